@@ -1,0 +1,210 @@
+//! Pairs deleted files with added ones, by the rules that git follows: identical content first,
+//! then files that keep their name, then the most similar of the rest.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+
+use super::Known;
+use super::load::{Loaded, LoadedPair};
+use crate::{Cancel, NotDone, Result, limits};
+
+/// Similarity is a share of this.
+const SAME: u64 = 60_000;
+const RENAMED: u64 = SAME / 2;
+/// What a file that keeps its name needs to be paired without a look at the others.
+const RENAMED_BY_NAME: u64 = SAME * 3 / 4;
+/// How many sources are kept in mind for each added file.
+const CANDIDATES: usize = 4;
+
+/// Joins each deleted and added file that are one renamed file.
+pub(super) fn join(pairs: Vec<LoadedPair>, cancel: &Cancel, not_done: &mut Vec<NotDone>) -> Result<Vec<LoadedPair>> {
+    let (mut kept, mut deleted, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    for pair in pairs {
+        match pair {
+            LoadedPair { base: Some(base), head: None, .. } => deleted.push(base),
+            LoadedPair { base: None, head: Some(head), .. } => added.push(head),
+            pair => kept.push(pair),
+        }
+    }
+    let mut matching = Matching {
+        deleted: &deleted,
+        added: &added,
+        source_of: vec![None; added.len()],
+        used: vec![false; deleted.len()],
+    };
+    if !deleted.is_empty() && !added.is_empty() {
+        matching.identical();
+        matching.similar(cancel, not_done)?;
+    }
+    let sources = matching.source_of;
+    let mut deleted: Vec<Option<Loaded>> = deleted.into_iter().map(Some).collect();
+    for (head, source) in added.into_iter().zip(sources) {
+        kept.push(LoadedPair {
+            base: source.and_then(|source| deleted[source].take()),
+            head: Some(head),
+            known: Known::Whole,
+        });
+    }
+    kept.extend(deleted.into_iter().flatten().map(|base| LoadedPair {
+        base: Some(base),
+        head: None,
+        known: Known::Whole,
+    }));
+    Ok(kept)
+}
+
+struct Matching<'a> {
+    deleted: &'a [Loaded],
+    added: &'a [Loaded],
+    source_of: Vec<Option<usize>>,
+    used: Vec<bool>,
+}
+
+impl Matching<'_> {
+    fn pair(&mut self, source: usize, target: usize) {
+        if !self.used[source] && self.source_of[target].is_none() {
+            self.used[source] = true;
+            self.source_of[target] = Some(source);
+        }
+    }
+
+    fn same_name(&self, source: usize, target: usize) -> bool {
+        self.deleted[source].entry.path.name() == self.added[target].entry.path.name()
+    }
+
+    fn identical(&mut self) {
+        fn content(file: &Loaded) -> &[u8] {
+            file.bytes.as_deref().unwrap_or(file.entry.id.as_bytes())
+        }
+        let mut by_content: foldhash::HashMap<&[u8], Vec<usize>> = Default::default();
+        for (source, file) in self.deleted.iter().enumerate() {
+            by_content.entry(content(file)).or_default().push(source);
+        }
+        for (target, file) in self.added.iter().enumerate() {
+            let fits = |&source: &usize| {
+                let kind = self.deleted[source].entry.kind;
+                !self.used[source] && (kind == file.entry.kind || kind.is_file() && file.entry.kind.is_file())
+            };
+            // Like git, look at no more than a hundred copies.
+            let sources = by_content.get(content(file)).into_iter().flatten().copied().filter(fits).take(100);
+            if let Some(source) = sources.min_by_key(|&source| !self.same_name(source, target)) {
+                self.pair(source, target);
+            }
+        }
+    }
+
+    fn unpaired(&self) -> (Vec<usize>, Vec<usize>) {
+        (
+            (0..self.deleted.len()).filter(|&source| !self.used[source]).collect(),
+            (0..self.added.len()).filter(|&target| self.source_of[target].is_none()).collect(),
+        )
+    }
+
+    fn similar(&mut self, cancel: &Cancel, not_done: &mut Vec<NotDone>) -> Result<()> {
+        let (sources, targets) = self.unpaired();
+        if sources.is_empty() || targets.is_empty() {
+            return Ok(());
+        }
+        let prints = |files: &[Loaded], wanted: &[usize]| -> HashMap<usize, Fingerprint> {
+            wanted.par_iter().map(|&index| (index, Fingerprint::of(&files[index]))).collect()
+        };
+        let (old, new) = (prints(self.deleted, &sources), prints(self.added, &targets));
+
+        let mut by_name: HashMap<&[u8], (Vec<usize>, Vec<usize>)> = HashMap::new();
+        sources
+            .iter()
+            .for_each(|&source| by_name.entry(self.deleted[source].entry.path.name()).or_default().0.push(source));
+        targets
+            .iter()
+            .for_each(|&target| by_name.entry(self.added[target].entry.path.name()).or_default().1.push(target));
+        for (sources, targets) in by_name.into_values() {
+            if let (&[source], &[target]) = (&sources[..], &targets[..])
+                && old[&source].similarity(&new[&target]) >= RENAMED_BY_NAME
+            {
+                self.pair(source, target);
+            }
+        }
+
+        let (sources, targets) = self.unpaired();
+        if sources.len().saturating_mul(targets.len()) > limits::RENAME_PAIRS {
+            let why = format!(
+                "{} deleted and {} added files are too many to compare with each other",
+                sources.len(),
+                targets.len()
+            );
+            not_done.push(NotDone::new("renames with edits", why));
+            return Ok(());
+        }
+        let best_for = |&target: &usize| {
+            let live = sources.iter().take_while(|_| !cancel.is_cancelled());
+            let scored = live.map(|&source| (old[&source].similarity(&new[&target]), source));
+            let mut best: Vec<_> = scored
+                .filter(|&(score, _)| score >= RENAMED)
+                .map(|(score, source)| (Reverse(score), !self.same_name(source, target), target, source))
+                .collect();
+            best.sort_unstable();
+            best.truncate(CANDIDATES);
+            best
+        };
+        let mut candidates: Vec<_> = targets.par_iter().flat_map_iter(best_for).collect();
+        cancel.check()?;
+        candidates.sort_unstable();
+        for (_, _, target, source) in candidates {
+            self.pair(source, target);
+        }
+        Ok(())
+    }
+}
+
+/// How many bytes of a file each distinct chunk makes up. A chunk ends at a line break, or after
+/// 64 bytes.
+#[derive(Default)]
+struct Fingerprint {
+    size: u64,
+    /// Sorted by hash.
+    chunks: Vec<(u64, u64)>,
+}
+
+impl Fingerprint {
+    fn of(file: &Loaded) -> Self {
+        let Some(bytes) = file.bytes.as_deref().filter(|_| file.entry.kind.is_file()) else { return Self::default() };
+        let is_text = !bytes[..bytes.len().min(8000)].contains(&0);
+        let hasher = foldhash::quality::FixedState::default();
+        let mut chunks: Vec<(u64, u64)> = Vec::new();
+        let mut joined = Vec::new();
+        for mut line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if let Some(start) = line.strip_suffix(b"\r\n").filter(|_| is_text) {
+                joined.clear();
+                joined.extend_from_slice(start);
+                joined.push(b'\n');
+                line = &joined;
+            }
+            chunks.extend(line.chunks(64).map(|chunk| (hasher.hash_one(chunk), chunk.len() as u64)));
+        }
+        chunks.sort_unstable();
+        chunks.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            kept.1 += if same { next.1 } else { 0 };
+            same
+        });
+        Self { size: bytes.len() as u64, chunks }
+    }
+
+    /// The bytes that both files have, as a share of the larger.
+    fn similarity(&self, other: &Self) -> u64 {
+        let (smaller, larger) = (self.size.min(other.size), self.size.max(other.size));
+        if smaller == 0 || smaller * SAME < larger * RENAMED {
+            return 0;
+        }
+        let mut theirs = other.chunks.iter().peekable();
+        let mut shared = 0;
+        for &(hash, bytes) in &self.chunks {
+            while theirs.next_if(|chunk| chunk.0 < hash).is_some() {}
+            shared += theirs.next_if(|chunk| chunk.0 == hash).map_or(0, |chunk| chunk.1.min(bytes));
+        }
+        shared * SAME / larger
+    }
+}

@@ -1,0 +1,136 @@
+//! One changed file, with what is known of it before any other is looked at.
+
+use std::time::{Duration, Instant};
+
+use tree_sitter::Tree;
+
+use crate::diff::ChangedFile;
+use crate::role::Role;
+use crate::syntax::{self, Language, Outline};
+use crate::{Cancel, FileContent, Noise, NotDone, Side};
+
+/// What needs a syntax tree, as [`NotDone`] names it.
+const NEEDS_SYNTAX: &str = "entities, noise proofs and rules on code";
+
+/// A changed file, outlined. This outlives its trees, which are too large to keep.
+pub(crate) struct Examined<'a> {
+    /// Its place among the changed files.
+    pub index: usize,
+    pub file: &'a ChangedFile,
+    pub role: Role,
+    /// Its language, if both sides have the same one.
+    pub language: Option<&'static Language>,
+    /// Whether the reviewer or the repository keeps it from the rules.
+    pub excluded: bool,
+    /// The label of the whole file.
+    pub noise: Option<Noise>,
+    pub not_done: Vec<NotDone>,
+    pub parse_time: Duration,
+    outlines: [Outline; 2],
+}
+
+/// The syntax trees of an [`Examined`] file. They may hold errors.
+#[derive(Default)]
+pub(crate) struct Trees([Option<Tree>; 2]);
+
+impl Trees {
+    /// `None` if that side is absent or was not parsed.
+    pub fn get(&self, side: Side) -> Option<&Tree> {
+        self.0[side as usize].as_ref()
+    }
+}
+
+impl<'a> Examined<'a> {
+    pub fn new(
+        index: usize,
+        file: &'a ChangedFile,
+        noise: Option<Noise>,
+        excluded: bool,
+        cancel: &Cancel,
+    ) -> (Self, Trees) {
+        let languages = [&file.base, &file.head]
+            .into_iter()
+            .flatten()
+            .map(|version| syntax::language_of(&version.entry.path, version.text.as_str()));
+        let languages: Vec<Option<&'static Language>> = languages.collect();
+        let is_text = matches!(file.content, FileContent::Text | FileContent::Excerpt);
+        let one_language = languages
+            .windows(2)
+            .all(|pair| pair[0].map(|language| language.name) == pair[1].map(|language| language.name));
+        let mut examined = Self {
+            index,
+            file,
+            role: Role::of(&file.path),
+            language: languages.last().copied().flatten().filter(|_| is_text && one_language),
+            excluded,
+            noise,
+            not_done: Vec::new(),
+            parse_time: Duration::ZERO,
+            outlines: Default::default(),
+        };
+        let trees = examined.parse(&languages, cancel).unwrap_or_else(|(what, why)| {
+            examined.not_done.push(NotDone::new(what, why).at(&file.path));
+            Trees::default()
+        });
+        (examined, trees)
+    }
+
+    /// Empty for a side that is absent or was not parsed.
+    pub fn outline(&self, side: Side) -> &Outline {
+        &self.outlines[side as usize]
+    }
+
+    /// Parses and outlines both sides, or says what cannot be done, and why.
+    fn parse(
+        &mut self,
+        languages: &[Option<&'static Language>],
+        cancel: &Cancel,
+    ) -> Result<Trees, (&'static str, String)> {
+        let file = self.file;
+        let skip = |why: &str| Err((NEEDS_SYNTAX, why.to_owned()));
+        match file.content {
+            FileContent::NotCompared => return Err(("comparison", file.not_compared.clone().unwrap_or_default())),
+            FileContent::Binary => return Err(("comparison", "it is binary".to_owned())),
+            FileContent::LfsPointer => {
+                return Err(("comparison", "only its Git LFS pointer is in the repository".to_owned()));
+            }
+            FileContent::Submodule => {
+                return Err(("comparison", "the submodule's commits are in another repository".to_owned()));
+            }
+            FileContent::Link => return Ok(Trees::default()),
+            _ if self.excluded => return Err(("entities, noise proofs and rules", "it is excluded".to_owned())),
+            _ if file.hunks.is_empty() => return Ok(Trees::default()),
+            FileContent::Excerpt => return skip("only the patch's own lines are known"),
+            FileContent::Text => {}
+        }
+        if self.noise.as_ref().is_some_and(Noise::sinks) {
+            return skip("it is labelled as noise, so it is not parsed");
+        }
+        // A file renamed into another language, such as `.js` to `.ts`, is outlined side by side,
+        // but nothing can be proved by comparing trees of two grammars.
+        let Some(languages) = languages.iter().copied().collect::<Option<Vec<_>>>() else {
+            return skip("there is no grammar for this kind of file");
+        };
+        let mut trees = Trees::default();
+        let mut outlines: [Outline; 2] = Default::default();
+        let sides = Side::BOTH.into_iter().filter_map(|side| Some((side, file.text(side)?)));
+        for ((side, text), language) in sides.zip(languages) {
+            let started = Instant::now();
+            let tree = syntax::parse(language, text.as_str(), cancel);
+            self.parse_time += started.elapsed();
+            let tree = tree.map_err(|why| (NEEDS_SYNTAX, why))?;
+            if let Some(row) = syntax::first_error_row(&tree) {
+                let version = if side == Side::Base { "base" } else { "head" };
+                let why = format!("the {version} does not parse as {}, from line {}", language.name, row + 1);
+                self.not_done = vec![NotDone::new("noise proofs, and entities near the error", why).at(&file.path)];
+            }
+            outlines[side as usize] = Outline::of(language, &tree, text, |rows| file.touches(side, rows));
+            trees.0[side as usize] = Some(tree);
+        }
+        self.outlines = outlines;
+        if self.language.is_none() {
+            return Err(("noise proofs and rules on code", "its two versions are in different languages".to_owned()));
+        }
+        Ok(trees)
+    }
+}

@@ -1,0 +1,1 @@
+//! A part's lines with their context, for showing.

@@ -1,0 +1,58 @@
+//! Turns a code change into ranked parts, and proves which lines need no reading.
+//!
+//! A [`Change`] is two [`Snapshot`]s. [`review`] makes a [`Review`] of it: its [`Part`]s in reading
+//! order, and its [`Finding`]s. This crate uses no network, starts no process and prints nothing.
+//!
+//! ```
+//! use second_look_core::{Change, MemorySnapshot, Options, review};
+//!
+//! let base = MemorySnapshot::new().file("cart.py", "def total(items):\n    return sum(items)\n");
+//! let head = MemorySnapshot::new().file("cart.py", "def total(items):\n    return sum(items) + 1\n");
+//! let review = review(&Change::new(base, head), &Options::new())?;
+//! assert_eq!(review.parts[0].name, "total in cart.py");
+//! # Ok::<(), second_look_core::Error>(())
+//! ```
+
+mod change;
+mod control;
+mod diff;
+mod digest;
+mod error;
+mod examined;
+mod excerpt;
+mod findings;
+mod git;
+mod limits;
+mod lockfile;
+mod mentions;
+mod model;
+mod noise;
+mod options;
+mod outcome;
+mod parts;
+mod patch;
+mod path;
+mod pipeline;
+mod proof;
+mod rank;
+mod role;
+mod rules;
+mod secrets;
+mod settings;
+mod snapshot;
+mod syntax;
+#[cfg(test)]
+mod testing;
+mod text;
+
+pub use change::Change;
+pub use control::{Cancel, Progress, Stage};
+pub use error::{Error, Result};
+pub use model::{
+    Entity, EntityChange, EntityKind, FileChange, FileContent, FileStatus, Finding, Importance, LineRange, Noise,
+    NoiseLabel, NoiseState, NotDone, Part, Review, Severity, Side, Signal, Timings,
+};
+pub use options::Options;
+pub use path::RepoPath;
+pub use pipeline::{review, snapshot_id};
+pub use snapshot::{ContentId, Entry, EntryKind, MemorySnapshot, Snapshot};

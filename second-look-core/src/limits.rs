@@ -1,0 +1,14 @@
+//! The limits of a review. They count bytes and steps, never time, so that the same input always
+//! gives the same result.
+
+/// A larger file is listed, but not compared.
+pub(crate) const COMPARED_BYTES: u64 = 128 << 20;
+
+/// A larger file is compared, but not parsed.
+pub(crate) const PARSED_BYTES: usize = 4 << 20;
+
+/// A syntax tree is walked no deeper than this.
+pub(crate) const SYNTAX_DEPTH: usize = 500;
+
+/// Renames with edits are looked for while deleted times added files stay within this.
+pub(crate) const RENAME_PAIRS: usize = 4_000 * 4_000;

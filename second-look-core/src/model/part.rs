@@ -1,0 +1,230 @@
+//! Changed lines that are read together.
+
+use serde::{Deserialize, Serialize};
+
+use super::NotDone;
+use crate::RepoPath;
+
+/// Changed lines that are read together, named after their entities.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Part {
+    /// Unique in the review, and the same for as long as the part's content is.
+    pub id: String,
+    /// Such as `Cart.total in web/cart.ts`.
+    pub name: String,
+    /// How much it matters.
+    pub importance: Importance,
+    /// One line that cites the signals that weighed most.
+    pub reason: String,
+    /// Set if it needs little reading.
+    pub noise: Option<Noise>,
+    /// The changed files that it is in.
+    pub paths: Vec<RepoPath>,
+    /// Its changed lines. A binary, empty or mode-only file has none.
+    pub lines: Vec<LineRange>,
+    /// The entities that its lines belong to.
+    pub entities: Vec<Entity>,
+    /// The plain facts known of it.
+    pub signals: Vec<Signal>,
+    /// What its lines do not show: a changed mode, a lock file's packages, an accepted secret.
+    pub notes: Vec<String>,
+    /// The checks that could not run on it.
+    pub not_done: Vec<NotDone>,
+}
+
+impl Part {
+    /// How many lines it adds and removes, together.
+    pub fn changed_lines(&self) -> u32 {
+        self.lines.iter().map(LineRange::count).sum()
+    }
+}
+
+/// One of the two snapshots of a change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    /// Before the change, where removed lines are.
+    Base,
+    /// After the change, where added lines are.
+    Head,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Base, Self::Head];
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Base => Self::Head,
+            Self::Head => Self::Base,
+        }
+    }
+}
+
+/// Consecutive changed lines on one side of one file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LineRange {
+    /// The file, by its path in [`Review::files`](crate::Review::files).
+    pub path: RepoPath,
+    /// Removed lines are on the base, added ones on the head.
+    pub side: Side,
+    /// The first line, from 1.
+    pub from: u32,
+    /// The last line.
+    pub to: u32,
+}
+
+impl LineRange {
+    /// How many lines it holds.
+    pub fn count(&self) -> u32 {
+        self.to.saturating_add(1).saturating_sub(self.from)
+    }
+}
+
+/// How much a [`Part`] matters. The most important sorts first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Importance {
+    /// Read it with care.
+    MustReview,
+    /// Read it.
+    WorthReviewing,
+    /// Read it if the other parts raise a question.
+    Context,
+}
+
+/// A plain fact about a [`Part`] that ranking may cite.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Signal {
+    /// A fixed name, such as `mentions`.
+    pub key: String,
+    /// The fact in words.
+    pub text: String,
+    /// Its number, where it is a count.
+    pub value: Option<u32>,
+}
+
+/// Says that a [`Part`] needs little reading.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Noise {
+    /// Why.
+    pub label: NoiseLabel,
+    /// Whether a check proved it.
+    pub state: NoiseState,
+    /// What the label cannot vouch for, in one line.
+    pub blind_spot: String,
+}
+
+impl Noise {
+    pub(crate) fn claimed(label: NoiseLabel, blind_spot: impl Into<String>) -> Self {
+        Self { label, state: NoiseState::Claimed, blind_spot: blind_spot.into() }
+    }
+
+    pub(crate) fn confirmed(label: NoiseLabel, blind_spot: impl Into<String>) -> Self {
+        Self { label, state: NoiseState::Confirmed, blind_spot: blind_spot.into() }
+    }
+
+    /// Whether the part goes to the end of the reading order. Snapshots and fixtures do not: they
+    /// state what the code is expected to do.
+    pub fn sinks(&self) -> bool {
+        !matches!(self.label, NoiseLabel::Snapshot | NoiseLabel::Fixture)
+    }
+}
+
+/// The kind of [`Noise`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum NoiseLabel {
+    /// A package manager's lock file.
+    Lockfile,
+    /// A tool's output.
+    Generated,
+    /// Another project's code.
+    Vendored,
+    /// Only the layout differs.
+    Formatting,
+    /// A file or entity in another place, unchanged.
+    Moved,
+    /// The uses of a renamed identifier.
+    Renamed,
+    /// A test's recorded output.
+    Snapshot,
+    /// A test's input.
+    Fixture,
+}
+
+/// How far [`Noise`] can be trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum NoiseState {
+    /// Only a name, a marker or an attribute suggests it.
+    Claimed,
+    /// A check proved it.
+    Confirmed,
+}
+
+/// A named piece of code that a change touches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its name inside its file, such as `Cart.total`.
+    pub name: String,
+    /// What it is.
+    pub kind: EntityKind,
+    /// Whether other code may use it, by its language's rules.
+    pub public: bool,
+    /// What the change does to it.
+    pub change: EntityChange,
+    /// The changed file that it is in.
+    pub path: RepoPath,
+}
+
+/// What an [`Entity`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EntityKind {
+    /// A function, one assigned to a name, or a macro.
+    Function,
+    /// A function of a class or type, a constructor, or a property with accessors.
+    Method,
+    /// A class, or a block that gives a type its methods.
+    Class,
+    /// A struct, enum, interface, trait or type alias.
+    Type,
+    /// A constant, or a variable outside any function.
+    Constant,
+    /// A module or namespace.
+    Module,
+    /// A test, or a block of tests.
+    Test,
+    /// The handler of an HTTP route.
+    Route,
+    /// A key of a JSON, YAML or TOML file.
+    Key,
+    /// A heading of a Markdown file, with its text.
+    Section,
+}
+
+/// What a change does to an [`Entity`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EntityChange {
+    /// It is only in the head.
+    Added,
+    /// It is only in the base.
+    Removed,
+    /// Its declaration differs: signature, visibility, decorators or attributes.
+    Declaration,
+    /// Only its body or comments differ.
+    Body,
+}

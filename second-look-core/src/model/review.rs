@@ -1,0 +1,138 @@
+//! A whole review, and its files.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Part};
+use crate::RepoPath;
+
+/// What to read in a change, in what order, and why. It holds line ranges, not the diff's text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Review {
+    /// The version of this format.
+    pub version: u32,
+    /// The base commit, where the base is one.
+    pub base: Option<String>,
+    /// The head commit, where the head is one.
+    pub head: Option<String>,
+    /// What was compared, in words.
+    pub compared: String,
+    /// When no target was named, those that were passed over, in words.
+    pub passed_over: Vec<String>,
+    /// The pull request's title, or the commit's subject.
+    pub title: Option<String>,
+    /// Who wrote the change.
+    pub author: Option<String>,
+    /// The pull request's description in full, or the commit messages.
+    pub description: Option<String>,
+    /// The change's web page.
+    pub url: Option<String>,
+    /// A `sha256:` id that depends only on the exact change.
+    pub snapshot: String,
+    /// The changed files, by path.
+    pub files: Vec<FileChange>,
+    /// The parts, in reading order. Every changed line is in exactly one.
+    pub parts: Vec<Part>,
+    /// What the reviewer should act on, gravest first.
+    pub findings: Vec<Finding>,
+    /// What the review as a whole left out. Each part has its own list too.
+    pub not_done: Vec<NotDone>,
+    /// Where the time went. Nothing else in a review differs between two runs.
+    pub timings: Timings,
+}
+
+/// A changed file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FileChange {
+    /// Its head path, or its base path if it was deleted.
+    pub path: RepoPath,
+    /// Its base path, if it was renamed.
+    pub old_path: Option<RepoPath>,
+    /// Lines added.
+    pub added: u32,
+    /// Lines removed.
+    pub removed: u32,
+    /// What happened to it.
+    pub status: FileStatus,
+    /// What it holds.
+    pub content: FileContent,
+    /// The language that it is read as, such as `python`.
+    pub language: Option<String>,
+    /// The id of its content in the base snapshot.
+    pub base_id: Option<String>,
+    /// The id of its content in the head snapshot.
+    pub head_id: Option<String>,
+}
+
+/// What a change does to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FileStatus {
+    /// It is only in the head.
+    Added,
+    /// It is only in the base.
+    Deleted,
+    /// Its content, mode or kind differs.
+    Modified,
+    /// It has another path, and may differ too.
+    Renamed,
+}
+
+/// What a changed file holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FileContent {
+    /// Text.
+    Text,
+    /// Text of which only a patch's own lines are known.
+    Excerpt,
+    /// Bytes that are not text, on either side. It has no lines.
+    Binary,
+    /// A symbolic link. Its one line is its target.
+    Link,
+    /// A submodule. Its one line names its commit.
+    Submodule,
+    /// A Git LFS pointer. Its lines are the pointer's, not those of the file that it stands for.
+    LfsPointer,
+    /// Content that was not compared; its part says why. It has no lines.
+    NotCompared,
+}
+
+/// Something that a review did not do, and why.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NotDone {
+    /// The checks or work left out, such as `entities`.
+    pub what: String,
+    /// The reason.
+    pub why: String,
+    /// The file concerned, if it is one file.
+    pub path: Option<RepoPath>,
+}
+
+impl NotDone {
+    pub(crate) fn new(what: impl Into<String>, why: impl Into<String>) -> Self {
+        Self { what: what.into(), why: why.into(), path: None }
+    }
+
+    pub(crate) fn at(mut self, path: &RepoPath) -> Self {
+        self.path = Some(path.clone());
+        self
+    }
+}
+
+/// Where a review's time went, in milliseconds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Timings {
+    /// Parsing the changed files, summed over all threads.
+    pub parse_ms: f64,
+    /// The whole plain review, by the clock.
+    pub total_ms: f64,
+}

@@ -1,0 +1,116 @@
+//! Turns a ranked draft into the part that a review shows.
+
+use std::collections::HashMap;
+
+use super::Draft;
+use crate::diff::ChangedFile;
+use crate::digest::Digest;
+use crate::examined::Examined;
+use crate::rank::Ranked;
+use crate::{Entity, EntryKind, FileContent, LineRange, Part, Side, secrets};
+
+/// Hands out ids that differ even for equal content.
+#[derive(Default)]
+pub(crate) struct Ids(HashMap<String, u32>);
+
+impl Ids {
+    pub fn next(&mut self, mut content: Digest) -> String {
+        let earlier = self.0.entry(content.short()).or_default();
+        *earlier += 1;
+        content.add(earlier.to_le_bytes()).short()
+    }
+}
+
+pub(crate) fn finish(
+    draft: &Draft<'_>,
+    ranked: Ranked,
+    notes: Vec<String>,
+    files: &[Examined<'_>],
+    ids: &mut Ids,
+) -> Part {
+    let own = || draft.files.iter().map(|&index| &files[index]);
+    // A test's title, which names an entity, can hold anything.
+    let shown = |text: &str| secrets::mask(None, text).into_owned();
+    let entities = draft.entities.iter().map(|entity| Entity {
+        name: shown(&entity.item.qualified),
+        kind: entity.item.kind,
+        public: entity.item.public,
+        change: entity.change,
+        path: files[draft.files[0]].file.path.clone(),
+    });
+    let lines = draft.rows.iter().map(|rows| LineRange {
+        path: files[rows.file].file.path.clone(),
+        side: rows.side,
+        from: rows.rows.start + 1,
+        to: rows.rows.end,
+    });
+    Part {
+        id: ids.next(content(draft, files)),
+        name: shown(&draft.name),
+        importance: ranked.importance,
+        reason: ranked.reason,
+        noise: draft.noise.clone(),
+        paths: own().map(|examined| examined.file.path.clone()).collect(),
+        lines: lines.collect(),
+        entities: entities.collect(),
+        signals: ranked.signals,
+        notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),
+        not_done: own().flat_map(|examined| examined.not_done.clone()).collect(),
+    }
+}
+
+/// All that a reviewer would have read in the part, and nothing of where its lines stand.
+fn content(draft: &Draft<'_>, files: &[Examined<'_>]) -> Digest {
+    let mut digest = Digest::new("part");
+    digest.add(&draft.name);
+    for file in draft.files.iter().map(|&index| files[index].file) {
+        for version in [&file.base, &file.head].into_iter().flatten() {
+            digest.add(version.entry.path.as_bytes()).add([version.entry.kind as u8]);
+            if file.hunks.is_empty() {
+                digest.add(version.digest.as_bytes());
+            }
+        }
+    }
+    for rows in &draft.rows {
+        digest
+            .add([rows.side as u8])
+            .add(files[rows.file].file.text(rows.side).map_or("", |text| text.rows(rows.rows.clone())));
+    }
+    digest
+}
+
+/// What changed about a file that its lines do not show.
+fn file_notes(file: &ChangedFile) -> Vec<String> {
+    let mut notes = Vec::new();
+    notes.extend(file.old_path().map(|old| format!("renamed from {old}")));
+    let Some((base, head)) = file.base.as_ref().zip(file.head.as_ref()) else {
+        let is_empty = file.content == FileContent::Text && file.hunks.is_empty();
+        notes.extend(is_empty.then(|| "the file is empty".to_owned()));
+        return notes;
+    };
+    let kind = |kind: EntryKind| match kind {
+        EntryKind::File => "a regular file",
+        EntryKind::Executable => "an executable file",
+        EntryKind::Link => "a symbolic link",
+        EntryKind::Submodule => "a submodule",
+        EntryKind::Folder => "a folder",
+    };
+    if base.entry.kind != head.entry.kind {
+        notes.push(format!("was {}, is now {}", kind(base.entry.kind), kind(head.entry.kind)));
+    }
+    if base.text.encoding != head.text.encoding {
+        notes.push(format!("was saved as {}, is now {}", base.text.encoding.name(), head.text.encoding.name()));
+    }
+    let crlf = Side::BOTH.map(|side| {
+        file.text(side)
+            .map(|text| text.rows(0..1))
+            .filter(|line| line.ends_with('\n'))
+            .map(|line| line.ends_with("\r\n"))
+    });
+    match crlf {
+        [Some(false), Some(true)] => notes.push("lines ended in LF, and now end in CRLF".to_owned()),
+        [Some(true), Some(false)] => notes.push("lines ended in CRLF, and now end in LF".to_owned()),
+        _ => {}
+    }
+    notes
+}

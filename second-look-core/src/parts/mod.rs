@@ -1,0 +1,154 @@
+//! Divides a change into parts, so that every changed line is in exactly one.
+
+mod coverage;
+mod finish;
+mod group;
+mod matching;
+
+pub(crate) use coverage::check_coverage;
+pub(crate) use finish::{Ids, finish};
+use group::{Group, Owner};
+pub(crate) use matching::Matching;
+
+use crate::examined::Examined;
+use crate::outcome::{Place, Proven, Rows};
+use crate::role::Role;
+use crate::syntax::Item;
+use crate::{EntityChange, Noise, Side};
+
+/// A part is named after at most this many entities.
+const NAMED: usize = 2;
+
+/// A part before it is ranked.
+pub(crate) struct Draft<'a> {
+    pub name: String,
+    /// Its changed files, by index. Only proved noise has more than one.
+    pub files: Vec<usize>,
+    pub rows: Vec<Rows>,
+    pub entities: Vec<Touched<'a>>,
+    pub role: Role,
+    pub noise: Option<Noise>,
+}
+
+/// An entity that a part touches.
+pub(crate) struct Touched<'a> {
+    /// In the head, unless it was removed.
+    pub item: &'a Item,
+    /// In the base, if it is on both sides.
+    pub was: Option<&'a Item>,
+    pub change: EntityChange,
+}
+
+impl Draft<'_> {
+    pub fn count(&self, side: Side) -> u32 {
+        self.rows.iter().filter(|rows| rows.side == side).map(|rows| rows.rows.len() as u32).sum()
+    }
+
+    pub fn holds(&self, place: Place) -> bool {
+        place.row.is_some_and(|(side, row)| {
+            self.rows.iter().any(|rows| rows.file == place.file && rows.side == side && rows.rows.contains(&row))
+        })
+    }
+}
+
+/// The part that holds proved noise.
+pub(crate) fn of_proof<'a>(proven: Proven, files: &[Examined<'_>]) -> Draft<'a> {
+    let mut indexes: Vec<usize> = proven.rows.iter().map(|rows| rows.file).collect();
+    indexes.sort_unstable();
+    indexes.dedup();
+    let role = indexes.iter().map(|&index| files[index].role).min().unwrap_or(Role::Code);
+    let mut rows = proven.rows;
+    rows.sort_by_key(|rows| (rows.file, rows.side, rows.rows.start));
+    Draft { name: proven.name, files: indexes, rows, entities: Vec::new(), role, noise: Some(proven.noise) }
+}
+
+/// The parts of one file, without the rows that are `proved` to be noise.
+pub(crate) fn of_file<'a>(examined: &'a Examined<'a>, proved: &[Rows]) -> Vec<Draft<'a>> {
+    let file = examined.file;
+    let mut taken = Side::BOTH.map(|side| vec![false; file.text(side).map_or(0, |text| text.line_count() as usize)]);
+    for rows in proved {
+        taken[rows.side as usize]
+            .iter_mut()
+            .skip(rows.rows.start as usize)
+            .take(rows.rows.len())
+            .for_each(|row| *row = true);
+    }
+    let free = |side: Side, row: u32| taken[side as usize].get(row as usize) != Some(&true);
+    let matching = Matching::of(examined);
+    let is_outlined = Side::BOTH
+        .into_iter()
+        .any(|side| !examined.outline(side).items.is_empty() || !examined.outline(side).imports.is_empty());
+    let mut groups = if is_outlined && examined.noise.is_none() {
+        group::group(examined, &matching, free)
+    } else {
+        let rows = Side::BOTH.map(|side| file.changed_rows(side).filter(|&row| free(side, row)).collect());
+        vec![Group { rows, ..Group::default() }]
+    };
+    groups.retain(|group| group.rows.iter().any(|rows| !rows.is_empty()));
+    // No proof about lines covers a file's mode or its path.
+    let mode_changed =
+        file.base.as_ref().zip(file.head.as_ref()).is_some_and(|(base, head)| base.entry.kind != head.entry.kind);
+    if groups.is_empty() && (file.hunks.is_empty() || mode_changed || file.old_path().is_some()) {
+        groups.push(Group::default());
+    }
+    let mut drafts: Vec<Draft<'a>> = groups.into_iter().map(|group| draft(examined, &matching, group)).collect();
+    drafts.sort_by_key(|draft| {
+        let in_head = |rows: &Rows| {
+            if rows.side == Side::Head { rows.rows.start } else { file.facing(rows.side, rows.rows.start).start }
+        };
+        draft.rows.iter().map(in_head).max()
+    });
+    drafts
+}
+
+fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group) -> Draft<'a> {
+    let item = |owner: &Owner| &examined.outline(owner.side).items[owner.index];
+    let touched = |owner: &Owner| Touched {
+        item: item(owner),
+        was: matching.counterpart(owner.side, owner.index).map(|index| &examined.outline(Side::Base).items[index]),
+        change: matching.change(owner.side, owner.index),
+    };
+    // What is in the head comes first, then what was removed.
+    let in_order = |owners: &std::collections::BTreeSet<Owner>| {
+        let mut owners: Vec<Owner> = owners.iter().copied().collect();
+        owners.sort_by_key(|owner| owner.side == Side::Base);
+        owners
+    };
+    let entities: Vec<Touched<'a>> = in_order(&(&group.owners | &group.titles)).iter().map(touched).collect();
+    let mut titles: Vec<&str> = Vec::new();
+    let mut seen = std::collections::HashSet::new();
+    for title in in_order(&group.titles).iter().map(item) {
+        let name = title.qualified.as_str();
+        // A type and the blocks that give it methods are one thing to a reader.
+        if seen.insert(if group.titles.len() > 1 && title.is_container() {
+            name.rsplit(" for ").next().unwrap_or(name)
+        } else {
+            name
+        }) {
+            titles.push(name);
+        }
+    }
+    let path = &examined.file.path;
+    let has_rows = group.rows.iter().any(|rows| !rows.is_empty());
+    let is_code = examined.language.is_some() && examined.not_done.is_empty() && examined.noise.is_none();
+    let name = match titles[..] {
+        [] if has_rows && is_code => format!("top-level code in {path}"),
+        [] => path.to_string(),
+        [only] => format!("{only} in {path}"),
+        [first, second] => format!("{first} and {second} in {path}"),
+        _ => format!("{} and {} more in {path}", titles[..NAMED].join(", "), titles.len() - NAMED),
+    };
+    let rows = Side::BOTH.into_iter().flat_map(|side| {
+        let runs = group.rows[side as usize].chunk_by(|a, b| a + 1 == *b);
+        runs.map(move |run| Rows { file: examined.index, side, rows: run[0]..run[0] + run.len() as u32 })
+    });
+    let only_tests = !entities.is_empty() && entities.iter().all(|entity| entity.item.test);
+    Draft {
+        name,
+        files: vec![examined.index],
+        rows: rows.collect(),
+        role: if only_tests { Role::Test } else { examined.role },
+        entities,
+        noise: examined.noise.clone(),
+    }
+}

@@ -1,0 +1,200 @@
+//! The plain review, from a change to its ranked parts.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::diff::{self, ChangedFile};
+use crate::digest::Digest;
+use crate::examined::Examined;
+use crate::findings::{self, Placer};
+use crate::mentions::Mentions;
+use crate::outcome::{Hit, Outcome, Proven, Rows};
+use crate::parts::{self, Draft, Ids};
+use crate::settings::Settings;
+use crate::{Change, FileChange, Finding, Noise, Options, Part, Result, Review, Side, Stage, Timings};
+use crate::{lockfile, noise, proof, rank, rules, secrets};
+
+/// The version of the JSON form of a [`Review`].
+const FORMAT_VERSION: u32 = 1;
+
+/// Reviews a change with no model: divides it into parts, labels noise, applies the plain rules,
+/// and ranks the parts.
+///
+/// The same change and options give the same result, but for its [`Timings`].
+pub fn review(change: &Change, options: &Options) -> Result<Review> {
+    let started = Instant::now();
+    let cancel = &options.cancel;
+    let mut not_done = change.not_done.clone();
+    let mut outcome = Outcome::default();
+
+    options.report(Stage::Comparing, 0, 0);
+    let settings = Settings::read(change, options, &mut not_done)?;
+    let changed = diff::changed_files(change, cancel, &mut not_done)?;
+    let labels = noise::label(change, &changed, &settings, &mut outcome)?;
+
+    let mut each = examine(&changed, labels, &settings, options)?;
+    for found in each.secrets {
+        outcome.hits.extend(found.hits);
+        outcome.notes.extend(found.notes);
+    }
+    lockfile::check(change, &mut each.files, cancel, &mut outcome)?;
+    let files = &each.files[..];
+    let proven = proof::settle(files, each.proofs, &mut outcome);
+    let mut drafts = divide(files, &proven);
+    parts::check_coverage(&changed, &drafts)?;
+
+    options.report(Stage::Counting, 0, 0);
+    let touched = drafts.iter().flat_map(|draft| &draft.entities).filter(|entity| !entity.item.test);
+    let names: BTreeSet<&str> = touched
+        .filter_map(|entity| entity.item.identifier())
+        .chain(each.rules.iter().flat_map(rules::Evidence::names))
+        .collect();
+    let mentions = Mentions::find(change, &names, options, &mut not_done)?;
+    rules::settle(change, files, each.rules, &proven, &mentions, cancel, &mut outcome)?;
+    outcome.hits.retain(|hit| {
+        !files[hit.place.file].excluded && !settings.turns_off(hit.rule.name, &changed[hit.place.file].path)
+    });
+
+    options.report(Stage::Ranking, 0, 0);
+    let (parts, findings) = conclude(files, &mut drafts, outcome);
+    cancel.check()?;
+
+    let said = |text: &Option<String>| text.as_deref().map(|text| secrets::mask(None, text).into_owned());
+    let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+    Ok(Review {
+        version: FORMAT_VERSION,
+        base: change.base_commit.clone(),
+        head: change.head_commit.clone(),
+        compared: change.compared.clone(),
+        passed_over: change.passed_over.clone(),
+        title: said(&change.title),
+        author: change.author.clone(),
+        description: said(&change.description),
+        url: change.url.clone(),
+        snapshot: id_of(&changed),
+        files: files.iter().map(file_change).collect(),
+        parts,
+        findings,
+        not_done,
+        timings: Timings {
+            parse_ms: milliseconds(files.iter().map(|file| file.parse_time).sum()),
+            total_ms: milliseconds(started.elapsed()),
+        },
+    })
+}
+
+/// The `sha256:` id that a review of this change has as its [`Review::snapshot`], without the review.
+///
+/// It depends only on the changed files' paths, modes and contents, so a change has the same id in
+/// the working tree, in the index and as a commit.
+pub fn snapshot_id(change: &Change, options: &Options) -> Result<String> {
+    Ok(id_of(&diff::changed_files(change, &options.cancel, &mut Vec::new())?))
+}
+
+fn id_of(files: &[ChangedFile]) -> String {
+    let mut digest = Digest::new("change");
+    for version in files.iter().flat_map(|file| [&file.base, &file.head]) {
+        match version {
+            Some(version) => {
+                digest.add(version.entry.path.as_bytes()).add([version.entry.kind as u8]).add(version.digest.as_bytes())
+            }
+            None => digest.add(""),
+        };
+    }
+    format!("sha256:{}", digest.finish())
+}
+
+/// What each file showed alone, by the file's index.
+#[derive(Default)]
+struct EachFile<'a> {
+    files: Vec<Examined<'a>>,
+    proofs: Vec<proof::Evidence>,
+    rules: Vec<rules::Evidence>,
+    secrets: Vec<Outcome>,
+}
+
+/// Does all that needs a file's trees at once, so that only one file's are alive on each thread.
+fn examine<'a>(
+    changed: &'a [ChangedFile],
+    labels: Vec<Option<Noise>>,
+    settings: &Settings,
+    options: &Options,
+) -> Result<EachFile<'a>> {
+    let done = AtomicUsize::new(0);
+    let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
+        options.cancel.check()?;
+        let (examined, trees) = Examined::new(index, file, label, settings.excludes(&file.path), &options.cancel);
+        let found = (proof::examine(&examined, &trees), rules::examine(&examined, &trees), secrets::examine(&examined));
+        options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
+        Ok((examined, found))
+    };
+    let results: Vec<_> = changed.par_iter().zip(labels).enumerate().with_max_len(1).map(one).collect::<Result<_>>()?;
+    let mut each = EachFile::default();
+    for (examined, (proofs, rules, secrets)) in results {
+        each.files.push(examined);
+        each.proofs.push(proofs);
+        each.rules.push(rules);
+        each.secrets.push(secrets);
+    }
+    Ok(each)
+}
+
+fn divide<'a>(files: &'a [Examined<'a>], proven: &[Proven]) -> Vec<Draft<'a>> {
+    let mut proved: Vec<Vec<Rows>> = vec![Vec::new(); files.len()];
+    proven.iter().flat_map(|proven| &proven.rows).for_each(|rows| proved[rows.file].push(rows.clone()));
+    let mut drafts: Vec<Draft<'a>> =
+        files.par_iter().zip(&proved).flat_map_iter(|(file, proved)| parts::of_file(file, proved)).collect();
+    drafts.extend(
+        proven.iter().filter(|proven| !proven.rows.is_empty()).map(|proven| parts::of_proof(proven.clone(), files)),
+    );
+    drafts
+}
+
+/// Puts findings and notes on their parts, and the parts in reading order.
+fn conclude(files: &[Examined<'_>], drafts: &mut [Draft<'_>], mut outcome: Outcome) -> (Vec<Part>, Vec<Finding>) {
+    outcome.hits.sort_by_key(|hit| (hit.severity, hit.place.file, hit.place.row, hit.rule.name));
+    let placer = Placer::new(files.len(), drafts);
+    let homes: Vec<Option<usize>> = outcome.hits.iter().map(|hit| placer.part_at(hit.place, drafts)).collect();
+    let mut notes: Vec<Vec<String>> = vec![Vec::new(); drafts.len()];
+    for note in outcome.notes {
+        if let Some(home) = placer.part_at(note.place, drafts) {
+            notes[home].push(secrets::mask(None, &note.text).into_owned());
+        }
+    }
+    let mut hits: Vec<Vec<&Hit>> = vec![Vec::new(); drafts.len()];
+    for (hit, home) in outcome.hits.iter().zip(&homes).filter_map(|(hit, home)| Some((hit, (*home)?))) {
+        hits[home].push(hit);
+        drafts[home].noise = None;
+    }
+
+    let mut ids = Ids::default();
+    let ranked = drafts.iter().zip(rank::rank(drafts, &hits)).zip(notes);
+    let mut parts: Vec<(usize, Part)> = ranked
+        .map(|((draft, ranked), notes)| (ranked.place, parts::finish(draft, ranked, notes, files, &mut ids)))
+        .collect();
+    let placed = outcome.hits.iter().zip(homes);
+    let findings = placed
+        .map(|(hit, home)| findings::finding(hit, home.map(|home| parts[home].1.id.clone()), files, &mut ids))
+        .collect();
+    parts.sort_by_key(|&(place, _)| place);
+    (parts.into_iter().map(|(_, part)| part).collect(), findings)
+}
+
+fn file_change(examined: &Examined<'_>) -> FileChange {
+    let file = examined.file;
+    let id = |side: Side| file.version(side).map(|version| version.entry.id.to_string());
+    FileChange {
+        path: file.path.clone(),
+        old_path: file.old_path().cloned(),
+        added: file.changed_count(Side::Head),
+        removed: file.changed_count(Side::Base),
+        status: file.status(),
+        content: file.content,
+        language: examined.language.map(|language| language.name.to_owned()),
+        base_id: id(Side::Base),
+        head_id: id(Side::Head),
+    }
+}

@@ -1,0 +1,171 @@
+//! What a file is for, by its path.
+
+use crate::RepoPath;
+
+/// What a file, or a part, is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Code,
+    Configuration,
+    Test,
+    Docs,
+}
+
+const TEST_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "__tests__",
+    "__mocks__",
+    "spec",
+    "specs",
+    "e2e",
+    "testdata",
+    "testsuite",
+    "unittests",
+    "androidtest",
+];
+const DOCS_FOLDERS: &[&str] = &["doc", "docs", "documentation", ".changeset", "changelog", "changelog.d", "changes"];
+const DOCS_NAMES: &[&str] = &[
+    "readme",
+    "license",
+    "licence",
+    "copying",
+    "notice",
+    "authors",
+    "contributors",
+    "changelog",
+    "changes",
+    "news",
+    "history",
+    "contributing",
+];
+const DOCS_EXTENSIONS: &[&str] = &[
+    "md", "mdx", "markdown", "rst", "txt", "adoc", "asciidoc", "org", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg",
+    "webp", "ico", "po", "pot", "1",
+];
+const CONFIGURATION_EXTENSIONS: &[&str] = &[
+    "json",
+    "jsonc",
+    "json5",
+    "yaml",
+    "yml",
+    "toml",
+    "ini",
+    "cfg",
+    "conf",
+    "config",
+    "xml",
+    "properties",
+    "env",
+    "lock",
+    "csproj",
+    "fsproj",
+    "vbproj",
+    "sln",
+    "slnx",
+    "props",
+    "targets",
+    "gradle",
+    "cmake",
+    "mk",
+    "tf",
+    "tfvars",
+    "plist",
+    "mod",
+    "sum",
+    "in",
+    "nix",
+    "bazel",
+    "gemspec",
+    "csv",
+    "tsv",
+    "resx",
+];
+const CONFIGURATION_NAMES: &[&str] = &[
+    "dockerfile",
+    "containerfile",
+    "makefile",
+    "gnumakefile",
+    "justfile",
+    "cmakelists",
+    "codeowners",
+    "gemfile",
+    "pipfile",
+    "procfile",
+    "jenkinsfile",
+];
+
+impl Role {
+    pub fn of(path: &RepoPath) -> Self {
+        let path = path.lossy();
+        let (folders, written_name) = path.rsplit_once('/').unwrap_or(("", &path));
+        let (folders, name) = (folders.to_ascii_lowercase(), written_name.to_ascii_lowercase());
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let is_test_folder = |folder: &str| TEST_FOLDERS.contains(&folder) || has_test_suffix(folder);
+        let is_prose = DOCS_EXTENSIONS.contains(&extension) || extension.is_empty() && DOCS_NAMES.contains(&stem);
+        let is_requirements = extension == "txt"
+            && (stem.contains("requirements") || stem.contains("constraints") || folders.ends_with("requirements"));
+        let is_configuration = is_requirements
+            || stem.is_empty()
+            || name.starts_with(".env")
+            || stem.ends_with(".config")
+            || CONFIGURATION_EXTENSIONS.contains(&extension)
+            || CONFIGURATION_NAMES.contains(&stem) && matches!(extension, "" | "txt")
+            || stem == "dockerfile";
+        if folders.split('/').any(is_test_folder) && !folders.starts_with(".github")
+            || !is_prose && !is_configuration && is_test_name(stem, written_name)
+        {
+            Self::Test
+        } else if is_configuration {
+            Self::Configuration
+        } else if is_prose || folders.split('/').next().is_some_and(|top| DOCS_FOLDERS.contains(&top)) {
+            Self::Docs
+        } else {
+            Self::Code
+        }
+    }
+}
+
+fn has_test_suffix(name: &str) -> bool {
+    name.rsplit_once(['.', '_', '-'])
+        .is_some_and(|(_, last)| matches!(last, "test" | "tests" | "spec" | "unittest" | "unittests"))
+}
+
+fn is_test_name(stem: &str, written_name: &str) -> bool {
+    let written_stem = written_name.split('.').next().unwrap_or_default();
+    has_test_suffix(stem)
+        || stem.starts_with("test_")
+        || matches!(stem, "tests" | "conftest")
+        || ["Test", "Tests", "TestCase"]
+            .iter()
+            .any(|suffix| written_stem.len() > suffix.len() && written_stem.ends_with(suffix))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_tells_what_a_file_is_for() {
+        let cases = [
+            (
+                Role::Code,
+                "src/latest.rs src/contest.py web/cart.ts src/flask/testing.py bin/deploy src/docs/render.go src/history.rs",
+            ),
+            (
+                Role::Test,
+                "tests/a.py a_test.go web/cart.spec.ts Shop.Tests/Cart.cs src/CartTest.java conftest.py Test/data.json",
+            ),
+            (Role::Docs, "README.md LICENSE docs/conf.py .changeset/a.md notes.TXT"),
+            (
+                Role::Configuration,
+                ".gitignore Cargo.toml Dockerfile CMakeLists.txt requirements-dev.txt vite.config.ts .github/workflows/unit-test.yml",
+            ),
+        ];
+        for (role, paths) in cases {
+            for path in paths.split(' ') {
+                assert_eq!(Role::of(&path.into()), role, "{path}");
+            }
+        }
+    }
+}

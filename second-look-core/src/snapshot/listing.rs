@@ -1,0 +1,47 @@
+//! Folders built from a flat list of files.
+
+use std::collections::BTreeMap;
+
+use super::{Entry, EntryKind};
+use crate::RepoPath;
+use crate::digest::Digest;
+
+/// The folders that a flat list of entries implies, each with an id made from what it holds.
+pub(crate) struct Listing {
+    root: Entry,
+    folders: BTreeMap<RepoPath, Vec<Entry>>,
+}
+
+impl Listing {
+    pub fn new(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let mut pending: BTreeMap<RepoPath, Vec<Entry>> = BTreeMap::new();
+        for entry in entries {
+            pending.entry(entry.path.parent().unwrap_or_default()).or_default().push(entry);
+        }
+        let mut folders = BTreeMap::new();
+        // A folder sorts before all that it holds, so from the end each is complete when reached.
+        loop {
+            let (path, mut children) = pending.pop_last().unwrap_or_default();
+            children.sort_by(|a, b| a.path.cmp(&b.path));
+            let mut digest = Digest::new("folder");
+            for child in &children {
+                digest.add(child.path.name()).add([child.kind as u8]).add(child.id.as_bytes());
+            }
+            let folder = Entry::new(path.clone(), EntryKind::Folder, digest.finish());
+            let parent = path.parent();
+            folders.insert(path, children);
+            match parent {
+                Some(parent) => pending.entry(parent).or_default().push(folder),
+                None => return Self { root: folder, folders },
+            }
+        }
+    }
+
+    pub fn root(&self) -> Entry {
+        self.root.clone()
+    }
+
+    pub fn list(&self, folder: &Entry) -> Vec<Entry> {
+        self.folders.get(&folder.path).cloned().unwrap_or_default()
+    }
+}

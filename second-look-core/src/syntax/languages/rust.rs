@@ -1,0 +1,77 @@
+//! Rust. An item is public if it is plain `pub`, or a member of a public trait or of a trait's
+//! implementation.
+
+use super::Language;
+use crate::EntityKind;
+use crate::syntax::site::{Found, Site};
+use crate::text::words;
+
+pub(super) static RUST: Language = Language {
+    name: "rust",
+    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    extensions: &["rs"],
+    separator: "::",
+    attributes: &["attribute_item"],
+    wrappers: &[],
+    entity,
+    is_import: |site| match site.node.kind() {
+        "use_declaration" | "extern_crate_declaration" => true,
+        "mod_item" => site.field("body").is_none(),
+        _ => false,
+    },
+    is_docstring: |_| false,
+    exported_names: |_, _| Vec::new(),
+};
+
+/// A type's name without its path, generics or reference.
+fn bare(written: &str) -> &str {
+    let name = written.split('<').next().filter(|name| !name.is_empty()).unwrap_or(written);
+    name.rsplit(|c: char| c == ':' || c == '&' || c.is_whitespace()).next().unwrap_or(name)
+}
+
+/// The attributes before the node, each without `#[` and its white space.
+fn attributes<'t>(site: &Site<'_, 't>) -> impl Iterator<Item = &'t str> {
+    site.attributes
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix("#["))
+        .flat_map(|line| line.split("#["))
+        .map(str::trim)
+}
+
+fn is_test(attribute: &str) -> bool {
+    let path = attribute.split(['(', ']']).next().unwrap_or_default();
+    words(path).last().is_some_and(|name| {
+        matches!(name, "test" | "rstest" | "test_case" | "bench" | "quickcheck" | "wasm_bindgen_test")
+    })
+}
+
+fn entity<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
+    let (kind, body) = match site.node.kind() {
+        "function_item" if attributes(site).any(is_test) => (EntityKind::Test, site.field("body")),
+        "function_item" | "function_signature_item" => (site.function_kind(), site.field("body")),
+        "struct_item" | "enum_item" | "union_item" | "type_item" => (EntityKind::Type, None),
+        "trait_item" => (EntityKind::Type, site.field("body")),
+        "mod_item" => (EntityKind::Module, site.field("body")),
+        "const_item" | "static_item" if !site.is_local() => (EntityKind::Constant, site.field("value")),
+        "macro_definition" => (EntityKind::Function, site.children("macro_rule").first().copied()),
+        "impl_item" => (EntityKind::Class, site.field("body")),
+        _ => return None,
+    };
+    let name = match (site.field_text("type"), site.field_text("trait")) {
+        (Some(target), Some(implemented)) if kind == EntityKind::Class => {
+            format!("{} for {}", bare(implemented), bare(target))
+        }
+        (Some(target), None) if kind == EntityKind::Class => bare(target).to_owned(),
+        _ => site.field_text("name")?.to_owned(),
+    };
+    let of_trait = site.above(2).is_some_and(|owner| {
+        owner.kind() == "trait_item" || owner.kind() == "impl_item" && owner.child_by_field_name("trait").is_some()
+    });
+    let public = kind == EntityKind::Class
+        || of_trait
+        || site.children("visibility_modifier").iter().any(|&modifier| site.text(modifier) == "pub")
+        || attributes(site).any(|attribute| attribute.starts_with("macro_export"));
+    let for_tests =
+        attributes(site).any(|attribute| attribute.starts_with("cfg(test)") || attribute.starts_with("cfg(all(test,"));
+    Some(Found { for_tests, ..Found::new(name, kind, public, body) })
+}

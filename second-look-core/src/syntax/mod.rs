@@ -1,0 +1,10 @@
+//! Parses changed files, and finds the entities in them.
+
+mod languages;
+mod outline;
+mod parse;
+mod site;
+
+pub(crate) use languages::{Language, language_of};
+pub(crate) use outline::{Item, Outline};
+pub(crate) use parse::{first_error_row, parse};
