@@ -1,2 +1,42 @@
-//! x
-fn main() {}
+//! Commands that measure Second Look on real repositories.
+
+mod coverage;
+mod fit;
+mod formatting;
+mod languages;
+mod moves;
+mod quiet;
+
+use clap::Parser;
+
+/// What a command ends with: nothing, or the reason why it failed.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+#[derive(Parser)]
+#[command(about = "Measures Second Look on real repositories")]
+enum Command {
+    Coverage(coverage::Arguments),
+    Fit(fit::Arguments),
+    Formatting(formatting::Arguments),
+    Languages(languages::Arguments),
+    Moves(moves::Arguments),
+    Quiet(quiet::Arguments),
+}
+
+fn main() -> std::process::ExitCode {
+    let outcome = match Command::parse() {
+        Command::Coverage(arguments) => coverage::run(arguments),
+        Command::Fit(arguments) => fit::run(arguments),
+        Command::Formatting(arguments) => formatting::run(arguments),
+        Command::Languages(arguments) => languages::run(arguments),
+        Command::Moves(arguments) => moves::run(arguments),
+        Command::Quiet(arguments) => quiet::run(arguments),
+    };
+    match outcome {
+        Ok(()) => std::process::ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            std::process::ExitCode::FAILURE
+        }
+    }
+}
