@@ -1,13 +1,12 @@
 //! Checks a lock file's changes against its manifests, by parsing alone.
 
+mod names;
+
 use crate::examined::Examined;
 use crate::outcome::Outcome;
-use crate::{Cancel, Change, RepoPath, Result};
+use crate::{Cancel, Change, Result};
 
-/// Whether a file has the name of a lock file.
-pub(crate) fn is_lockfile(path: &RepoPath) -> bool {
-    path.lower_name().ends_with(".lock")
-}
+pub(crate) use names::is_lockfile;
 
 /// Confirms, or explains, each file that is labelled as a lock file, by setting its `noise` and
 /// `not_done`.
