@@ -12,3 +12,6 @@ pub(crate) const SYNTAX_DEPTH: usize = 500;
 
 /// Renames with edits are looked for while deleted times added files stay within this.
 pub(crate) const RENAME_PAIRS: usize = 4_000 * 4_000;
+
+/// A range's description holds the messages of no more commits than this.
+pub(crate) const DESCRIBED_COMMITS: usize = 250;

@@ -1,1 +1,22 @@
 //! Local git repositories, read with gix.
+
+mod fallback;
+mod history;
+mod objects;
+mod repository;
+mod target;
+mod tree;
+mod uncommitted;
+
+use std::fmt::Display;
+
+pub use fallback::Fallback;
+pub use repository::{Repository, RepositoryOptions};
+pub use target::Target;
+
+use crate::Error;
+
+/// Turns a failure to read `what` into an error.
+fn unreadable<E: Display>(what: impl Display) -> impl FnOnce(E) -> Error {
+    move |cause| Error::Unreadable(format!("cannot read {what}: {cause:#}. Check its permissions, or run `git fsck`"))
+}
