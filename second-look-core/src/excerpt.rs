@@ -1,1 +1,212 @@
 //! A part's lines with their context, for showing.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::text::Text;
+use crate::{Cancel, Change, Entry, EntryKind, Error, FileChange, FileContent, Part, RepoPath, Result, Review, Side};
+use crate::{LineRange, diff, secrets};
+
+/// The diff of one [`Part`], with secrets' values hidden.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The part's id.
+    pub part: String,
+    /// Its lines, by file and then by line. A part with no lines has none.
+    pub passages: Vec<Passage>,
+}
+
+/// Lines of one file that follow each other. Every changed one is the part's own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The file, by its path in [`Review::files`].
+    pub path: RepoPath,
+    /// Removed lines come before the added ones that replace them.
+    pub lines: Vec<ExcerptLine>,
+}
+
+/// A removed, added or unchanged line.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ExcerptLine {
+    /// Its number in the base, from 1. An added line has none.
+    pub base: Option<u32>,
+    /// Its number in the head, from 1. A removed line has none.
+    pub head: Option<u32>,
+    /// Its text, with its line ending if it has one. A renderer must escape it.
+    pub text: String,
+}
+
+impl ExcerptLine {
+    /// The side that it is changed on, or `None` if it is context.
+    pub fn changed(&self) -> Option<Side> {
+        match (self.base, self.head) {
+            (Some(_), Some(_)) => None,
+            (Some(_), None) => Some(Side::Base),
+            (None, _) => Some(Side::Head),
+        }
+    }
+}
+
+/// The diff of each of `parts`, with up to `context` unchanged lines around its own. Context ends
+/// where another part's lines begin, so a changed line is never shown as unchanged.
+///
+/// `review` must be the review of `change`. If a file differs from the one that was reviewed, the
+/// error is [`Error::NotFound`].
+///
+/// ```
+/// use second_look_core::{Cancel, Change, MemorySnapshot, Options, excerpts, review};
+///
+/// let change = Change::new(MemorySnapshot::new().file("a.txt", "one\n"), MemorySnapshot::new().file("a.txt", "two\n"));
+/// let review = review(&change, &Options::new())?;
+/// let shown = excerpts(&change, &review, &[&review.parts[0]], 3, &Cancel::new())?;
+/// assert_eq!(shown[0].passages[0].lines[1].text, "two\n");
+/// # Ok::<(), second_look_core::Error>(())
+/// ```
+pub fn excerpts(
+    change: &Change,
+    review: &Review,
+    parts: &[&Part],
+    context: u32,
+    cancel: &Cancel,
+) -> Result<Vec<Excerpt>> {
+    let mut wanted: BTreeMap<&RepoPath, Wanted<'_>> = BTreeMap::new();
+    for (index, part) in parts.iter().enumerate() {
+        for range in &part.lines {
+            wanted.entry(&range.path).or_default().by_part.entry(index).or_default().push(range);
+        }
+    }
+    for range in review.parts.iter().flat_map(|part| &part.lines) {
+        if let Some(file) = wanted.get_mut(&range.path) {
+            file.changed.push(range);
+        }
+    }
+    let entries = entries(change, cancel)?;
+    let files: Vec<_> = review.files.iter().filter_map(|file| Some((file, wanted.get(&file.path)?))).collect();
+    let of_file = |&(file, wanted): &(&FileChange, &Wanted<'_>)| -> Result<Vec<(usize, Vec<Passage>)>> {
+        cancel.check()?;
+        let texts = [read(change, &entries, file, Side::Base)?, read(change, &entries, file, Side::Head)?];
+        let aligned = Aligned::new(file, texts, &wanted.changed).ok_or_else(|| stale(file))?;
+        let passages = |(&index, own): (&usize, &Vec<_>)| Some((index, aligned.passages(own, context as usize)?));
+        wanted.by_part.iter().map(passages).collect::<Option<_>>().ok_or_else(|| stale(file))
+    };
+    let mut all: Vec<Excerpt> =
+        parts.iter().map(|part| Excerpt { part: part.id.clone(), passages: Vec::new() }).collect();
+    for found in files.par_iter().map(of_file).collect::<Vec<_>>() {
+        found?.into_iter().for_each(|(index, passages)| all[index].passages.extend(passages));
+    }
+    Ok(all)
+}
+
+/// One file's changed lines: all of them, and those of each part that was asked for.
+#[derive(Default)]
+struct Wanted<'a> {
+    changed: Vec<&'a LineRange>,
+    by_part: BTreeMap<usize, Vec<&'a LineRange>>,
+}
+
+fn stale(file: &FileChange) -> Error {
+    Error::NotFound(format!("{} is no longer the file that was reviewed. Review the change again", file.path))
+}
+
+fn entries(change: &Change, cancel: &Cancel) -> Result<HashMap<(Side, RepoPath), Entry>> {
+    let pairs = match &change.pairs {
+        Some(pairs) => pairs.clone(),
+        None => diff::differing(&*change.base, &*change.head, cancel)?,
+    };
+    let sides = pairs.into_iter().flat_map(|pair| [(Side::Base, pair.base), (Side::Head, pair.head)]);
+    Ok(sides.filter_map(|(side, entry)| entry.map(|entry| ((side, entry.path.clone()), entry))).collect())
+}
+
+/// One side's text. It is masked whole, since a secret may start on a line that is not shown.
+fn read(change: &Change, entries: &HashMap<(Side, RepoPath), Entry>, file: &FileChange, side: Side) -> Result<Text> {
+    let (path, id) = match side {
+        Side::Base => (file.old_path.as_ref().unwrap_or(&file.path), &file.base_id),
+        Side::Head => (&file.path, &file.head_id),
+    };
+    let Some(id) = id else { return Ok(Text::default()) };
+    let entry = entries.get(&(side, path.clone())).filter(|entry| entry.id.to_string() == *id);
+    let entry = entry.ok_or_else(|| stale(file))?;
+    if entry.kind == EntryKind::Submodule {
+        return Ok(format!("Subproject commit {}\n", entry.id).into());
+    }
+    let text = Text::decode(&change.snapshot(side).read(entry)?).ok_or_else(|| stale(file))?;
+    Ok(match secrets::mask(Some(path), text.as_str()) {
+        std::borrow::Cow::Owned(masked) => masked.into(),
+        std::borrow::Cow::Borrowed(_) => text,
+    })
+}
+
+/// A file's two sides as one list of lines, as a unified diff would print all of it.
+struct Aligned<'a> {
+    file: &'a FileChange,
+    texts: [Text; 2],
+    /// Each line's row in the base and in the head.
+    lines: Vec<[Option<u32>; 2]>,
+    /// For each side, each row's place in `lines`.
+    places: [Vec<usize>; 2],
+}
+
+impl<'a> Aligned<'a> {
+    /// `None` if the ranges do not fit the texts.
+    fn new(file: &'a FileChange, texts: [Text; 2], changed: &[&LineRange]) -> Option<Self> {
+        let mut is_changed = texts.each_ref().map(|text| vec![false; text.line_count() as usize]);
+        for range in changed {
+            is_changed[range.side as usize].get_mut(range.from.checked_sub(1)? as usize..range.to as usize)?.fill(true);
+        }
+        let mut lines = Vec::new();
+        let mut places: [Vec<usize>; 2] = Default::default();
+        loop {
+            let rows = places.each_ref().map(Vec::len);
+            let sides = match [is_changed[0].get(rows[0]), is_changed[1].get(rows[1])] {
+                [Some(true), _] => [true, false],
+                [_, Some(true)] => [false, true],
+                [Some(false), Some(false)] => [true, true],
+                [None, None] => return Some(Self { file, texts, lines, places }),
+                _ => return None,
+            };
+            (0..2).filter(|&side| sides[side]).for_each(|side| places[side].push(lines.len()));
+            lines.push([0, 1].map(|side| sides[side].then_some(rows[side] as u32)));
+        }
+    }
+
+    fn passages(&self, own: &[&LineRange], context: usize) -> Option<Vec<Passage>> {
+        let mut shown: Vec<usize> = Vec::new();
+        for range in own {
+            shown.extend(self.places[range.side as usize].get(range.from.checked_sub(1)? as usize..range.to as usize)?);
+        }
+        for index in 0..shown.len() {
+            let at = shown[index];
+            shown.extend((0..at).rev().take(context).take_while(|&at| self.is_context(at)));
+            shown.extend((at + 1..self.lines.len()).take(context).take_while(|&at| self.is_context(at)));
+        }
+        shown.sort_unstable();
+        shown.dedup();
+        let passage = |places: &[usize]| Passage {
+            path: self.file.path.clone(),
+            lines: places.iter().map(|&at| self.line(at)).collect(),
+        };
+        Some(shown.chunk_by(|a, b| a + 1 == *b).map(passage).collect())
+    }
+
+    /// Where only a patch's own lines are known, an empty line may stand for one that is not.
+    fn is_context(&self, at: usize) -> bool {
+        let [Some(_), Some(row)] = self.lines[at] else { return false };
+        self.file.content != FileContent::Excerpt || !self.texts[1].line(row).is_empty()
+    }
+
+    fn line(&self, at: usize) -> ExcerptLine {
+        let [base, head] = self.lines[at];
+        let text = |side: Side, row: Option<u32>| row.map(|row| self.texts[side as usize].rows(row..row + 1));
+        let text = match (text(Side::Base, base), text(Side::Head, head)) {
+            // An unchanged line can be part of a secret on one side only.
+            (Some(old), Some(new)) if old != new => "[hidden]\n",
+            (old, new) => new.or(old).unwrap_or_default(),
+        };
+        ExcerptLine { base: base.map(|row| row + 1), head: head.map(|row| row + 1), text: text.to_owned() }
+    }
+}

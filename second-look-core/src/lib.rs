@@ -48,6 +48,7 @@ mod text;
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
 pub use error::{Error, Result};
+pub use excerpt::{Excerpt, ExcerptLine, Passage, excerpts};
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use model::{
     Entity, EntityChange, EntityKind, FileChange, FileContent, FileStatus, Finding, Importance, LineRange, Noise,

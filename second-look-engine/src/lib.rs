@@ -1,1 +1,44 @@
-//! x
+//! Second Look behind one typed set of requests, responses and events.
+//!
+//! An [`Engine`] is made from an [`Environment`] and the caller's [`Overrides`]. It answers each
+//! [`Request`] with a [`Response`], while a [`Control`] hears its [`Event`]s and can cancel it. All
+//! of these messages have a JSON form, so every front end can do the same things.
+//!
+//! ```
+//! use second_look_engine::{Control, Engine, Environment, Overrides, ReviewRequest, Source, Target};
+//!
+//! let patch = "--- /dev/null\n+++ b/cart.py\n@@ -0,0 +1,2 @@\n+def total(items):\n+    return sum(items)\n";
+//! let engine = Engine::new(Environment::empty(std::env::temp_dir()), Overrides::new())?;
+//! let request = ReviewRequest::new(Source::new(Target::patch(patch)));
+//! let reviewed = engine.review(&request, &Control::new())?;
+//! assert_eq!(reviewed.review.files[0].added, 2);
+//! # Ok::<(), second_look_engine::Error>(())
+//! ```
+
+mod cache;
+mod context;
+mod control;
+mod engine;
+mod environment;
+mod error;
+mod github;
+mod local;
+mod messages;
+mod open;
+mod settings;
+mod source;
+mod token;
+
+pub use control::{Control, Event};
+pub use engine::Engine;
+pub use environment::Environment;
+pub use error::{Error, ErrorKind, Result};
+pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
+pub use second_look_core::{
+    Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
+    Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
+    Side, Signal, Stage,
+};
+pub use settings::{Overrides, Settings};
+pub use source::{Source, Target};
+pub use token::Token;

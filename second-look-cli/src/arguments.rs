@@ -1,0 +1,206 @@
+//! The command line, and the engine requests that it stands for.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
+use second_look_engine::{Error, ErrorKind, Overrides, Result, ReviewRequest, Severity, Source, Target};
+
+const EXAMPLES: &str = "\
+Examples:
+  second-look review                  what you are working on
+  second-look review HEAD~2           one commit
+  second-look review main...topic     a range, as git diff reads it
+  second-look review acme/shop#12     a pull request; its URL works too
+  second-look review --staged --diff  read the staged change, riskiest part first
+
+Exit codes: 0 reviewed, 1 failed, 2 bad usage, 3 a finding met --fail-on.";
+
+/// What to read in a change, in what order, and why.
+#[derive(Parser)]
+#[command(name = "second-look", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Keep the cache here [env: SECOND_LOOK_CACHE_DIR]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 100)]
+    cache_dir: Option<PathBuf>,
+
+    /// When to use colour; auto is on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t, display_order = 101)]
+    pub color: When,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Rank the parts of a change, and report what must not be missed
+    #[command(after_help = EXAMPLES)]
+    Review(Review),
+    /// Print a sha256: id that depends only on the exact change
+    Snapshot(SourceArguments),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell that will load it
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Review {
+    #[command(flatten)]
+    source: SourceArguments,
+
+    /// How to print the review
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+
+    /// Also show the diff, in reading order, with confirmed noise folded
+    #[arg(long)]
+    pub diff: bool,
+
+    /// List every part and finding, with nothing folded
+    #[arg(long)]
+    pub all: bool,
+
+    /// Keep matching files from the rules, but still list them (gitignore syntax; repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Exit with 3 if a finding is at least this severe
+    #[arg(long, value_enum, value_name = "SEVERITY", ignore_case = true)]
+    pub fail_on: Option<FailOn>,
+
+    /// Print straight to the terminal, with no pager
+    #[arg(long)]
+    pub no_pager: bool,
+}
+
+#[derive(Args)]
+pub struct SourceArguments {
+    #[command(flatten)]
+    target: TargetArguments,
+
+    /// The repository, or any folder in it [default: here]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    repo: Option<PathBuf>,
+
+    /// The GitHub token [default: GH_TOKEN, GITHUB_TOKEN, then gh auth token]
+    #[arg(long)]
+    token: Option<String>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+struct TargetArguments {
+    /// A pull request (URL, owner/repo#12, 12), a commit, A..B, A...B, or - for a patch on stdin
+    /// [default: the first with changes of staged, worktree, branch, last commit]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    target: Option<String>,
+
+    /// Compare HEAD and the index
+    #[arg(long, alias = "cached", help_heading = "Other targets")]
+    staged: bool,
+
+    /// Compare HEAD and the working tree, with untracked files
+    #[arg(long, help_heading = "Other targets")]
+    worktree: bool,
+
+    /// Compare the merge base with BASE and HEAD [default: the default branch]
+    #[arg(long, value_name = "BASE", help_heading = "Other targets")]
+    branch: Option<Option<String>>,
+
+    /// Review whole files or folders, as if they were new
+    #[arg(long, num_args = 1.., value_hint = ValueHint::AnyPath, help_heading = "Other targets")]
+    path: Vec<PathBuf>,
+
+    /// Review a unified diff or git format-patch mail; - is stdin
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Other targets")]
+    patch: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Sarif,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    MustFix,
+    ShouldFix,
+    Suggestion,
+}
+
+impl FailOn {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::MustFix => Severity::MustFix,
+            Self::ShouldFix => Severity::ShouldFix,
+            Self::Suggestion => Severity::Suggestion,
+        }
+    }
+}
+
+impl Arguments {
+    pub fn overrides(&self) -> Overrides {
+        self.cache_dir.iter().fold(Overrides::new(), Overrides::cache_dir)
+    }
+}
+
+impl Review {
+    pub fn request(&self) -> Result<ReviewRequest> {
+        Ok(self.exclude.iter().fold(ReviewRequest::new(self.source.source()?), ReviewRequest::exclude))
+    }
+}
+
+impl SourceArguments {
+    pub fn source(&self) -> Result<Source> {
+        let mut source = Source::new(self.target.target()?);
+        source.repo = self.repo.clone();
+        // `--token "$UNSET"` means no token, not an empty one.
+        source.token = self.token.clone().filter(|token| !token.trim().is_empty()).map(Into::into);
+        Ok(source)
+    }
+}
+
+impl TargetArguments {
+    fn target(&self) -> Result<Target> {
+        Ok(match self {
+            Self { target: Some(name), .. } if name == "-" => patch_on_stdin()?,
+            Self { target: Some(name), .. } => Target::named(name),
+            Self { patch: Some(path), .. } if path.as_os_str() == "-" => patch_on_stdin()?,
+            Self { patch: Some(path), .. } => Target::PatchFile { path: path.clone() },
+            Self { staged: true, .. } => Target::Staged,
+            Self { worktree: true, .. } => Target::Worktree,
+            Self { branch: Some(base), .. } => Target::Branch { base: base.clone() },
+            Self { path, .. } if !path.is_empty() => Target::Paths { paths: path.clone() },
+            _ => Target::Auto,
+        })
+    }
+}
+
+fn patch_on_stdin() -> Result<Target> {
+    if std::io::stdin().is_terminal() {
+        let message = "`-` reads a patch from stdin, which is a terminal. Pipe one in: git diff | second-look review -";
+        return Err(Error::new(ErrorKind::Invalid, message));
+    }
+    Target::read_patch(std::io::stdin().lock())
+}
+
+pub fn completions(shell: Shell, out: &mut dyn Write) {
+    clap_complete::generate(shell, &mut Arguments::command(), "second-look", out);
+}

@@ -1,0 +1,1 @@
+//! Pull requests, against the GitHub stand-in.

@@ -1,0 +1,1 @@
+//! Repositories of every shape.

@@ -1,0 +1,151 @@
+//! The cache folder, and its size cap.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use crate::{Error, ErrorKind, Result};
+
+/// Marks an area as ours, and tells backup programs to skip it. Nothing outside a marked folder is
+/// ever deleted, whatever the cache folder was set to. Its date is that of the last trim.
+const TAG: &str = "CACHEDIR.TAG";
+const TAG_TEXT: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Second Look's cache. It is safe to delete.\n";
+
+/// Without a download, the cache is measured this often.
+const TRIM_EVERY: Duration = Duration::from_secs(60 * 60);
+
+/// What was used this lately may still be in use, and stays.
+const IN_USE: Duration = Duration::from_secs(10 * 60);
+
+/// A folder of the cache. A git repository in one is deleted whole, any other file alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Area {
+    /// What core has learned of unchanged files.
+    Index,
+    /// The fetched commits of pull requests.
+    Repositories,
+}
+
+impl Area {
+    const ALL: [Self; 2] = [Self::Index, Self::Repositories];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Index => "index",
+            Self::Repositories => "repositories",
+        }
+    }
+}
+
+pub(crate) struct Cache {
+    root: Option<PathBuf>,
+    size: u64,
+    may_have_downloaded: AtomicBool,
+}
+
+/// What is deleted as one.
+struct Item {
+    path: PathBuf,
+    bytes: u64,
+    used: SystemTime,
+}
+
+impl Cache {
+    pub fn new(root: Option<PathBuf>, size: u64) -> Self {
+        Self { root, size, may_have_downloaded: AtomicBool::new(false) }
+    }
+
+    /// An area's folder, made private to the user if it is not there.
+    pub fn area(&self, area: Area) -> Result<PathBuf> {
+        let failed = |cause: String| {
+            Error::new(ErrorKind::Io, format!("{cause}. Choose a folder with --cache-dir or SECOND_LOOK_CACHE_DIR"))
+        };
+        let root =
+            self.root.as_ref().ok_or_else(|| failed("there is no home folder to keep the cache in".to_owned()))?;
+        let folder = root.join(area.name());
+        if !folder.join(TAG).exists() {
+            create(&folder).map_err(|error| failed(format!("cannot make the cache in {}: {error}", root.display())))?;
+        }
+        self.may_have_downloaded.fetch_or(area == Area::Repositories, Ordering::Relaxed);
+        Ok(folder)
+    }
+
+    /// Keeps the cache within its size. Most calls cost one look at a file's date. A failure is
+    /// left for the next call, since it changes no result.
+    pub fn trim_if_due(&self) {
+        let Some(root) = &self.root else { return };
+        let now = SystemTime::now();
+        let stamp = root.join(Area::Index.name()).join(TAG);
+        let last = fs::metadata(&stamp).and_then(|file| file.modified());
+        let is_late = last.is_ok_and(|last| now.duration_since(last).map_or(true, |age| age > TRIM_EVERY));
+        if self.may_have_downloaded.swap(false, Ordering::Relaxed) || is_late {
+            let _ = fs::File::options().write(true).open(&stamp).and_then(|file| file.set_modified(now));
+            trim(root, self.size, now);
+        }
+    }
+}
+
+fn create(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    if fs::read_dir(folder)?.next().is_none() {
+        fs::write(folder.join(TAG), TAG_TEXT)?;
+    }
+    Ok(())
+}
+
+/// Deletes what was used longest ago, until the rest fits.
+fn trim(root: &Path, size: u64, now: SystemTime) {
+    let areas = Area::ALL.iter().map(|area| root.join(area.name()));
+    let ours = areas.filter(|folder| fs::read(folder.join(TAG)).is_ok_and(|text| text == TAG_TEXT.as_bytes()));
+    let mut items: Vec<Item> = ours.flat_map(|folder| items(&folder, true)).collect();
+    // An empty file frees nothing, and may be a lock.
+    items.retain(|item| item.bytes > 0 && !item.path.ends_with(TAG));
+    items.sort_by_key(|item| item.used);
+    let mut total: u64 = items.iter().map(|item| item.bytes).sum();
+    for item in items {
+        if total <= size || item.used + IN_USE > now {
+            break;
+        }
+        if remove(&item.path).is_ok() {
+            total -= item.bytes;
+        }
+    }
+}
+
+/// The files under `folder`, or with `by_repository`, one item for all of each git repository's.
+/// Links are not followed.
+fn items(folder: &Path, by_repository: bool) -> Vec<Item> {
+    let mut found = Vec::new();
+    let mut pending = vec![folder.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let (path, Ok(file)) = (entry.path(), entry.metadata()) else { continue };
+            if !file.is_dir() {
+                let used = [file.modified(), file.accessed()].into_iter().flatten().max();
+                found.push(Item { path, bytes: file.len(), used: used.unwrap_or(SystemTime::UNIX_EPOCH) });
+            } else if by_repository && path.join("HEAD").is_file() {
+                let files = items(&path, false);
+                let used = files.iter().map(|file| file.used).max().unwrap_or(SystemTime::UNIX_EPOCH);
+                found.push(Item { path, bytes: files.iter().map(|file| file.bytes).sum(), used });
+            } else {
+                pending.push(path);
+            }
+        }
+    }
+    found
+}
+
+/// A repository is renamed first, so that half of one is never found under its name.
+fn remove(path: &Path) -> io::Result<()> {
+    if !fs::symlink_metadata(path)?.is_dir() {
+        return fs::remove_file(path);
+    }
+    let aside = path.with_added_extension(format!("deleted-{}", std::process::id()));
+    fs::rename(path, &aside)?;
+    fs::remove_dir_all(aside)
+}

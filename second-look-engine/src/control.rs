@@ -1,0 +1,65 @@
+//! Hearing from a running request, and stopping it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Cancel, Progress};
+
+/// What a request reports before its response.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Event {
+    /// A stage has come this far.
+    Progress(Progress),
+    /// Something for the reviewer to know that is no part of the result, such as a wait.
+    Note {
+        /// One line. It may quote others' text, so a renderer must escape it.
+        message: String,
+    },
+}
+
+/// The caller's hold on one request. The default hears nothing and never cancels.
+#[derive(Clone, Default)]
+pub struct Control {
+    pub(crate) cancel: Cancel,
+    listener: Option<Arc<dyn Fn(Event) + Send + Sync>>,
+}
+
+impl Control {
+    /// The default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends the request with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) when `cancel` is cancelled.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.cancel = cancel;
+        self
+    }
+
+    /// Calls `listener` with each event, from any thread.
+    pub fn on_event(mut self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    pub(crate) fn progress(&self, progress: Progress) {
+        self.emit(Event::Progress(progress));
+    }
+
+    pub(crate) fn note(&self, message: impl Into<String>) {
+        self.emit(Event::Note { message: message.into() });
+    }
+
+    pub(crate) fn check(&self) -> crate::Result<()> {
+        if self.cancel.is_cancelled() { Err(second_look_core::Error::Cancelled.into()) } else { Ok(()) }
+    }
+
+    fn emit(&self, event: Event) {
+        if let Some(listener) = &self.listener {
+            listener(event);
+        }
+    }
+}

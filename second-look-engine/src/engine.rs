@@ -1,0 +1,92 @@
+//! Answers requests.
+
+use std::collections::HashMap;
+
+use second_look_core::Options;
+
+use crate::cache::{Area, Cache};
+use crate::context::Context;
+use crate::open::OpenReviews;
+use crate::source::Located;
+use crate::{Control, Environment, Error, ErrorKind, Excerpt, Overrides, Part, Result, Settings, Source};
+use crate::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
+
+/// Answers requests, from any number of threads at once. Each call blocks until it is done.
+pub struct Engine {
+    environment: Environment,
+    settings: Settings,
+    cache: Cache,
+    open: OpenReviews,
+}
+
+impl Engine {
+    /// An engine with its settings read: `overrides` beat `environment`, which beats the user's
+    /// `config.toml`. It reads that one file, and writes nothing.
+    pub fn new(environment: Environment, overrides: Overrides) -> Result<Self> {
+        let settings = Settings::read(&environment, overrides)?;
+        let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
+        Ok(Self { environment, settings, cache, open: OpenReviews::default() })
+    }
+
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Answers any request.
+    pub fn handle(&self, request: &Request, control: &Control) -> Result<Response> {
+        match request {
+            Request::Review(request) => self.review(request, control).map(Response::Review),
+            Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
+            Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
+        }
+    }
+
+    /// Reviews a change. The 16 reviews that were used last stay open for requests that name one.
+    pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
+        let Located { change, root } = request.source.locate(&self.context(control))?;
+        let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
+        // The result is the same without the index, so a cache that cannot be written is no failure.
+        if let Ok(folder) = self.cache.area(Area::Index) {
+            options = options.cache_dir(folder);
+        }
+        let review = second_look_core::review(&change, &options)?;
+        self.cache.trim_if_due();
+        let open = self.open.add(change, review);
+        Ok(Reviewed { id: open.id.clone(), root, review: open.review.clone() })
+    }
+
+    /// The `sha256:` id that depends only on the exact change, without a review.
+    pub fn snapshot(&self, source: &Source, control: &Control) -> Result<String> {
+        let id = second_look_core::snapshot_id(&source.locate(&self.context(control))?.change, &options(control))?;
+        self.cache.trim_if_due();
+        Ok(id)
+    }
+
+    /// The diff lines of parts of an open review. Each file is read once for each request.
+    pub fn excerpts(&self, request: &ExcerptsRequest, control: &Control) -> Result<Vec<Excerpt>> {
+        let open = self.open.get(&request.review)?;
+        let by_id: HashMap<&str, &Part> = open.review.parts.iter().map(|part| (part.id.as_str(), part)).collect();
+        let find = |id: &String| {
+            let unknown =
+                || Error::new(ErrorKind::NotFound, format!("the review has no part {id}. Use an id that it lists"));
+            by_id.get(id.as_str()).copied().ok_or_else(unknown)
+        };
+        let parts: Vec<&Part> = request.parts.iter().map(find).collect::<Result<_>>()?;
+        second_look_core::excerpts(&open.change, &open.review, &parts, request.context, &control.cancel).map_err(
+            |error| match error {
+                second_look_core::Error::NotFound(message) => Error::new(ErrorKind::Stale, message),
+                other => other.into(),
+            },
+        )
+    }
+
+    fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
+        Context { environment: &self.environment, cache: &self.cache, control }
+    }
+}
+
+fn options(control: &Control) -> Options {
+    let listener = control.clone();
+    Options::new().cancel(control.cancel.clone()).on_progress(move |progress| listener.progress(progress))
+}

@@ -1,0 +1,72 @@
+//! Why a request failed.
+
+use serde::{Deserialize, Serialize};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed request: a kind for programs, and a message for people.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Error {
+    /// What the caller can do about it. The names are stable.
+    pub kind: ErrorKind,
+    /// The cause and the next step. It may quote others' text, so a renderer must escape it.
+    pub message: String,
+}
+
+/// One kind of [`Error`] for each thing that a caller can do about it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The folder is in no git repository: choose another.
+    NoRepository,
+    /// A revision, path, pull request or part names nothing: correct it.
+    NotFound,
+    /// A request, pattern, patch or setting is malformed: correct it.
+    Invalid,
+    /// The input is past a stated limit: review less at once.
+    TooLarge,
+    /// The repository lacks an object that the change needs: fetch it.
+    MissingObject,
+    /// A file or folder could not be read or written: repair it, or its permissions.
+    Io,
+    /// A service wants a token, or another one: supply it.
+    Denied,
+    /// A service's rate limit is used up: wait.
+    RateLimited,
+    /// A service could not be reached, or gave no usable answer: try again.
+    Network,
+    /// The review no longer matches its files, or is no longer open: review again.
+    Stale,
+    /// The caller cancelled the request.
+    Cancelled,
+    /// A fault in Second Look: report it.
+    Internal,
+}
+
+impl Error {
+    /// An error of this kind.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+}
+
+impl From<second_look_core::Error> for Error {
+    fn from(error: second_look_core::Error) -> Self {
+        use second_look_core::Error as Core;
+        let kind = match error {
+            Core::NoRepository(_) => ErrorKind::NoRepository,
+            Core::NotFound(_) => ErrorKind::NotFound,
+            Core::Invalid(_) => ErrorKind::Invalid,
+            Core::TooLarge(_) => ErrorKind::TooLarge,
+            Core::MissingObject(_) => ErrorKind::MissingObject,
+            Core::Cancelled => ErrorKind::Cancelled,
+            Core::Internal(_) => ErrorKind::Internal,
+            _ => ErrorKind::Io,
+        };
+        Self::new(kind, error.to_string())
+    }
+}

@@ -1,0 +1,110 @@
+//! The requests and their responses.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Excerpt, Review, Source};
+
+/// Anything that the engine can be asked. Each has a typed method on [`Engine`](crate::Engine) too.
+///
+/// In JSON: `{"method": "review", "params": {"source": {"target": {"kind": "staged"}}}}`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "method", content = "params", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Request {
+    /// Reviews a change.
+    Review(ReviewRequest),
+    /// Gives the id that depends only on the exact change.
+    Snapshot(Source),
+    /// Gives the diff lines of parts of a review.
+    Excerpts(ExcerptsRequest),
+}
+
+/// The answer to the [`Request`] of the same name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "method", content = "result", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Response {
+    /// The review.
+    Review(Reviewed),
+    /// The `sha256:` id.
+    Snapshot(String),
+    /// One excerpt for each part, in the order asked for.
+    Excerpts(Vec<Excerpt>),
+}
+
+/// Asks for the review of a change.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReviewRequest {
+    /// The change.
+    pub source: Source,
+    /// Gitignore patterns of files to keep from the rules, after those of the settings.
+    pub exclude: Vec<String>,
+}
+
+impl ReviewRequest {
+    /// A plain review of this change.
+    pub fn new(source: Source) -> Self {
+        Self { source, ..Self::default() }
+    }
+
+    /// Adds to [`ReviewRequest::exclude`].
+    pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
+        self.exclude.push(pattern.into());
+        self
+    }
+}
+
+/// A review, and the id by which later requests name it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Reviewed {
+    /// The same for the same change divided into the same parts.
+    pub id: String,
+    /// The root of the working tree that the request was made in, if any.
+    #[serde(serialize_with = "lossy")]
+    pub root: Option<PathBuf>,
+    /// What `--format json` prints.
+    pub review: Arc<Review>,
+}
+
+/// A folder whose name is not UTF-8 must not make the whole response unwritable.
+fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
+}
+
+/// Asks for the diff lines of parts, with secrets' values hidden.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExcerptsRequest {
+    /// A [`Reviewed::id`] from this engine.
+    pub review: String,
+    /// The ids of the parts.
+    pub parts: Vec<String>,
+    /// The most unchanged lines to give on each side of a changed one. The default is 3.
+    #[serde(default = "usual_context")]
+    pub context: u32,
+}
+
+fn usual_context() -> u32 {
+    3
+}
+
+impl ExcerptsRequest {
+    /// These parts of a review, with three lines of context.
+    pub fn new(review: impl Into<String>, parts: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { review: review.into(), parts: parts.into_iter().map(Into::into).collect(), context: usual_context() }
+    }
+
+    /// Sets [`ExcerptsRequest::context`].
+    pub fn context(mut self, lines: u32) -> Self {
+        self.context = lines;
+        self
+    }
+}

@@ -1,0 +1,117 @@
+//! Reads the user's `config.toml`. No message quotes a value, since it could be a misplaced token.
+
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::folders::{self, Folder};
+use super::{A_SIZE, size};
+use crate::{Environment, Error, ErrorKind, Result};
+
+const KNOWN: [&str; 4] = ["cache-dir", "cache-size", "data-dir", "exclude"];
+
+const FILE_BYTES: u64 = 1 << 20;
+
+/// What the file sets.
+#[derive(Default)]
+pub(super) struct File {
+    pub cache_dir: Option<PathBuf>,
+    pub cache_size: Option<u64>,
+    pub data_dir: Option<PathBuf>,
+    pub exclude: Vec<String>,
+}
+
+/// The file that `SECOND_LOOK_CONFIG` names, or else the usual one. One that is not there sets nothing.
+pub(super) fn read(environment: &Environment) -> Result<File> {
+    let named = environment.get("SECOND_LOOK_CONFIG").map(|path| environment.resolve(path));
+    let Some(path) = named.or_else(|| Some(Folder::Config.path(environment)?.join("config.toml"))) else {
+        return Ok(File::default());
+    };
+    let mut bytes = Vec::new();
+    match std::fs::File::open(&path).and_then(|file| file.take(FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(_) => parse(&bytes, &path, environment)
+            .map_err(|problem| Error::new(ErrorKind::Invalid, format!("{}: {problem}", path.display()))),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(File::default())
+        }
+        Err(error) => Err(Error::new(
+            ErrorKind::Io,
+            format!(
+                "cannot read the settings in {}: {error}. Repair it, or name another file in SECOND_LOOK_CONFIG",
+                path.display()
+            ),
+        )),
+    }
+}
+
+fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, String> {
+    if bytes.len() as u64 > FILE_BYTES {
+        return Err("it is larger than 1 MiB, so it is no settings file. Check SECOND_LOOK_CONFIG".to_owned());
+    }
+    let text = decode(bytes).ok_or("it is neither UTF-8 nor UTF-16. Save it as UTF-8")?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let table: Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = error.span().map_or(0, |span| span.start);
+        let line = text.bytes().take(before).filter(|&byte| byte == b'\n').count() + 1;
+        format!("line {line} is not valid TOML: {}", error.message().trim())
+    })?;
+    let mut file = File::default();
+    let mut seen = HashSet::new();
+    for (written, value) in &table {
+        let key = written.to_lowercase().replace('_', "-");
+        let wrong = |expected: &str| format!("`{written}` must be {expected}");
+        let folder = || folder(value, path, environment).ok_or_else(|| wrong("a folder's path in quotes"));
+        match key.as_str() {
+            "cache-dir" => file.cache_dir = Some(folder()?),
+            "data-dir" => file.data_dir = Some(folder()?),
+            "cache-size" => {
+                let bytes = value.as_str().and_then(size).or_else(|| value.as_integer()?.try_into().ok());
+                file.cache_size = Some(bytes.ok_or_else(|| wrong(A_SIZE))?);
+            }
+            "exclude" => {
+                file.exclude = texts(value).ok_or_else(|| wrong("a list of patterns, such as [\"*.pb.go\"]"))?
+            }
+            _ => return Err(unknown(written, &key)),
+        }
+        if !seen.insert(key.clone()) {
+            return Err(format!("`{key}` is set twice. Keep one"));
+        }
+    }
+    Ok(file)
+}
+
+fn decode(bytes: &[u8]) -> Option<String> {
+    let unit: fn([u8; 2]) -> u16 = match bytes {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes.to_vec()).ok(),
+    };
+    char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}
+
+/// `~` is the home folder, and a relative path starts beside the file.
+fn folder(value: &Value, file: &Path, environment: &Environment) -> Option<PathBuf> {
+    let path = Path::new(value.as_str().filter(|text| !text.is_empty())?);
+    match path.strip_prefix("~") {
+        Ok(rest) => Some(folders::home(environment)?.join(rest)),
+        Err(_) => Some(file.parent()?.join(path)),
+    }
+}
+
+fn texts(value: &Value) -> Option<Vec<String>> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().map(|item| item.as_str().map(str::to_owned)).collect()
+}
+
+fn unknown(written: &str, key: &str) -> String {
+    if key.contains("token") || key.ends_with("key") {
+        return format!(
+            "unknown setting `{written}`. Tokens and keys are never read from this file: use the environment"
+        );
+    }
+    let likeness = |known: &str| strsim::jaro_winkler(known, key);
+    let nearest = KNOWN.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+    format!("unknown setting `{written}`. The nearest is `{nearest}`; the settings are {}", KNOWN.join(", "))
+}

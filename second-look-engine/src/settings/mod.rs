@@ -1,0 +1,107 @@
+//! The reviewer's settings: overrides beat the environment, which beats `config.toml`.
+
+mod file;
+mod folders;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Environment, Error, ErrorKind, Result};
+use folders::Folder;
+
+const USUAL_CACHE_SIZE: u64 = 2 << 30;
+
+/// Settings that beat all others: a command's flags, or an embedder's choices.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Sets [`Settings::cache_dir`].
+    pub cache_dir: Option<PathBuf>,
+    /// Sets [`Settings::cache_size`].
+    pub cache_size: Option<u64>,
+    /// Sets [`Settings::data_dir`].
+    pub data_dir: Option<PathBuf>,
+}
+
+impl Overrides {
+    /// None at all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`Settings::cache_dir`].
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(folder.into());
+        self
+    }
+
+    /// Sets [`Settings::cache_size`].
+    pub fn cache_size(mut self, bytes: u64) -> Self {
+        self.cache_size = Some(bytes);
+        self
+    }
+
+    /// Sets [`Settings::data_dir`].
+    pub fn data_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.data_dir = Some(folder.into());
+        self
+    }
+}
+
+/// The settings in force.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Holds what can be made again. `None` if nothing names a folder and there is no home.
+    pub cache_dir: Option<PathBuf>,
+    /// The most bytes that the cache keeps.
+    pub cache_size: u64,
+    /// Holds the reviewer's own work. `None` if nothing names a folder and there is no home.
+    pub data_dir: Option<PathBuf>,
+    /// Gitignore patterns of files that every review keeps from the rules.
+    pub exclude: Vec<String>,
+}
+
+impl Settings {
+    pub(crate) fn read(environment: &Environment, overrides: Overrides) -> Result<Self> {
+        let file = file::read(environment)?;
+        let folder = |flag: Option<PathBuf>, variable: &str, in_file: Option<PathBuf>, usual: Folder| {
+            let chosen = flag.or_else(|| environment.get(variable).map(PathBuf::from));
+            chosen.map(|path| environment.resolve(path)).or(in_file).or_else(|| usual.path(environment))
+        };
+        let cache_size = match (overrides.cache_size, environment.get("SECOND_LOOK_CACHE_SIZE")) {
+            (Some(bytes), _) => bytes,
+            (None, Some(text)) => text
+                .to_str()
+                .and_then(size)
+                .ok_or_else(|| Error::new(ErrorKind::Invalid, format!("SECOND_LOOK_CACHE_SIZE must be {A_SIZE}")))?,
+            (None, None) => file.cache_size.unwrap_or(USUAL_CACHE_SIZE),
+        };
+        Ok(Self {
+            cache_dir: folder(overrides.cache_dir, "SECOND_LOOK_CACHE_DIR", file.cache_dir, Folder::Cache),
+            cache_size,
+            data_dir: folder(overrides.data_dir, "SECOND_LOOK_DATA_DIR", file.data_dir, Folder::Data),
+            exclude: file.exclude,
+        })
+    }
+}
+
+const A_SIZE: &str = "a size, such as \"500 MB\" or \"2 GiB\"";
+
+/// The bytes in `500 MB`, `1.5GiB`, `2g` or `4096`.
+fn size(text: &str) -> Option<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let mut unit = unit.trim_start().chars();
+    let factor = match (unit.next(), unit.as_str()) {
+        (None | Some('b'), "") => 1.0,
+        (Some(prefix), rest @ ("" | "b" | "ib")) => {
+            let step: f64 = if rest == "b" { 1000.0 } else { 1024.0 };
+            step.powi("kmgt".find(prefix)? as i32 + 1)
+        }
+        _ => return None,
+    };
+    Some((number.parse::<f64>().ok()? * factor) as u64)
+}

@@ -1,0 +1,178 @@
+//! Names a change, and turns the name into the change.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use second_look_core::{Change, Target as Local};
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::{Error, ErrorKind, Result, Token, github, local};
+
+/// Where a change comes from.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Source {
+    /// What to compare.
+    pub target: Target,
+    /// The repository, or any folder in it. The default is the current folder.
+    pub repo: Option<PathBuf>,
+    /// The GitHub token to use before any other. It is left out when a request is serialised.
+    #[serde(skip_serializing)]
+    pub token: Option<Token>,
+}
+
+/// What to compare.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Target {
+    /// The first that is not empty of: staged, worktree, branch, the last commit.
+    #[default]
+    Auto,
+    /// A pull request, a commit or a range.
+    Named {
+        /// As a person types it: a URL, `owner/repo#12`, `12`, `HEAD~2`, `main...topic`.
+        name: String,
+    },
+    /// `HEAD` and the index.
+    Staged,
+    /// `HEAD` and the working tree, with untracked files that are not ignored.
+    Worktree,
+    /// The merge base with another branch, and `HEAD`.
+    Branch {
+        /// The other branch. The default is the repository's default branch.
+        base: Option<String>,
+    },
+    /// Nothing and these files, so that all their lines count as added.
+    Paths {
+        /// Files or folders, from [`Source::repo`] if that is set, else from the current folder.
+        paths: Vec<PathBuf>,
+    },
+    /// A unified diff, or `git format-patch` mail.
+    Patch {
+        /// Its bytes. In JSON a string, or an array of bytes if it is not UTF-8.
+        #[serde(with = "text_or_bytes")]
+        content: Vec<u8>,
+    },
+    /// A file that holds a patch.
+    PatchFile {
+        /// Its path, from the current folder.
+        path: PathBuf,
+    },
+}
+
+/// A longer patch is refused, so that an endless stream cannot fill memory.
+const PATCH_BYTES: u64 = 1 << 30;
+
+impl Target {
+    /// A [`Target::Named`].
+    pub fn named(name: impl Into<String>) -> Self {
+        Self::Named { name: name.into() }
+    }
+
+    /// A [`Target::Patch`].
+    pub fn patch(content: impl Into<Vec<u8>>) -> Self {
+        Self::Patch { content: content.into() }
+    }
+
+    /// A [`Target::Patch`] of all that `reader` gives, up to 1 GiB.
+    pub fn read_patch(reader: impl Read) -> Result<Self> {
+        read_patch(Ok(reader), "the patch").map(Self::patch)
+    }
+}
+
+fn read_patch(reader: std::io::Result<impl Read>, name: &str) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    reader.and_then(|reader| reader.take(PATCH_BYTES + 1).read_to_end(&mut content)).map_err(|error| {
+        let kind = if error.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::Io };
+        Error::new(kind, format!("cannot read {name}: {error}. Give a file that holds a unified diff"))
+    })?;
+    if content.len() as u64 > PATCH_BYTES {
+        return Err(Error::new(ErrorKind::TooLarge, format!("{name} is larger than 1 GiB. Review it in pieces")));
+    }
+    Ok(content)
+}
+
+/// A change, and the working tree that its paths start from.
+pub(crate) struct Located {
+    pub change: Change,
+    pub root: Option<PathBuf>,
+}
+
+impl Source {
+    /// This target, in the current folder's repository.
+    pub fn new(target: Target) -> Self {
+        Self { target, ..Self::default() }
+    }
+
+    /// Sets [`Source::repo`].
+    pub fn repo(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.repo = Some(folder.into());
+        self
+    }
+
+    /// Sets [`Source::token`].
+    pub fn token(mut self, token: impl Into<Token>) -> Self {
+        self.token = Some(token.into());
+        self
+    }
+
+    /// The one place where a target becomes a change.
+    pub(crate) fn locate(&self, context: &Context<'_>) -> Result<Located> {
+        context.control.check()?;
+        // A pull request or a patch needs no repository, unless one was asked for.
+        let repository = match local::open(self.repo.as_deref(), context) {
+            Err(error) if self.repo.is_some() => return Err(error),
+            opened => opened,
+        };
+        let at_hand = repository.as_ref().ok();
+        let root = at_hand.and_then(local::root).map(Path::to_owned);
+        let local = |target: Local| local::change(repository.as_ref().map_err(Error::clone)?, &target, context);
+        let change = match &self.target {
+            Target::Auto => local(Local::Auto)?,
+            Target::Named { name } => match github::change(name, at_hand, self.token.as_ref(), context)? {
+                Some(pull_request) => pull_request,
+                None => local(Local::Revision(name.clone()))?,
+            },
+            Target::Staged => local(Local::Staged)?,
+            Target::Worktree => local(Local::Worktree)?,
+            Target::Branch { base } => local(Local::Branch(base.clone()))?,
+            Target::Paths { paths } => {
+                let start = context.environment.resolve(self.repo.as_deref().unwrap_or(Path::new("")));
+                local(Local::Paths(paths.iter().map(|path| start.join(path)).collect()))?
+            }
+            Target::Patch { content } => local::patch(content, at_hand)?,
+            Target::PatchFile { path } => {
+                let file = std::fs::File::open(context.environment.resolve(path));
+                local::patch(&read_patch(file, &format!("the patch {}", path.display()))?, at_hand)?
+            }
+        };
+        Ok(Located { change, root })
+    }
+}
+
+mod text_or_bytes {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        match std::str::from_utf8(bytes) {
+            Ok(text) => text.serialize(serializer),
+            Err(_) => bytes.serialize(serializer),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a string or an array of bytes")]
+        enum Either {
+            Text(String),
+            Bytes(Vec<u8>),
+        }
+        Ok(match Either::deserialize(deserializer)? {
+            Either::Text(text) => text.into_bytes(),
+            Either::Bytes(bytes) => bytes,
+        })
+    }
+}
