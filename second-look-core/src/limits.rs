@@ -15,3 +15,9 @@ pub(crate) const RENAME_PAIRS: usize = 4_000 * 4_000;
 
 /// A range's description holds the messages of no more commits than this.
 pub(crate) const DESCRIBED_COMMITS: usize = 250;
+
+/// A larger file is not searched for mentions.
+pub(crate) const MENTIONED_BYTES: u64 = 4 << 20;
+
+/// A head with more files and folders is not searched for mentions.
+pub(crate) const MENTIONED_ENTRIES: u32 = 1_000_000;

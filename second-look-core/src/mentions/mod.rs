@@ -1,18 +1,37 @@
 //! Finds the files of the head snapshot that mention a name.
+//!
+//! With no cache folder, every file is read once. With one, an index of an earlier snapshot stands
+//! for each folder and file whose id is unchanged, and only the rest are read. Both ways compare the
+//! same hashes of the same words, so they give the same counts.
 
-use std::collections::{BTreeSet, HashMap};
+mod format;
+mod index;
+mod layout;
+mod search;
+mod store;
+#[cfg(test)]
+mod tests;
+mod walk;
+mod words;
+mod write;
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use crate::snapshot::files_under;
-use crate::{Change, Entry, NotDone, Options, RepoPath, Result};
+use self::format::Damaged;
+use self::search::{Found, Wanted, search};
+use self::store::Store;
+use crate::{Change, Entry, NotDone, Options, RepoPath, Result, Snapshot};
 
 /// For each name that was asked for, the head's text files that hold it as a whole word. It is a
 /// count by name: it cannot tell a call from a like-named word.
 #[derive(Default)]
 pub(crate) struct Mentions {
-    files: Vec<Entry>,
-    by_name: HashMap<String, Vec<usize>>,
+    found: Found,
+    /// Paths are read from the index only when asked for, so damage can show late. This is what it
+    /// then takes to search again without the index.
+    again: Option<(Arc<dyn Snapshot>, Wanted, Options)>,
+    found_again: OnceLock<Found>,
 }
 
 impl Mentions {
@@ -20,38 +39,47 @@ impl Mentions {
         change: &Change,
         names: &BTreeSet<&str>,
         options: &Options,
-        _not_done: &mut Vec<NotDone>,
+        not_done: &mut Vec<NotDone>,
     ) -> Result<Self> {
         if names.is_empty() {
             return Ok(Self::default());
         }
-        let mut files = files_under(&*change.head, change.head.root())?;
-        files.retain(|file| file.kind.is_file());
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        let wanted: foldhash::HashSet<&str> = names.iter().copied().collect();
-        let scan = |file: &Entry| -> BTreeSet<&str> {
-            let bytes = change.head.read(file).unwrap_or_default();
-            let text = crate::text::decode(&bytes).map(|(text, _)| text).unwrap_or_default();
-            text.split(|c: char| !c.is_alphanumeric() && c != '_')
-                .filter_map(|word| wanted.get(word).copied())
-                .collect()
-        };
-        let found: Vec<BTreeSet<&str>> = files.par_iter().map(scan).collect();
-        options.cancel.check()?;
-        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, names) in found.into_iter().enumerate() {
-            names.into_iter().for_each(|name| by_name.entry(name.to_owned()).or_default().push(index));
-        }
-        Ok(Self { files, by_name })
+        let wanted: Wanted = names.iter().copied().map(words::hash).collect();
+        let store = options.cache_dir.as_deref().map(Store::new);
+        let mut found = search(&*change.head, &wanted, store.as_ref(), options)?;
+        not_done.extend(found.not_done.take());
+        Ok(Self { found, again: Some((change.head.clone(), wanted, options.clone())), found_again: OnceLock::new() })
     }
 
     /// How many files other than `own` mention `name`.
     pub fn count(&self, name: &str, own: &RepoPath) -> u32 {
-        self.files(name).iter().filter(|file| file.path != *own).count() as u32
+        self.answer(|found| {
+            let numbers = found.numbers(name);
+            let own = found.layout.number_of(own)?.filter(|own| numbers.binary_search(own).is_ok());
+            Ok(numbers.len() as u32 - u32::from(own.is_some()))
+        })
     }
 
     /// The files that mention `name`, by path.
     pub fn files(&self, name: &str) -> Vec<Entry> {
-        self.by_name.get(name).into_iter().flatten().map(|&index| self.files[index].clone()).collect()
+        let mut files: Vec<Entry> =
+            self.answer(|found| found.numbers(name).iter().map(|&number| found.layout.entry(number)).collect());
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+
+    fn answer<T: Default>(&self, ask: impl Fn(&Found) -> Result<T, Damaged>) -> T {
+        ask(&self.found).or_else(|Damaged| ask(self.without_index())).unwrap_or_default()
+    }
+
+    fn without_index(&self) -> &Found {
+        if let Some(found) = self.found_again.get() {
+            return found;
+        }
+        self.found.layout.discard_index();
+        // The search runs outside the cell's lock: a thread that waits in rayon takes on other tasks,
+        // and one of those may ask again. It fails only if cancelled, which fails the review too.
+        let found = self.again.as_ref().and_then(|(head, wanted, options)| search(&**head, wanted, None, options).ok());
+        self.found_again.get_or_init(|| found.unwrap_or_default())
     }
 }
