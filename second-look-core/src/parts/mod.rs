@@ -4,6 +4,8 @@ mod coverage;
 mod finish;
 mod group;
 mod matching;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use coverage::check_coverage;
 pub(crate) use finish::{Ids, finish};

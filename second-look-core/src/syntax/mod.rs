@@ -4,6 +4,7 @@ mod languages;
 mod outline;
 mod parse;
 mod site;
+mod walk;
 
 pub(crate) use languages::{Language, language_of};
 pub(crate) use outline::{Item, Outline};

@@ -15,6 +15,8 @@ pub(super) struct Site<'a, 't> {
     pub owner: Option<&'a Item>,
     /// The attributes that stand before the node as its siblings, as written.
     pub attributes: &'t str,
+    /// Whether the section of its class that the node is in is public, in a language that has those.
+    pub section: Option<bool>,
     /// The names that the file makes public apart from their declarations.
     pub exported: &'a foldhash::HashSet<&'t str>,
 }

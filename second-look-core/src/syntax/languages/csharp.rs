@@ -7,16 +7,9 @@ use crate::syntax::site::{Found, Site, children, operands, route_name};
 use crate::text::words;
 
 pub(super) static CSHARP: Language = Language {
-    name: "csharp",
-    grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
-    extensions: &["cs", "csx"],
-    separator: ".",
-    attributes: &[],
     wrappers: &["expression_statement", "global_statement"],
-    entity,
     is_import: |site| matches!(site.node.kind(), "using_directive" | "extern_alias_directive"),
-    is_docstring: |_| false,
-    exported_names: |_, _| Vec::new(),
+    ..Language::new("csharp", &["cs", "csx"], || tree_sitter_c_sharp::LANGUAGE.into(), entity)
 };
 
 fn is_test(site: &Site<'_, '_>) -> bool {

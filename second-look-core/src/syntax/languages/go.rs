@@ -6,16 +6,9 @@ use crate::syntax::site::{Found, Site, operands, route_name, unquoted};
 use crate::text::words;
 
 pub(super) static GO: Language = Language {
-    name: "go",
-    grammar: || tree_sitter_go::LANGUAGE.into(),
-    extensions: &["go"],
-    separator: ".",
-    attributes: &[],
     wrappers: &["type_declaration", "const_declaration", "var_declaration", "var_spec_list", "expression_statement"],
-    entity,
     is_import: |site| matches!(site.node.kind(), "import_declaration" | "package_clause"),
-    is_docstring: |_| false,
-    exported_names: |_, _| Vec::new(),
+    ..Language::new("go", &["go"], || tree_sitter_go::LANGUAGE.into(), entity)
 };
 
 fn is_public(name: &str) -> bool {

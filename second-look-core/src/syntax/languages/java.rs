@@ -5,16 +5,8 @@ use crate::EntityKind;
 use crate::syntax::site::{Found, Site, operands};
 
 pub(super) static JAVA: Language = Language {
-    name: "java",
-    grammar: || tree_sitter_java::LANGUAGE.into(),
-    extensions: &["java"],
-    separator: ".",
-    attributes: &[],
-    wrappers: &[],
-    entity,
     is_import: |site| matches!(site.node.kind(), "import_declaration" | "package_declaration"),
-    is_docstring: |_| false,
-    exported_names: |_, _| Vec::new(),
+    ..Language::new("java", &["java"], || tree_sitter_java::LANGUAGE.into(), entity)
 };
 
 fn entity<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {

@@ -13,32 +13,31 @@ const WRAPPERS: &[&str] =
 const fn family(
     name: &'static str,
     extensions: &'static [&'static str],
+    interpreters: &'static [&'static str],
     grammar: fn() -> tree_sitter::Language,
 ) -> Language {
     Language {
-        name,
-        grammar,
-        extensions,
-        separator: ".",
+        interpreters,
         attributes: &["decorator"],
         wrappers: WRAPPERS,
-        entity,
         is_import,
-        is_docstring: |_| false,
         exported_names,
+        ..Language::new(name, extensions, grammar, entity)
     }
 }
 
 #[cfg(feature = "javascript")]
 pub(super) static JAVASCRIPT: Language =
-    family("javascript", &["js", "jsx", "mjs", "cjs"], || tree_sitter_javascript::LANGUAGE.into());
+    family("javascript", &["js", "jsx", "mjs", "cjs"], &["node", "nodejs"], || tree_sitter_javascript::LANGUAGE.into());
 
 #[cfg(feature = "typescript")]
 pub(super) static TYPESCRIPT: Language =
-    family("typescript", &["ts", "mts", "cts"], || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into());
+    family("typescript", &["ts", "mts", "cts"], &["deno", "bun", "tsx", "ts-node"], || {
+        tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()
+    });
 
 #[cfg(feature = "typescript")]
-pub(super) static TSX: Language = family("tsx", &["tsx"], || tree_sitter_typescript::LANGUAGE_TSX.into());
+pub(super) static TSX: Language = family("tsx", &["tsx"], &[], || tree_sitter_typescript::LANGUAGE_TSX.into());
 
 const TEST_BLOCKS: &[&str] = &[
     "describe",

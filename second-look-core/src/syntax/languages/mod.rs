@@ -1,5 +1,9 @@
 //! The table of languages. Each has one file that says which nodes are entities.
 
+#[cfg(feature = "bash")]
+mod bash;
+#[cfg(any(feature = "c", feature = "cpp"))]
+mod c;
 #[cfg(feature = "csharp")]
 mod csharp;
 #[cfg(feature = "go")]
@@ -8,10 +12,22 @@ mod go;
 mod java;
 #[cfg(any(feature = "javascript", feature = "typescript"))]
 mod javascript;
+#[cfg(feature = "kotlin")]
+mod kotlin;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "swift")]
+mod swift;
+#[cfg(test)]
+mod tests;
+
+use tree_sitter::Node;
 
 use super::site::{Found, Site};
 use crate::RepoPath;
@@ -33,6 +49,20 @@ static LANGUAGES: &[&Language] = &[
     &rust::RUST,
     #[cfg(feature = "java")]
     &java::JAVA,
+    #[cfg(feature = "c")]
+    &c::C,
+    #[cfg(feature = "cpp")]
+    &c::CPP,
+    #[cfg(feature = "ruby")]
+    &ruby::RUBY,
+    #[cfg(feature = "php")]
+    &php::PHP,
+    #[cfg(feature = "kotlin")]
+    &kotlin::KOTLIN,
+    #[cfg(feature = "swift")]
+    &swift::SWIFT,
+    #[cfg(feature = "bash")]
+    &bash::BASH,
 ];
 
 /// All that the pipeline knows of one language.
@@ -42,6 +72,10 @@ pub(crate) struct Language {
     pub grammar: fn() -> tree_sitter::Language,
     /// In lower case, without the dot.
     pub(super) extensions: &'static [&'static str],
+    /// Whole file names, in lower case.
+    pub(super) file_names: &'static [&'static str],
+    /// The programs that a shebang may name, without their versions.
+    pub(super) interpreters: &'static [&'static str],
     /// What joins an owner's name to its member's.
     pub(super) separator: &'static str,
     /// Kinds of node that stand before an entity as its siblings, and belong to it.
@@ -52,12 +86,61 @@ pub(crate) struct Language {
     pub(super) is_import: fn(&Site<'_, '_>) -> bool,
     pub(super) is_docstring: fn(&Site<'_, '_>) -> bool,
     /// The names that a file makes public apart from their declarations, given its root and text.
-    pub(super) exported_names: for<'t> fn(tree_sitter::Node<'t>, &'t str) -> Vec<&'t str>,
+    pub(super) exported_names: for<'t> fn(Node<'t>, &'t str) -> Vec<&'t str>,
+    /// If the node starts a section of a class, such as `private:`, whether that section is public.
+    pub(super) section: fn(Node<'_>, &str) -> Option<bool>,
 }
 
-/// The language of a file, by its name. `text` is its content.
-pub(crate) fn language_of(path: &RepoPath, _text: &str) -> Option<&'static Language> {
+impl Language {
+    const fn new(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        grammar: fn() -> tree_sitter::Language,
+        entity: for<'t> fn(&Site<'_, 't>) -> Option<Found<'t>>,
+    ) -> Self {
+        Self {
+            name,
+            grammar,
+            extensions,
+            file_names: &[],
+            interpreters: &[],
+            separator: ".",
+            attributes: &[],
+            wrappers: &[],
+            entity,
+            is_import: |_| false,
+            is_docstring: |_| false,
+            exported_names: |_, _| Vec::new(),
+            section: |_, _| None,
+        }
+    }
+}
+
+/// The language of a file, by its name, or else by the shebang of its `text`.
+pub(crate) fn language_of(path: &RepoPath, text: &str) -> Option<&'static Language> {
+    let find = |fits: &dyn Fn(&Language) -> bool| LANGUAGES.iter().copied().find(|language| fits(language));
     let name = path.lower_name();
-    let (_, extension) = name.rsplit_once('.')?;
-    LANGUAGES.iter().copied().find(|language| language.extensions.contains(&extension))
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension = if extension == "h" && reads_as_cpp(text) { "hpp" } else { extension };
+    find(&|language| language.extensions.contains(&extension) || language.file_names.contains(&name.as_str())).or_else(
+        || {
+            let interpreter = interpreter(text)?;
+            find(&|language| language.interpreters.contains(&interpreter))
+        },
+    )
+}
+
+/// C and C++ share `.h`.
+fn reads_as_cpp(header: &str) -> bool {
+    let only_cpp =
+        ["class ", "namespace ", "template <", "template<", "using ", "public:", "constexpr ", "enum class "];
+    header.lines().any(|line| only_cpp.iter().any(|start| line.trim_start().starts_with(start)))
+}
+
+/// The program that a shebang runs: `python` for `#!/usr/bin/env -S python3.12 -u`.
+fn interpreter(text: &str) -> Option<&str> {
+    let mut programs =
+        text.strip_prefix("#!")?.lines().next()?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    let program = programs.find(|word| *word != "env" && !word.starts_with('-') && !word.contains('='))?;
+    Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }

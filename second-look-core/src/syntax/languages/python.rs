@@ -5,18 +5,13 @@ use crate::EntityKind;
 use crate::syntax::site::{Found, Site, operands};
 
 pub(super) static PYTHON: Language = Language {
-    name: "python",
-    grammar: || tree_sitter_python::LANGUAGE.into(),
-    extensions: &["py", "pyi", "pyw"],
-    separator: ".",
-    attributes: &[],
+    interpreters: &["python", "pypy"],
     wrappers: &["decorated_definition", "expression_statement"],
-    entity,
     is_import: |site| {
         matches!(site.node.kind(), "import_statement" | "import_from_statement" | "future_import_statement")
     },
     is_docstring,
-    exported_names: |_, _| Vec::new(),
+    ..Language::new("python", &["py", "pyi", "pyw"], || tree_sitter_python::LANGUAGE.into(), entity)
 };
 
 fn is_docstring(site: &Site<'_, '_>) -> bool {

@@ -7,20 +7,14 @@ use crate::syntax::site::{Found, Site};
 use crate::text::words;
 
 pub(super) static RUST: Language = Language {
-    name: "rust",
-    grammar: || tree_sitter_rust::LANGUAGE.into(),
-    extensions: &["rs"],
     separator: "::",
     attributes: &["attribute_item"],
-    wrappers: &[],
-    entity,
     is_import: |site| match site.node.kind() {
         "use_declaration" | "extern_crate_declaration" => true,
         "mod_item" => site.field("body").is_none(),
         _ => false,
     },
-    is_docstring: |_| false,
-    exported_names: |_, _| Vec::new(),
+    ..Language::new("rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), entity)
 };
 
 /// A type's name without its path, generics or reference.
