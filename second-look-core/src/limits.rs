@@ -21,3 +21,5 @@ pub(crate) const MENTIONED_BYTES: u64 = 4 << 20;
 
 /// A head with more files and folders is not searched for mentions.
 pub(crate) const MENTIONED_ENTRIES: u32 = 1_000_000;
+/// A larger `.second-look.toml` is reported, and not used.
+pub(crate) const SETTINGS_BYTES: usize = 64 << 10;

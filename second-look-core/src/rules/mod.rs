@@ -32,3 +32,8 @@ pub(crate) fn settle(
 ) -> Result<()> {
     Ok(())
 }
+
+/// The names of the plain rules, but for those on lock files.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    crate::noise::RULES.iter().map(|rule| rule.name)
+}

@@ -1,0 +1,129 @@
+//! Reads the text of `.second-look.toml`. What is wrong in it is reported, and the rest is used.
+
+use toml::{Table, Value};
+
+use super::globs::Globs;
+use crate::{NoiseLabel, NotDone, rules};
+
+/// What is left out when the whole file is unusable.
+pub(super) const ALL_SETTINGS: &str = "the repository's settings";
+
+const KEYS: &[&str] = &["exclude", "sensitive", "criteria-heading", "noise", "rules-off"];
+const NOISE_KEYS: &[&str] = &["generated", "vendored", "snapshot", "fixture", "source"];
+const FAMILIES: &[&str] = &["secret", "lockfile", "test", "code", "text", "noise"];
+
+/// No known name is longer, so no more of an unknown one is compared.
+const COMPARED_CHARS: usize = 40;
+
+/// What the file sets.
+#[derive(Default)]
+pub(super) struct Written {
+    pub exclude: Globs,
+    pub sensitive: Globs,
+    pub criteria_heading: Option<String>,
+    pub noise: Vec<(NoiseLabel, Globs)>,
+    pub source: Globs,
+    /// By the name of a rule or of a family.
+    pub rules_off: Vec<(String, Globs)>,
+}
+
+impl Written {
+    pub fn parse(text: &str) -> (Self, Vec<NotDone>) {
+        let mut reader = Reader::default();
+        match text.parse::<Table>() {
+            Ok(table) => table.iter().for_each(|(key, value)| reader.top(key, value)),
+            Err(error) => {
+                let start = error.span().map_or(0, |span| span.start);
+                let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
+                let why = format!("line {line} is not valid TOML: {}", error.message().trim().replace('\n', ", "));
+                reader.problems.push(NotDone::new(ALL_SETTINGS, why));
+            }
+        }
+        (reader.written, reader.problems)
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    written: Written,
+    problems: Vec<NotDone>,
+}
+
+impl Reader {
+    fn top(&mut self, key: &str, value: &Value) {
+        match (plain(key).as_str(), value) {
+            ("exclude", _) => self.written.exclude = self.globs(key, value),
+            ("sensitive", _) => self.written.sensitive = self.globs(key, value),
+            ("criteria-heading", Value::String(heading)) if !heading.trim().is_empty() => {
+                self.written.criteria_heading = Some(heading.trim().to_owned());
+            }
+            ("criteria-heading", _) => self.refuse(key, "it must be a heading's text, in quotes"),
+            ("noise", Value::Table(table)) => table.iter().for_each(|(key, value)| self.noise(key, value)),
+            ("rules-off", Value::Table(table)) => table.iter().for_each(|(key, value)| self.rule_off(key, value)),
+            (name @ ("noise" | "rules-off"), _) => self.refuse(key, format!("it must be a table, as in `[{name}]`")),
+            (name, _) if NOISE_KEYS.contains(&name) => self.refuse(key, "it belongs under `[noise]`"),
+            (name, _) => self.unknown(key, name, KEYS),
+        }
+    }
+
+    fn noise(&mut self, key: &str, value: &Value) {
+        let shown = format!("noise.{key}");
+        let label = match plain(key).as_str() {
+            "generated" => NoiseLabel::Generated,
+            "vendored" => NoiseLabel::Vendored,
+            "snapshot" => NoiseLabel::Snapshot,
+            "fixture" => NoiseLabel::Fixture,
+            "source" => return self.written.source = self.globs(&shown, value),
+            name => return self.unknown(&shown, name, NOISE_KEYS),
+        };
+        let paths = self.globs(&shown, value);
+        self.written.noise.push((label, paths));
+    }
+
+    fn rule_off(&mut self, key: &str, value: &Value) {
+        let shown = format!("rules-off.{key}");
+        let name = plain(key.trim_end_matches(['*', '/']));
+        let known: Vec<&str> = FAMILIES.iter().copied().chain(rules::names()).collect();
+        if known.contains(&name.as_str()) || name.starts_with("lockfile/") {
+            let paths = self.globs(&shown, value);
+            self.written.rules_off.push((name, paths));
+        } else {
+            self.unknown(&shown, &name, &known);
+        }
+    }
+
+    /// A list of patterns, or one alone.
+    fn globs(&mut self, key: &str, value: &Value) -> Globs {
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        if let Some(other) = values.iter().find(|value| !value.is_str()) {
+            self.refuse(
+                key,
+                format!("it takes patterns in quotes, as in `[\"docs/**\"]`, not this {}", other.type_str()),
+            );
+        }
+        let (globs, refused) = Globs::new(values.iter().filter_map(Value::as_str));
+        self.problems.extend(refused.into_iter().map(|why| NotDone::new(format!("a pattern of `{key}`"), why)));
+        globs
+    }
+
+    fn unknown(&mut self, key: &str, name: &str, known: &[&str]) {
+        if KEYS.contains(&name) {
+            return self.refuse(key, "it belongs at the top of the file, above any `[table]`");
+        }
+        let nearest = known.iter().min_by_key(|known| distance(name, known)).copied().unwrap_or_default();
+        self.refuse(key, format!("there is no such name; the nearest is `{nearest}`"));
+    }
+
+    fn refuse(&mut self, key: &str, why: impl Into<String>) {
+        self.problems.push(NotDone::new(format!("the setting `{key}`"), why));
+    }
+}
+
+/// A key as the manual spells it.
+fn plain(key: &str) -> String {
+    key.trim().to_ascii_lowercase().replace(['_', ' '], "-")
+}
+
+fn distance(name: &str, known: &str) -> usize {
+    strsim::damerau_levenshtein(&name.chars().take(COMPARED_CHARS).collect::<String>(), known)
+}
