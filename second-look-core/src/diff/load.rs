@@ -40,9 +40,7 @@ pub(crate) fn changed_files(change: &Change, cancel: &Cancel, not_done: &mut Vec
         pairs.into_par_iter().map(|pair| cancel.check().and_then(|()| load(change, pair))).collect();
     let mut loaded: Vec<LoadedPair> = loaded.into_iter().collect::<Result<_>>()?;
     loaded.retain(differs);
-    if change.pairs.is_none() {
-        loaded = renames::join(loaded, cancel, not_done)?;
-    }
+    let loaded = renames::join(loaded, cancel, not_done)?;
     let mut files: Vec<ChangedFile> = loaded.into_par_iter().filter_map(compare).collect();
     files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(files)

@@ -24,8 +24,8 @@ pub(super) fn join(pairs: Vec<LoadedPair>, cancel: &Cancel, not_done: &mut Vec<N
     let (mut kept, mut deleted, mut added) = (Vec::new(), Vec::new(), Vec::new());
     for pair in pairs {
         match pair {
-            LoadedPair { base: Some(base), head: None, .. } => deleted.push(base),
-            LoadedPair { base: None, head: Some(head), .. } => added.push(head),
+            LoadedPair { base: Some(base), head: None, known: Known::Whole } => deleted.push(base),
+            LoadedPair { base: None, head: Some(head), known: Known::Whole } => added.push(head),
             pair => kept.push(pair),
         }
     }

@@ -1,12 +1,15 @@
 //! Local git repositories, read with gix.
 
 mod fallback;
+mod flat;
 mod history;
+mod index;
 mod objects;
 mod repository;
 mod target;
 mod tree;
 mod uncommitted;
+mod worktree;
 
 use std::fmt::Display;
 

@@ -2,11 +2,13 @@
 
 mod listing;
 mod memory;
+mod overlay;
 
 use std::fmt;
 
 pub(crate) use listing::Listing;
 pub use memory::MemorySnapshot;
+pub(crate) use overlay::{Edits, Overlay};
 
 use crate::{RepoPath, Result};
 

@@ -1,0 +1,100 @@
+//! A snapshot with some files replaced.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::{ContentId, Entry, EntryKind, Snapshot};
+use crate::digest::Digest;
+use crate::{RepoPath, Result};
+
+/// Another snapshot with some files added, replaced or taken out.
+pub(crate) struct Overlay {
+    under: Arc<dyn Snapshot>,
+    root: Entry,
+    /// The folders around the edits.
+    folders: HashMap<RepoPath, Vec<Entry>>,
+    contents: HashMap<ContentId, Vec<u8>>,
+}
+
+/// What an [`Overlay`] changes.
+#[derive(Default)]
+pub(crate) struct Edits {
+    files: BTreeMap<RepoPath, Option<Entry>>,
+    contents: HashMap<ContentId, Vec<u8>>,
+}
+
+impl Edits {
+    /// Takes out the file at `path`, unless one is put there.
+    pub fn remove(&mut self, path: &RepoPath) {
+        self.files.entry(path.clone()).or_default();
+    }
+
+    /// Puts a file in. Without its content, to read it is an error.
+    pub fn put(&mut self, file: &Entry, content: Option<Vec<u8>>) {
+        self.files.insert(file.path.clone(), Some(file.clone()));
+        self.contents.extend(content.map(|content| (file.id, content)));
+    }
+}
+
+impl Overlay {
+    pub fn new(under: Arc<dyn Snapshot>, edits: Edits) -> Result<Self> {
+        // A file and a folder with one name are different things.
+        type Children = BTreeMap<(RepoPath, bool), Entry>;
+        let mut pending = BTreeMap::from([(RepoPath::default(), Children::new())]);
+        for path in edits.files.keys() {
+            for folder in std::iter::successors(path.parent(), RepoPath::parent) {
+                if pending.insert(folder, Children::new()).is_some() {
+                    break;
+                }
+            }
+        }
+        let mut unopened = vec![under.root()];
+        while let Some(folder) = unopened.pop() {
+            let Some(children) = pending.get_mut(&folder.path) else { continue };
+            for child in under.list(&folder)? {
+                let is_folder = child.kind == EntryKind::Folder;
+                unopened.extend(is_folder.then(|| child.clone()));
+                children.insert((child.path.clone(), is_folder), child);
+            }
+        }
+        let set = |pending: &mut BTreeMap<RepoPath, Children>, key: (RepoPath, bool), entry: Option<Entry>| {
+            let Some(children) = key.0.parent().and_then(|parent| pending.get_mut(&parent)) else { return };
+            match entry {
+                Some(entry) => children.insert(key, entry),
+                None => children.remove(&key),
+            };
+        };
+        edits.files.into_iter().for_each(|(path, file)| set(&mut pending, (path, false), file));
+
+        let (mut root, mut folders) = (under.root(), HashMap::new());
+        // A folder sorts before all that it holds, so from the end each is complete when reached.
+        while let Some((path, children)) = pending.pop_last() {
+            let mut digest = Digest::new("folder");
+            for child in children.values() {
+                digest.add(child.path.name()).add([child.kind as u8]).add(child.id.as_bytes());
+            }
+            root = Entry::new(path.clone(), EntryKind::Folder, digest.finish());
+            set(&mut pending, (path.clone(), true), (!children.is_empty()).then(|| root.clone()));
+            folders.insert(path, children.into_values().collect());
+        }
+        Ok(Self { under, root, folders, contents: edits.contents })
+    }
+}
+
+impl Snapshot for Overlay {
+    fn root(&self) -> Entry {
+        self.root.clone()
+    }
+
+    fn list(&self, folder: &Entry) -> Result<Vec<Entry>> {
+        self.folders.get(&folder.path).map_or_else(|| self.under.list(folder), |children| Ok(children.clone()))
+    }
+
+    fn read(&self, file: &Entry) -> Result<Vec<u8>> {
+        self.contents.get(&file.id).map_or_else(|| self.under.read(file), |content| Ok(content.clone()))
+    }
+
+    fn size(&self, file: &Entry) -> Option<u64> {
+        self.contents.get(&file.id).map(|content| content.len() as u64).or_else(|| self.under.size(file))
+    }
+}
