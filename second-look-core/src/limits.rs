@@ -23,3 +23,9 @@ pub(crate) const MENTIONED_BYTES: u64 = 4 << 20;
 pub(crate) const MENTIONED_ENTRIES: u32 = 1_000_000;
 /// A larger `.second-look.toml` is reported, and not used.
 pub(crate) const SETTINGS_BYTES: usize = 64 << 10;
+
+/// A larger patch is refused.
+pub(crate) const PATCH_BYTES: usize = 64 << 20;
+
+/// A patch is refused if its hunks' line numbers imply more lines than this in all.
+pub(crate) const PATCH_ROWS: u64 = 16_000_000;

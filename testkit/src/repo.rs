@@ -1,7 +1,9 @@
 //! Builds repositories with the real `git`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use tempfile::TempDir;
 
@@ -74,6 +76,42 @@ impl Repo {
         assert!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
         let text = String::from_utf8_lossy(&output.stdout);
         text.strip_suffix('\n').unwrap_or(&text).to_owned()
+    }
+
+    /// Runs `git`, which may fail, and returns its output as it is.
+    pub fn git_bytes(&self, arguments: &[&str]) -> Vec<u8> {
+        git_command(&self.root).args(arguments).output().unwrap().stdout
+    }
+
+    /// Every file and folder of the repository with its date and content, to show that none changes.
+    pub fn state(&self) -> BTreeMap<PathBuf, (SystemTime, Vec<u8>)> {
+        let mut state = BTreeMap::new();
+        let mut pending = vec![self.root.clone()];
+        while let Some(path) = pending.pop() {
+            let metadata = path.symlink_metadata().unwrap();
+            if metadata.is_dir() {
+                pending.extend(std::fs::read_dir(&path).unwrap().map(|child| child.unwrap().path()));
+            }
+            let content = if metadata.is_file() { std::fs::read(&path).unwrap() } else { Vec::new() };
+            state.insert(path, (metadata.modified().unwrap(), content));
+        }
+        state
+    }
+
+    /// Writes a shell script that may be run.
+    #[cfg(unix)]
+    pub fn script(&self, path: impl AsRef<Path>, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(&path, format!("#!/bin/sh\n{body}\n"));
+        std::fs::set_permissions(self.root.join(path), std::fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    /// Makes a symbolic link in the working tree.
+    #[cfg(unix)]
+    pub fn link(&self, path: impl AsRef<Path>, target: impl AsRef<Path>) -> &Self {
+        std::os::unix::fs::symlink(target, self.root.join(path)).unwrap();
+        self
     }
 
     /// Writes a file of the working tree, with its folders.

@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::hash::BuildHasher;
 
 use rayon::prelude::*;
 
@@ -108,7 +107,7 @@ impl Matching<'_> {
         if sources.is_empty() || targets.is_empty() {
             return Ok(());
         }
-        let prints = |files: &[Loaded], wanted: &[usize]| -> HashMap<usize, Fingerprint> {
+        let prints = |files: &[Loaded], wanted: &[usize]| -> foldhash::HashMap<usize, Fingerprint> {
             wanted.par_iter().map(|&index| (index, Fingerprint::of(&files[index]))).collect()
         };
         let (old, new) = (prints(self.deleted, &sources), prints(self.added, &targets));
@@ -140,23 +139,36 @@ impl Matching<'_> {
         }
         let best_for = |&target: &usize| {
             let live = sources.iter().take_while(|_| !cancel.is_cancelled());
-            let scored = live.map(|&source| (old[&source].similarity(&new[&target]), source));
-            let mut best: Vec<_> = scored
-                .filter(|&(score, _)| score >= RENAMED)
-                .map(|(score, source)| (Reverse(score), !self.same_name(source, target), target, source))
-                .collect();
-            best.sort_unstable();
-            best.truncate(CANDIDATES);
-            best
+            // As in git, a better source takes the place of the first of the worst, which decides ties.
+            let mut best: [Option<(u64, bool, usize)>; CANDIDATES] = [None; CANDIDATES];
+            let merit = |place: &Option<(u64, bool, usize)>| place.map(|(score, same_name, _)| (score, same_name));
+            let print = &new[&target];
+            for &source in live {
+                let next = Some((old[&source].similarity(print), self.same_name(source, target), source));
+                if let Some(worst) = best.iter_mut().min_by_key(|place| merit(place))
+                    && merit(worst) < merit(&next)
+                {
+                    *worst = next;
+                }
+            }
+            let alike = best.into_iter().flatten().filter(|&(score, ..)| score >= RENAMED);
+            alike.map(move |(score, same_name, source)| (Reverse((score, same_name)), target, source))
         };
         let mut candidates: Vec<_> = targets.par_iter().flat_map_iter(best_for).collect();
         cancel.check()?;
-        candidates.sort_unstable();
-        for (_, _, target, source) in candidates {
+        candidates.sort_by_key(|&(merit, target, _)| (merit, target));
+        for (_, target, source) in candidates {
             self.pair(source, target);
         }
         Ok(())
     }
+}
+
+/// Git sorts chunks into so few buckets that unlike chunks often share one. That moves scores across
+/// the threshold, so only the same buckets give the same renames.
+fn bucket(chunk: &[u8]) -> u64 {
+    let state = chunk.iter().fold(0u64, |state, &byte| state.rotate_left(7).wrapping_add(u64::from(byte) << 32));
+    u64::from(((state >> 32) as u32).wrapping_add((state as u32).wrapping_mul(0x61)) % 107_927)
 }
 
 /// How many bytes of a file each distinct chunk makes up. A chunk ends at a line break, or after
@@ -172,7 +184,6 @@ impl Fingerprint {
     fn of(file: &Loaded) -> Self {
         let Some(bytes) = file.bytes.as_deref().filter(|_| file.entry.kind.is_file()) else { return Self::default() };
         let is_text = !bytes[..bytes.len().min(8000)].contains(&0);
-        let hasher = foldhash::quality::FixedState::default();
         let mut chunks: Vec<(u64, u64)> = Vec::new();
         let mut joined = Vec::new();
         for mut line in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -182,7 +193,7 @@ impl Fingerprint {
                 joined.push(b'\n');
                 line = &joined;
             }
-            chunks.extend(line.chunks(64).map(|chunk| (hasher.hash_one(chunk), chunk.len() as u64)));
+            chunks.extend(line.chunks(64).map(|chunk| (bucket(chunk), chunk.len() as u64)));
         }
         chunks.sort_unstable();
         chunks.dedup_by(|next, kept| {

@@ -1,5 +1,6 @@
 //! Local git repositories, read with gix.
 
+mod bases;
 mod fallback;
 mod flat;
 mod history;
@@ -7,6 +8,8 @@ mod index;
 mod objects;
 mod repository;
 mod target;
+#[cfg(test)]
+pub(crate) mod tests;
 mod tree;
 mod uncommitted;
 mod worktree;

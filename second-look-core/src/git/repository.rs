@@ -122,6 +122,11 @@ impl Repository {
         self.gix.git_dir()
     }
 
+    /// Whether it is a partial clone, which may lack files that a [`Fallback`] can fetch.
+    pub fn is_partial(&self) -> bool {
+        self.objects.is_partial()
+    }
+
     /// Whether a branch, tag or other reference has this short or full name.
     pub fn has_ref(&self, name: &str) -> bool {
         History::new(self).has_ref(name)

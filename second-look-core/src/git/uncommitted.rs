@@ -9,11 +9,8 @@ use super::history::{Commit, History, short};
 use super::index::Index;
 use super::{Repository, worktree};
 use crate::diff::{Known, Pair, differing};
-use crate::snapshot::{Edits, Overlay, files_under};
+use crate::snapshot::{Edits, Overlay, files_under, governs_review};
 use crate::{Cancel, Change, Error, RepoPath, Result};
-
-/// The repository's own settings, which are read from the base.
-const SETTINGS_FILE: &str = ".second-look.toml";
 
 impl Repository {
     pub(super) fn staged(&self, history: &History<'_>) -> Result<Change> {
@@ -76,8 +73,7 @@ impl Repository {
         added.dedup();
         // The rest of the last commit stays in the base, since its settings and attributes still apply.
         let mut edits = Edits::default();
-        let governs = |path: &RepoPath| path.as_bytes() == SETTINGS_FILE.as_bytes() || path.name() == b".gitattributes";
-        added.iter().filter(|file| !governs(&file.path)).for_each(|file| edits.remove(&file.path));
+        added.iter().filter(|file| !governs_review(&file.path)).for_each(|file| edits.remove(&file.path));
         change.base = Arc::new(Overlay::new(change.base, edits)?);
 
         let names: Vec<String> = named.iter().map(|path| path.display().to_string()).collect();

@@ -8,7 +8,7 @@ use std::fmt;
 
 pub(crate) use listing::Listing;
 pub use memory::MemorySnapshot;
-pub(crate) use overlay::{Edits, Overlay};
+pub(crate) use overlay::{Edits, Overlay, governs_review};
 
 use crate::{RepoPath, Result};
 

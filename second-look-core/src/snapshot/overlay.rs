@@ -29,11 +29,20 @@ impl Edits {
         self.files.entry(path.clone()).or_default();
     }
 
-    /// Puts a file in. Without its content, to read it is an error.
-    pub fn put(&mut self, file: &Entry, content: Option<Vec<u8>>) {
+    pub fn put(&mut self, file: &Entry, content: Vec<u8>) {
         self.files.insert(file.path.clone(), Some(file.clone()));
-        self.contents.extend(content.map(|content| (file.id, content)));
+        self.hold(file.id, content);
     }
+
+    /// Makes content readable by its id, without listing a file for it.
+    pub fn hold(&mut self, id: ContentId, content: Vec<u8>) {
+        self.contents.insert(id, content);
+    }
+}
+
+/// Whether a review takes settings from the base's file at this path.
+pub(crate) fn governs_review(path: &RepoPath) -> bool {
+    path.as_bytes() == b".second-look.toml" || path.name() == b".gitattributes"
 }
 
 impl Overlay {

@@ -139,10 +139,7 @@ impl<'a> Reader<'a> {
         let filtered = filter.map(|name| {
             format!("git passes it through the filter `{name}`, which a review never runs; stage it to review it")
         });
-        let mut file = match gix::fs::open_read_only_no_follow(&place)? {
-            gix::fs::FileOrSymlink::File(file) => file,
-            gix::fs::FileOrSymlink::Symlink => return Err(io::Error::other("it was replaced while it was read")),
-        };
+        let mut file = File::open(&place)?;
         let (size, indexed_size) = (metadata.len(), || objects.size(&indexed?.id));
         let indexed_bytes = || objects.read(indexed?).ok();
 

@@ -91,9 +91,10 @@ impl Disk<'_> {
 
     fn children(&self, folder: &RepoPath) -> std::io::Result<Vec<(RepoPath, FileType)>> {
         let mut children = Vec::new();
-        for child in gix::fs::read_dir(&self.place(folder), self.composes_names)? {
+        for child in std::fs::read_dir(self.place(folder))? {
             let child = child?;
-            let name = child.file_name();
+            let name = Cow::Owned(child.file_name());
+            let name = if self.composes_names { gix::utils::str::precompose_os_string(name) } else { name };
             if !name.eq_ignore_ascii_case(".git") {
                 children.push((folder.join(name.as_encoded_bytes()), child.file_type()?));
             }
