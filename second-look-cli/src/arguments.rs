@@ -1,6 +1,6 @@
 //! The command line, and the engine requests that it stands for.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
@@ -156,6 +156,15 @@ impl FailOn {
 }
 
 impl Arguments {
+    /// Refuses what clap's own rules cannot express.
+    pub fn checked(self) -> Result<Self, clap::Error> {
+        if let Command::Review(Review { format: Format::Sarif, diff: true, .. }) = self.command {
+            let message = "SARIF holds findings only, so it cannot show --diff. Drop one of the two\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
+        }
+        Ok(self)
+    }
+
     pub fn overrides(&self) -> Overrides {
         self.cache_dir.iter().fold(Overrides::new(), Overrides::cache_dir)
     }
@@ -201,6 +210,8 @@ fn patch_on_stdin() -> Result<Target> {
     Target::read_patch(std::io::stdin().lock())
 }
 
-pub fn completions(shell: Shell, out: &mut dyn Write) {
-    clap_complete::generate(shell, &mut Arguments::command(), "second-look", out);
+pub fn completions(shell: Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "second-look", &mut script);
+    script
 }

@@ -1,33 +1,62 @@
 //! The `second-look` command: arguments and rendering over the engine.
 
 mod arguments;
+mod render;
+mod review;
+mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use second_look_engine::{Control, Engine, Environment, Result};
+use second_look_engine::{Engine, Environment, Result};
 
 use arguments::{Arguments, Command};
+use terminal::Terminal;
 
-fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+/// How the command ended.
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadUsage = 2,
+    FailOn = 3,
 }
 
-fn run(arguments: Arguments) -> Result<()> {
-    let engine = Engine::new(Environment::of_process(), arguments.overrides())?;
-    match arguments.command {
-        Command::Review(review) => {
-            let reviewed = engine.review(&review.request()?, &Control::new())?;
-            println!("{:#}", serde_json::json!(reviewed.review));
+fn main() -> ExitCode {
+    let environment = Environment::of_process();
+    let exit = match Arguments::try_parse().and_then(Arguments::checked) {
+        Ok(arguments) => {
+            let terminal = Terminal::new(&environment, arguments.color);
+            run(&arguments, &environment, &terminal).unwrap_or_else(|error| {
+                terminal.error(&error.message);
+                Exit::Failed
+            })
         }
-        Command::Snapshot(source) => println!("{}", engine.snapshot(&source.source()?, &Control::new())?),
-        Command::Completions { shell } => arguments::completions(shell, &mut std::io::stdout()),
+        Err(error) => usage(&error, &environment),
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>) -> Result<Exit> {
+    let engine = || Engine::new(environment.clone(), arguments.overrides());
+    match &arguments.command {
+        Command::Review(review) => return review::run(review, &engine()?, terminal),
+        Command::Snapshot(source) => {
+            let (engine, source) = (engine()?, source.source()?);
+            let id = terminal.with_progress(|control| engine.snapshot(&source, control))?;
+            terminal.print(format!("{id}\n").as_bytes())?;
+        }
+        Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
-    Ok(())
+    Ok(Exit::Done)
+}
+
+/// Prints help or the version, or else a usage error, which may quote an argument.
+fn usage(error: &clap::Error, environment: &Environment) -> Exit {
+    if !error.use_stderr() {
+        let _ = error.print();
+        return Exit::Done;
+    }
+    Terminal::new(environment, arguments::When::Auto).usage(&error.render().to_string());
+    Exit::BadUsage
 }

@@ -1,0 +1,96 @@
+//! Makes others' text harmless.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Whether a terminal or a browser would obey `c`, or hide it.
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}'..='\u{200f}'
+            | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+            | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// `text` on one line, with each control, bidirectional or invisible character written `<U+202E>`.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    shown(text, false)
+}
+
+/// Like [`visible`], but tabs stay.
+pub fn visible_code(text: &str) -> Cow<'_, str> {
+    shown(text, true)
+}
+
+fn shown(text: &str, keep_tabs: bool) -> Cow<'_, str> {
+    let is_escaped = |c: char| is_hidden(c) && !(keep_tabs && c == '\t');
+    if !text.chars().any(is_escaped) {
+        return text.into();
+    }
+    let mut out = String::with_capacity(text.len() + 8);
+    let mut before = ' ';
+    for c in text.chars() {
+        // Emoji, Persian and Indic scripts are spelled with one of these after a visible character.
+        let joins = matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0e}' | '\u{fe0f}');
+        let is_spelling =
+            joins && !before.is_ascii() && (!is_hidden(before) || (before, c) == ('\u{fe0f}', '\u{200d}'));
+        if is_escaped(c) && !is_spelling {
+            let _ = write!(out, "<U+{:04X}>", u32::from(c));
+        } else {
+            out.push(c);
+        }
+        before = c;
+    }
+    out.into()
+}
+
+/// `text` as a Markdown code span, in which nothing takes effect.
+pub fn code(text: &str) -> String {
+    let text = visible(text);
+    let fence = fence(&text, 1);
+    let pad = if text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) { " " } else { "" };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// A run of at least `least` backticks that is longer than any in `text`.
+pub fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+}
+
+/// `text` as Markdown prose, for anywhere but the start of a line.
+///
+/// A backslash does not stop GitHub from making a mention, an issue link or an emoji, so each word
+/// that could mean something goes into a code span.
+pub fn prose(text: &str) -> String {
+    let text = visible(text);
+    let mut out = Vec::new();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let quoted = rest.strip_prefix('`').and_then(|after| after.split_once('`')).filter(|(inner, after)| {
+            !inner.is_empty() && after.split(' ').next().is_some_and(|tail| tail.chars().all(is_closing))
+        });
+        let (shown, after) = match quoted {
+            Some((inner, after)) => (code(inner), after),
+            None => {
+                let word = rest.split(' ').next().unwrap_or(rest);
+                let (word, after) = rest.split_at(word.trim_end_matches(is_closing).len());
+                (if is_plain(word) { word.to_owned() } else { code(word) }, after)
+            }
+        };
+        let (tail, after) = after.split_once(' ').unwrap_or((after, ""));
+        out.push(shown + tail);
+        rest = after.trim_start();
+    }
+    out.join(" ")
+}
+
+fn is_closing(c: char) -> bool {
+    matches!(c, '.' | ',' | ';' | ':' | ')' | '?')
+}
+
+fn is_plain(word: &str) -> bool {
+    let lower = word.to_ascii_lowercase();
+    !word.contains(['@', '#', ':', '<', '>', '&', '[', ']', '`', '*', '_', '~', '|', '$', '\\'])
+        && !lower.contains("www.")
+        && !lower.split("gh-").skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+}

@@ -1,0 +1,61 @@
+//! The gravest findings as cards, and the rest as lines.
+
+use anstyle::Style;
+use second_look_engine::{Finding, Severity};
+
+use super::Human;
+use crate::render::page::Line;
+use crate::render::page::style::{FAINT, GRAVE, NOTE, PLAIN, STRONG, WARNING};
+use crate::render::{fold, words};
+
+const LINES: usize = 10;
+
+pub fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::MustFix => GRAVE,
+        Severity::ShouldFix => WARNING,
+        _ => NOTE,
+    }
+}
+
+impl<'a> Human<'a> {
+    pub(super) fn findings(&mut self) {
+        let findings = &self.report.review.findings;
+        if findings.is_empty() {
+            return;
+        }
+        self.heading(STRONG, "Findings", &fold::severities(findings));
+        let (cards, others) = fold::cards(findings);
+        for card in cards {
+            self.card(card);
+            self.page.gap();
+        }
+        let (shown, rest) = fold::split(&others, self.report.limit(LINES));
+        for finding in shown {
+            let label = format!("{}  ", words::severity(finding.severity));
+            let line = self.located(finding).text(PLAIN, &self.clipped(&finding.message));
+            self.page.wrap((PLAIN, "  "), (severity_style(finding.severity), &format!("{label:12}")), line);
+        }
+        if !rest.is_empty() {
+            self.more(2, &format!("and {}: {}", words::count(rest.len(), "more finding"), fold::rules(rest)));
+        }
+    }
+
+    fn card(&mut self, finding: &'a Finding) {
+        let style = severity_style(finding.severity);
+        let bar = (style, "  │ ");
+        let label = format!("{}  ", words::severity(finding.severity));
+        self.page.wrap(bar, (style, &label), self.located(finding).whole(FAINT, &finding.rule));
+        let message = self.clipped(&finding.message);
+        self.page.wrap(bar, (PLAIN, ""), Line::new().text(STRONG, &message));
+        for (label, text) in [("Why    ", &finding.why), ("Check  ", &finding.check), ("Do     ", &finding.action)] {
+            self.page.wrap(bar, (FAINT, label), Line::new().text(PLAIN, text));
+        }
+    }
+
+    fn located(&self, finding: &'a Finding) -> Line {
+        self.report
+            .place_of_finding(finding)
+            .map_or_else(Line::new, |place| self.with_place(Line::new(), &place).apart())
+    }
+}

@@ -1,0 +1,120 @@
+//! The parts by importance, then the noise.
+
+use std::collections::HashSet;
+
+use second_look_engine::{Importance, Part, Side};
+
+use super::{Human, importance_style};
+use crate::render::fold::{self, Numbered};
+use crate::render::page::Line;
+use crate::render::page::style::{ADDED, FAINT, PLAIN, REMOVED, STRONG};
+use crate::render::report::{is_confirmed, lines_on, subject};
+use crate::render::words::{self, count, number};
+
+/// About this many parts are listed, so that any review fits a screen or two.
+const PARTS: usize = 15;
+/// Of those, this many are kept for the parts that are worth reviewing.
+const WORTH_REVIEWING: usize = 3;
+const NOISE_PARTS: usize = 2;
+const NOTES: usize = 3;
+
+impl<'a> Human<'a> {
+    pub(super) fn parts(&mut self) {
+        let sections = fold::sections(self.report.review);
+        let digits = if self.report.all { self.report.review.parts.len().to_string().len() } else { 2 };
+        let mut room = PARTS;
+        let mut told = HashSet::new();
+        for (importance, parts) in &sections.ranked {
+            let most = match importance {
+                Importance::MustReview => PARTS - WORTH_REVIEWING,
+                Importance::WorthReviewing => room.max(WORTH_REVIEWING),
+                _ => room,
+            };
+            let (shown, rest) = fold::split(parts, self.report.limit(most));
+            room = room.saturating_sub(shown.len());
+            let (style, name) = (importance_style(*importance), words::importance(*importance));
+            if shown.is_empty() {
+                self.has_folded = true;
+                self.page.gap();
+                let tail = fold::tail(rest, |path| self.way.to(path));
+                self.page.wrap((PLAIN, ""), (style, &format!("{name}: ")), Line::new().text(FAINT, &tail));
+                continue;
+            }
+            self.heading(style, name, &fold::size(parts));
+            let mut indent = 0;
+            for &(index, part) in shown {
+                let label = format!("{index:>digits$}. ");
+                indent = label.len() + 1;
+                let title = self.title(part);
+                self.page.wrap((PLAIN, " "), (FAINT, &label), title);
+                self.page.indented(indent, Line::new().text(PLAIN, &part.reason));
+                self.notes(indent, part);
+                if let Some(noise) = &part.noise {
+                    let spot = told.insert(&noise.blind_spot).then(|| format!(". Blind spot: {}", noise.blind_spot));
+                    self.page
+                        .indented(indent, Line::new().text(FAINT, &(words::noise(noise) + &spot.unwrap_or_default())));
+                }
+            }
+            self.tail(indent, rest);
+        }
+        sections.noise.iter().for_each(|(name, parts)| self.noise(name, parts));
+    }
+
+    fn noise(&mut self, name: &str, parts: &[Numbered<'a>]) {
+        let style = if parts.iter().all(|(_, part)| is_confirmed(part)) { ADDED.bold() } else { STRONG };
+        self.heading(style, &format!("Noise: {name}"), &fold::size(parts));
+        let (shown, rest) = fold::split(parts, self.report.limit(NOISE_PARTS));
+        for (_, part) in shown {
+            let title = self.title(part);
+            self.page.wrap((PLAIN, "  "), (FAINT, "- "), title);
+            self.notes(4, part);
+        }
+        self.tail(2, rest);
+        let spots = fold::blind_spots(parts);
+        let (shown, rest) = fold::split(&spots, self.report.limit(NOISE_PARTS));
+        for spot in shown {
+            self.page.wrap((PLAIN, "  "), (FAINT, "Blind spot: "), Line::new().text(FAINT, spot));
+        }
+        if !rest.is_empty() {
+            self.more(2, &format!("and {}", count(rest.len(), "other blind spot")));
+        }
+    }
+
+    /// `Cart.total in web/cart.ts:12  +5 -1`.
+    pub(super) fn title(&mut self, part: &'a Part) -> Line {
+        let line = match self.report.place_of_part(part) {
+            Some(place) => {
+                let (name, joint) = subject(part, &place);
+                let name = self.clipped(name);
+                self.with_place(Line::new().text(STRONG, &name).text(PLAIN, joint), &place)
+            }
+            None => Line::new().text(STRONG, &part.name),
+        };
+        let size = |sign: char, side: Side| {
+            Some(lines_on(part, side)).filter(|&lines| lines > 0).map(|lines| format!("{sign}{}", number(lines)))
+        };
+        match (size('+', Side::Head), size('-', Side::Base)) {
+            (Some(added), Some(removed)) => line.apart().whole(ADDED, &added).whole(REMOVED, &format!(" {removed}")),
+            (Some(added), None) => line.apart().whole(ADDED, &added),
+            (None, Some(removed)) => line.apart().whole(REMOVED, &removed),
+            (None, None) => line.apart().whole(FAINT, self.report.without_lines(part)),
+        }
+    }
+
+    pub(super) fn notes(&mut self, indent: usize, part: &Part) {
+        let (shown, rest) = fold::split(&part.notes, self.report.limit(NOTES));
+        for note in shown {
+            let note = self.clipped(note);
+            self.page.indented(indent, Line::new().text(FAINT, &note));
+        }
+        if !rest.is_empty() {
+            self.more(indent, &format!("and {}", count(rest.len(), "more note")));
+        }
+    }
+
+    fn tail(&mut self, indent: usize, rest: &[Numbered<'_>]) {
+        if !rest.is_empty() {
+            self.more(indent, &format!("and {}", fold::tail(rest, |path| self.way.to(path))));
+        }
+    }
+}

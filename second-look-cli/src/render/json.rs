@@ -1,0 +1,37 @@
+//! The review as JSON.
+
+use std::fmt::Write;
+
+use second_look_engine::{Error, ErrorKind, Excerpt, Result, Review};
+use serde::Serialize;
+
+use super::Report;
+use super::escape::is_hidden;
+
+pub fn json(report: &Report<'_>) -> Result<String> {
+    #[derive(Serialize)]
+    struct Output<'a> {
+        #[serde(flatten)]
+        review: &'a Review,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        excerpts: Option<&'a [Excerpt]>,
+    }
+    text(&Output { review: report.review, excerpts: report.excerpts })
+}
+
+/// JSON that is safe to print: what a terminal would obey is a `\u` escape, which parses to the same value.
+pub fn text(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string_pretty(value)
+        .map_err(|error| Error::new(ErrorKind::Internal, format!("cannot write JSON: {error}. Please report this")))?;
+    let mut out = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        // Those below DEL are escaped already, or are the layout's own.
+        if c >= '\u{7f}' && is_hidden(c) {
+            c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}"));
+        } else {
+            out.push(c);
+        }
+    }
+    out.push('\n');
+    Ok(out)
+}

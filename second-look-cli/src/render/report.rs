@@ -1,0 +1,187 @@
+//! What the formats need to know of a review, worked out once.
+
+use std::collections::HashMap;
+
+use second_look_engine::{Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding, Importance};
+use second_look_engine::{LineRange, NoiseState, Part, Passage, RepoPath, Review, Side};
+
+use super::escape::visible_code;
+use super::words::{clip, count, number};
+
+/// Changed lines this near each other are one place.
+const NEAR: u32 = 20;
+
+const AUTHORS: usize = 2;
+
+/// A diff line is cut after this many characters.
+const LONGEST_LINE: usize = 1000;
+
+pub struct Report<'a> {
+    pub review: &'a Review,
+    /// With `--diff`, the lines of the parts that are not folded.
+    pub excerpts: Option<&'a [Excerpt]>,
+    /// Whether nothing is folded.
+    pub all: bool,
+    files: HashMap<&'a RepoPath, File<'a>>,
+    by_part: HashMap<&'a str, &'a Excerpt>,
+}
+
+struct File<'a> {
+    change: &'a FileChange,
+    /// All of its changed lines, by side and then by line.
+    ranges: Vec<&'a LineRange>,
+}
+
+/// Where to open a file.
+pub struct Place<'a> {
+    pub path: &'a RepoPath,
+    /// In the head, unless the file is deleted.
+    pub line: Option<u32>,
+    pub is_deleted: bool,
+}
+
+impl Place<'_> {
+    /// `path:line`, with the path as the caller writes it.
+    pub fn text(&self, path: impl FnOnce(String) -> String) -> String {
+        let path = path(self.path.to_string());
+        self.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}"))
+    }
+}
+
+pub fn is_confirmed(part: &Part) -> bool {
+    part.noise.as_ref().is_some_and(|noise| noise.state == NoiseState::Confirmed)
+}
+
+/// How many lines a part removes or adds.
+pub fn lines_on(part: &Part, side: Side) -> usize {
+    part.lines.iter().filter(|range| range.side == side).map(|range| range.count() as usize).sum()
+}
+
+pub fn lines_of<'a>(parts: impl IntoIterator<Item = &'a Part>) -> usize {
+    parts.into_iter().map(|part| part.changed_lines() as usize).sum()
+}
+
+impl<'a> Report<'a> {
+    pub fn new(review: &'a Review, excerpts: Option<&'a [Excerpt]>, all: bool) -> Self {
+        let mut files: HashMap<_, _> =
+            review.files.iter().map(|change| (&change.path, File { change, ranges: Vec::new() })).collect();
+        for range in review.parts.iter().flat_map(|part| &part.lines) {
+            files.entry(&range.path).and_modify(|file| file.ranges.push(range));
+        }
+        files.values_mut().for_each(|file| file.ranges.sort_by_key(|range| (range.side, range.from)));
+        let by_part = excerpts.into_iter().flatten().map(|excerpt| (excerpt.part.as_str(), excerpt)).collect();
+        Self { review, excerpts, all, files, by_part }
+    }
+
+    /// `most`, or no limit if nothing is folded.
+    pub fn limit(&self, most: usize) -> usize {
+        if self.all { usize::MAX } else { most }
+    }
+
+    /// `None` if the part's diff is folded.
+    pub fn passages(&self, part: &Part) -> Option<&'a [Passage]> {
+        self.by_part.get(part.id.as_str()).map(|excerpt| excerpt.passages.as_slice())
+    }
+
+    /// `1,840 changed lines`, and how many of them have each importance.
+    pub fn totals(&self) -> (String, [String; 3]) {
+        let parts = &self.review.parts;
+        let with = |importance| lines_of(parts.iter().filter(|part| part.importance == importance));
+        let (all, must, worth) = (lines_of(parts), with(Importance::MustReview), with(Importance::WorthReviewing));
+        let shares = [(must, "must review"), (worth, "worth reviewing"), (all - must - worth, "context or noise")];
+        (count(all, "changed line"), shares.map(|(lines, name)| format!("{} {name}", number(lines))))
+    }
+
+    /// The authors, who are many in a long range.
+    pub fn authors(&self) -> Option<String> {
+        let all: Vec<&str> = self.review.author.as_ref()?.split(", ").collect();
+        Some(match super::fold::split(&all, self.limit(AUTHORS)) {
+            (named, []) => named.join(", "),
+            (named, rest) => format!("{} and {}", named.join(", "), count(rest.len(), "other")),
+        })
+    }
+
+    /// `12 parts in 5 files; 300 lines are confirmed noise`.
+    pub fn extent(&self) -> String {
+        let review = self.review;
+        let extent = format!("{} in {}", count(review.parts.len(), "part"), count(review.files.len(), "file"));
+        match lines_of(review.parts.iter().filter(|part| is_confirmed(part))) {
+            0 => extent,
+            lines => format!("{extent}; {} of confirmed noise", count(lines, "line")),
+        }
+    }
+
+    /// A part's first line. For entities it is where most of the lines are, and so not at an import
+    /// that came with them.
+    pub fn place_of_part(&self, part: &'a Part) -> Option<Place<'a>> {
+        let added = lines_on(part, Side::Head);
+        let side = if added > 0 { Side::Head } else { Side::Base };
+        let ranges: Vec<&LineRange> = part.lines.iter().filter(|range| range.side == side).collect();
+        let near = if part.entities.is_empty() { u32::MAX } else { NEAR };
+        let groups = ranges.chunk_by(|a, b| a.path == b.path && b.from.abs_diff(a.to) <= near);
+        match groups.max_by_key(|group| group.iter().map(|range| range.count()).sum::<u32>()) {
+            Some([first, ..]) => Some(self.place(&first.path, Some((side, first.from)))),
+            _ => Some(self.place(part.paths.first()?, None)),
+        }
+    }
+
+    pub fn place_of_finding(&self, finding: &'a Finding) -> Option<Place<'a>> {
+        let line = finding.line.map(|line| (finding.side.unwrap_or(Side::Head), line));
+        Some(self.place(finding.path.as_ref()?, line))
+    }
+
+    /// A removed line's place is where it was taken from, in the head.
+    pub fn place(&self, path: &'a RepoPath, line: Option<(Side, u32)>) -> Place<'a> {
+        let file = self.files.get(path);
+        let is_deleted = file.is_some_and(|file| file.change.status == FileStatus::Deleted);
+        let line = line.map(|(side, line)| match file {
+            Some(file) if side == Side::Base && !is_deleted => file.facing(line),
+            _ => line,
+        });
+        Place { path, line, is_deleted }
+    }
+
+    /// What a part with no lines holds instead.
+    pub fn without_lines(&self, part: &Part) -> &'static str {
+        match part.paths.first().and_then(|path| self.files.get(path)).map(|file| file.change.content) {
+            Some(FileContent::Binary) => "binary",
+            Some(FileContent::NotCompared) => "not compared",
+            _ => "no changed lines",
+        }
+    }
+
+    /// A passage's lines as they are shown: escaped, and without their endings.
+    pub fn shown_lines(&self, passage: &'a Passage) -> impl Iterator<Item = (&'a ExcerptLine, String)> {
+        // A carriage return is news only beside a line that has none.
+        let is_crlf = passage.lines.iter().all(|line| line.text.ends_with("\r\n") || !line.text.ends_with('\n'));
+        let longest = self.limit(LONGEST_LINE);
+        passage.lines.iter().map(move |line| {
+            let text = line.text.strip_suffix(if is_crlf { "\r\n" } else { "\n" }).unwrap_or(&line.text);
+            match clip(text, longest) {
+                (text, 0) => (line, visible_code(text).into_owned()),
+                (text, more) => {
+                    (line, format!("{} … {}; --all shows them", visible_code(text), count(more, "more character")))
+                }
+            }
+        })
+    }
+}
+
+impl File<'_> {
+    /// The head line that stands where this base line stood.
+    fn facing(&self, line: u32) -> u32 {
+        let on = |side| self.ranges.iter().filter(move |range| range.side == side);
+        let removed: u32 = on(Side::Base).map(|range| line.min(range.to + 1).saturating_sub(range.from)).sum();
+        on(Side::Head).fold(line - removed, |line, range| if range.from < line { line + range.count() } else { line })
+    }
+}
+
+/// A part's name without the file that its place gives anyway, and the word that joins the two.
+pub fn subject<'a>(part: &'a Part, place: &Place<'_>) -> (&'a str, &'static str) {
+    match part.name.strip_suffix(&place.path.to_string()) {
+        Some("") => ("", ""),
+        Some(before) if before.ends_with(" in ") => (&before[..before.len() - 4], " in "),
+        Some(before) if before.ends_with(' ') => (before.trim_end(), " "),
+        _ => (&part.name, ", at "),
+    }
+}

@@ -1,0 +1,144 @@
+//! The only code that writes to stdout and stderr, or asks what they are.
+
+mod pager;
+mod progress;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use anstyle::Style;
+use second_look_engine::{Control, Environment, Error, ErrorKind, Result};
+
+use crate::arguments::When;
+use crate::render::{Page, style, visible};
+
+/// Text is wrapped within these widths, whatever the terminal's: a longer line is hard to follow.
+const WIDTHS: [usize; 2] = [40, 120];
+const PIPED_WIDTH: usize = 100;
+
+pub struct Terminal<'a> {
+    environment: &'a Environment,
+    color: When,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(environment: &'a Environment, color: When) -> Self {
+        Self { environment, color }
+    }
+
+    /// An empty page that suits stdout.
+    pub fn page(&self) -> Page {
+        let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+        let chosen = self.environment.text("COLUMNS").and_then(|text| text.parse().ok()).filter(|&width| width > 0);
+        let width = chosen.or_else(measured).unwrap_or(PIPED_WIDTH);
+        Page::new(width.clamp(WIDTHS[0], WIDTHS[1]), self.is_coloured(&io::stdout()))
+    }
+
+    /// How to reach a working tree's files from the current folder.
+    pub fn way_to(&self, root: Option<&Path>) -> Way {
+        let real = |path: &Path| path.canonicalize().ok();
+        let Some((root, here)) = root.and_then(real).zip(real(self.environment.current_dir())) else {
+            return Way::default();
+        };
+        let text = |path: &Path| path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        if let Ok(inside) = here.strip_prefix(&root) {
+            return Way { inside: inside.iter().map(|name| text(name.as_ref())).collect(), prefix: String::new() };
+        }
+        let shared = root.iter().zip(&here).take_while(|(a, b)| a == b).count();
+        let relative: PathBuf =
+            here.iter().skip(shared).map(|_| "..".as_ref()).chain(root.iter().skip(shared)).collect();
+        let is_shorter = shared > 0 && relative.as_os_str().len() < root.as_os_str().len();
+        Way { inside: Vec::new(), prefix: format!("{}/", text(if is_shorter { &relative } else { &root })) }
+    }
+
+    /// Writes a result. A reader that has gone is no error.
+    pub fn print(&self, bytes: &[u8]) -> Result<()> {
+        let mut out = io::stdout().lock();
+        match out.write_all(bytes).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::new(ErrorKind::Io, format!("cannot write the result: {error}. Check where stdout goes")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes a result through the reviewer's pager, if stdout is a terminal.
+    pub fn print_paged(&self, bytes: &[u8]) -> Result<()> {
+        if self.is_screen(&io::stdout()) {
+            match pager::show(bytes, self.environment) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {}
+                Err(problem) => self.say("note:", style::NOTE, &problem),
+            }
+        }
+        self.print(bytes)
+    }
+
+    /// Runs a request, with its notes on stderr, and its progress too if that is a terminal.
+    pub fn with_progress<T>(&self, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+        let is_coloured = self.is_coloured(&io::stderr());
+        let note = move |message: &str| say("note:", style::NOTE, message, is_coloured);
+        progress::during(self.is_screen(&io::stderr()), note, work)
+    }
+
+    pub fn error(&self, message: &str) {
+        self.say("error:", style::GRAVE, message);
+    }
+
+    /// Writes clap's account of bad usage.
+    pub fn usage(&self, text: &str) {
+        match text.strip_prefix("error: ") {
+            Some(message) => self.error(message),
+            None => _ = io::stderr().write_all(text.as_bytes()),
+        }
+    }
+
+    fn say(&self, label: &str, style: Style, message: &str) {
+        say(label, style, message, self.is_coloured(&io::stderr()));
+    }
+
+    fn is_screen(&self, stream: &impl IsTerminal) -> bool {
+        stream.is_terminal() && self.environment.text("TERM") != Some("dumb")
+    }
+
+    fn is_coloured(&self, stream: &impl IsTerminal) -> bool {
+        match self.color {
+            When::Always => true,
+            When::Never => false,
+            When::Auto => {
+                self.is_screen(stream)
+                    && self.environment.get("NO_COLOR").is_none()
+                    && anstyle_query::windows::enable_ansi_colors() != Some(false)
+            }
+        }
+    }
+}
+
+/// Later lines are indented, so that quoted text cannot pass for a message of its own.
+fn say(label: &str, style: Style, message: &str, is_coloured: bool) {
+    let style = if is_coloured { style } else { Style::new() };
+    let lines: Vec<_> = message.trim_end().lines().map(visible).collect();
+    let _ = writeln!(io::stderr(), "{style}{label}{style:#} {}", lines.join("\n  ").replace("\n  \n", "\n\n"));
+}
+
+/// Turns a path in the repository into one that opens from the current folder.
+#[derive(Default)]
+pub struct Way {
+    /// The folders from the root to the current one, if that is in the working tree.
+    inside: Vec<String>,
+    /// Else, the way to the root.
+    prefix: String,
+}
+
+impl Way {
+    pub fn to(&self, path: &str) -> String {
+        let mut rest = path;
+        let mut shared = 0;
+        while let Some(below) =
+            self.inside.get(shared).and_then(|name| rest.strip_prefix(name.as_str())?.strip_prefix('/'))
+        {
+            (rest, shared) = (below, shared + 1);
+        }
+        format!("{}{}{rest}", self.prefix, "../".repeat(self.inside.len() - shared))
+    }
+}
