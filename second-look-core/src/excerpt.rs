@@ -210,3 +210,6 @@ impl<'a> Aligned<'a> {
         ExcerptLine { base: base.map(|row| row + 1), head: head.map(|row| row + 1), text: text.to_owned() }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -8,6 +8,8 @@ mod markdown;
 mod page;
 mod report;
 mod sarif;
+#[cfg(test)]
+mod tests;
 pub mod words;
 
 pub use escape::visible;

@@ -1,6 +1,9 @@
 //! Runs the built `second-look` as its users do.
 
+mod findings;
 mod harness;
+mod output;
 mod pull_request;
 mod repositories;
 mod targets;
+mod terminal;

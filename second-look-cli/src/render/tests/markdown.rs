@@ -1,0 +1,54 @@
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use super::*;
+use crate::render::escape::{code, prose};
+use crate::render::{Report, markdown, visible};
+
+/// Fails on HTML, a link, an image, emphasis, or anything that GitHub would link by itself.
+#[track_caller]
+fn assert_inert(text: &str) {
+    for event in Parser::new_ext(text, Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH | Options::ENABLE_TABLES) {
+        let is_inert = match &event {
+            Event::Text(text) => !text.contains(['@', '#', '<']) && !text.contains("://") && !text.contains("www."),
+            Event::Start(tag) => {
+                matches!(tag, Tag::Paragraph | Tag::Heading { .. } | Tag::List(_) | Tag::Item | Tag::Strong)
+            }
+            other => matches!(other, Event::Code(_) | Event::End(_)),
+        };
+        assert!(is_inert, "{event:?} in {text}");
+    }
+}
+
+#[test]
+fn hostile_text_in_every_field_stays_text() {
+    assert_inert(&markdown(&Report::new(&hostile(), None, false)));
+}
+
+#[test]
+fn any_text_stays_text_and_loses_no_letter() {
+    let pieces = [
+        "`", "``", " ", " ", "\\", "a", "@a", "<a>", "[a](a)", "!", "*", "_", ".", ":", ")", "\n", "www.a", "&lt;",
+        "$", "\u{a0}",
+    ];
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let text: String = (0..random.usize(1..9)).map(|_| *random.choice(&pieces).unwrap()).collect();
+        let line = format!("x {}: {} {}", prose(&text), code(&text), prose(&text));
+        assert_inert(&line);
+        assert_eq!(line.matches('a').count(), visible(&text).matches('a').count() * 3, "{line}");
+    }
+}
+
+#[test]
+fn an_ordinary_review_reads_as_prose() {
+    let text = markdown(&Report::new(&ordinary(), None, false));
+    for line in [
+        "## Second Look: Round the total\n",
+        "**1,210 changed lines: 6 must review, 3 worth reviewing, 1,201 context or noise.**",
+        "- **should fix** at `web/cart.ts:34`: `round` is still used (`code/removed`)\n",
+        "\n1. `Cart.total` in `web/cart.ts:12` (+5 -1): adds 3 branches",
+        "\n4. `uv.lock:5` (+1,200 -0)\n   - Note: 1 added: idna 3.7\n\nBlind spot: the packages' code is not read\n",
+    ] {
+        assert!(text.contains(line), "{line}\n{text}");
+    }
+}

@@ -1,0 +1,81 @@
+//! Requests, responses, events and errors, and their JSON.
+
+use std::sync::{Arc, Mutex};
+
+use second_look_engine::*;
+use serde_json::{Value, json};
+use testkit::Repo;
+
+fn edited() -> (Repo, Engine) {
+    let repo = Repo::new();
+    repo.write("a.txt", "one\n").commit("First");
+    repo.write("a.txt", "two\n").commit("Second");
+    let engine = Engine::new(Environment::empty(repo.path()), Overrides::new()).unwrap();
+    (repo, engine)
+}
+
+fn call(engine: &Engine, method: &str, params: Value) -> Value {
+    let request = serde_json::from_value(json!({ "method": method, "params": params })).unwrap();
+    match engine.handle(&request, &Control::new()) {
+        Ok(response) => json!(response)["result"].take(),
+        Err(error) => json!(error),
+    }
+}
+
+#[test]
+fn json_carries_every_request() {
+    let (_repo, engine) = edited();
+    let source = json!({ "target": { "kind": "named", "name": "HEAD" } });
+    let reviewed = call(&engine, "review", json!({ "source": source }));
+    assert_eq!(call(&engine, "snapshot", source), reviewed["review"]["snapshot"]);
+    let part = &reviewed["review"]["parts"][0]["id"];
+    let excerpts = call(&engine, "excerpts", json!({ "review": reviewed["id"], "parts": [part] }));
+    let lines = json!([{ "base": 1, "head": null, "text": "one\n" }, { "base": null, "head": 1, "text": "two\n" }]);
+    assert_eq!(excerpts, json!([{ "part": part, "passages": [{ "path": "a.txt", "lines": lines }] }]));
+    assert_eq!(call(&engine, "excerpts", json!({ "review": reviewed["id"], "parts": ["x"] }))["kind"], "not-found");
+    assert_eq!(call(&engine, "excerpts", json!({ "review": "x", "parts": [] }))["kind"], "stale");
+    assert_eq!(call(&engine, "snapshot", json!({ "repo": ".." }))["kind"], "no-repository");
+}
+
+#[test]
+fn a_patch_survives_json_whatever_its_encoding() {
+    for content in [&b"+caf\xc3\xa9\n"[..], b"+caf\xe9\n"] {
+        let target = Target::patch(content);
+        assert_eq!(serde_json::from_value::<Target>(json!(target)).unwrap(), target);
+    }
+}
+
+#[test]
+fn a_token_is_read_but_never_written() {
+    let source: Source = serde_json::from_value(json!({ "token": "canary" })).unwrap();
+    assert!(source.token.is_some());
+    let request = Request::Review(ReviewRequest::new(source));
+    let environment = Environment::empty(".").with("GH_TOKEN", "canary");
+    assert!(!format!("{request:?} {} {environment:?}", json!(request)).contains("canary"));
+}
+
+#[test]
+fn a_listener_hears_progress_and_can_cancel() {
+    let (_repo, engine) = edited();
+    let (cancel, heard) = (Cancel::new(), Arc::new(Mutex::new(Vec::new())));
+    let events = heard.clone();
+    let control = Control::new().cancel(cancel.clone()).on_event(move |event| {
+        events.lock().unwrap().push(json!(event));
+        cancel.cancel();
+    });
+    let error = engine.review(&ReviewRequest::new(Source::new(Target::named("HEAD"))), &control).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Cancelled);
+    assert_eq!(heard.lock().unwrap()[0], json!({ "event": "progress", "stage": "comparing", "done": 0, "total": 0 }));
+}
+
+#[test]
+fn a_file_edited_after_its_review_is_never_shown_in_its_place() {
+    let (repo, engine) = edited();
+    repo.write("a.txt", "reviewed\n");
+    let reviewed = engine.review(&ReviewRequest::new(Source::new(Target::Worktree)), &Control::new()).unwrap();
+    repo.write("a.txt", "later\n");
+    match engine.excerpts(&ExcerptsRequest::new(&reviewed.id, [&reviewed.review.parts[0].id]), &Control::new()) {
+        Ok(excerpts) => assert_eq!(excerpts[0].passages[0].lines[1].text, "reviewed\n"),
+        Err(error) => assert_eq!(error.kind, ErrorKind::Stale, "{error}"),
+    }
+}
