@@ -1,1 +1,37 @@
-//! x
+//! Reads GitHub pull requests and fetches their commits.
+//!
+//! A [`PullRequestName`] says which pull request is meant, and a [`Server`] is the GitHub that holds it.
+//! A [`Client`] reads the [`PullRequest`] and its merge base. A [`Cache`] then fetches those two
+//! commits into a bare repository, which `second-look-core` reviews like any other.
+//!
+//! ```
+//! use second_look_github::{PullRequestName, Server};
+//!
+//! let name: PullRequestName = "https://git.example.org/acme/shop/pull/12/files".parse()?;
+//! assert_eq!(name.to_string(), "acme/shop#12");
+//! let server = name.repository().server().cloned().unwrap_or_else(Server::github_com);
+//! assert_eq!(server.api_url(), "https://git.example.org/api/v3");
+//! # Ok::<(), second_look_github::Error>(())
+//! ```
+//!
+//! This crate starts no process and looks for no token: the caller decides which [`Token`] is meant
+//! for which server. Its calls block, so make them outside an async runtime's own threads.
+
+mod cache;
+mod client;
+mod error;
+mod fetch;
+mod http;
+mod name;
+mod pull_request;
+mod server;
+mod token;
+
+pub use cache::{Cache, CachedRepository};
+pub use client::Client;
+pub use error::{Error, Result};
+pub use fetch::GitRemote;
+pub use name::{PullRequestName, RepositoryName};
+pub use pull_request::{PullRequest, State};
+pub use server::Server;
+pub use token::Token;

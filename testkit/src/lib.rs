@@ -1,6 +1,7 @@
 //! Repository builders and the GitHub stand-in for Second Look's tests.
 
 mod coverage;
+pub mod github;
 mod repo;
 
 pub use coverage::check_coverage;

@@ -1,0 +1,222 @@
+//! Requests to one server's REST API: redirects, retries, rate limits and paging.
+
+mod refusal;
+mod reply;
+
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue};
+use reqwest::{Method, Url};
+use second_look_core::Cancel;
+use serde::de::DeserializeOwned;
+
+use self::reply::Reply;
+use crate::error::root_cause;
+use crate::server::same_origin;
+use crate::token::redact;
+use crate::{Error, Result, Server, Token, http};
+
+const API_VERSION: &str = "2022-11-28";
+/// GitHub ends a request itself after ten seconds of work.
+const TIMEOUT: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(60);
+const RETRIES: u32 = 3;
+const FIRST_RETRY_AFTER: Duration = Duration::from_millis(250);
+const REDIRECTS: usize = 5;
+const REPLY_BYTES: u64 = 64 << 20;
+const PAGES: usize = 100;
+
+type Notes = dyn Fn(&str) + Send + Sync;
+
+/// Talks to one [`Server`], and sends its token to no other. Clones share their connections.
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::blocking::Client,
+    server: Server,
+    pub(crate) token: Option<Token>,
+    pub(crate) cancel: Cancel,
+    pub(crate) timeout: Duration,
+    patience: Duration,
+    notes: Option<Arc<Notes>>,
+}
+
+impl Client {
+    /// A client with no token, which can read public repositories.
+    ///
+    /// # Errors
+    /// [`Error::Unavailable`] if the system's certificates cannot be loaded.
+    pub fn new(server: Server) -> Result<Self> {
+        let http = http::configure(reqwest::blocking::Client::builder(), server.api(), TIMEOUT)
+            .user_agent(concat!("second-look/", env!("CARGO_PKG_VERSION")))
+            .redirect(reqwest::redirect::Policy::none())
+            .build()
+            .map_err(|error| {
+                Error::Unavailable(format!(
+                    "could not set up connections to {server}: {}. Check the system's certificates and the \
+                     proxy variables",
+                    root_cause(&error)
+                ))
+            })?;
+        Ok(Self { http, server, token: None, cancel: Cancel::new(), timeout: TIMEOUT, patience: PATIENCE, notes: None })
+    }
+
+    /// Sets the token, which must be meant for this client's server.
+    pub fn token(mut self, token: Token) -> Self {
+        self.token = Some(token);
+        self
+    }
+
+    /// Lets another thread stop requests, waits and fetches.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.cancel = cancel;
+        self
+    }
+
+    /// Sets how long one try at a request may take: 15 seconds by default. A fetch may take any time,
+    /// but fails when it is silent for four times as long.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// Sets how long a request waits in all for rate limits to lift: a minute by default.
+    pub fn patience(mut self, patience: Duration) -> Self {
+        self.patience = patience;
+        self
+    }
+
+    /// Calls `notes` with a sentence before each wait for a rate limit.
+    pub fn notes(mut self, notes: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.notes = Some(Arc::new(notes));
+        self
+    }
+
+    /// The server that it talks to.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// The address of an endpoint. Each segment is escaped, so it may be anyone's text.
+    pub(crate) fn endpoint<'a>(&self, segments: impl IntoIterator<Item = &'a str>, query: &str) -> Url {
+        let mut url = self.server.api().clone();
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+        url.set_query(Some(query).filter(|query| !query.is_empty()));
+        url
+    }
+
+    /// Reads one value. Messages call it `what`, such as `pull request acme/shop#12`.
+    pub(crate) fn get<T: DeserializeOwned>(&self, url: Url, what: &str) -> Result<T> {
+        self.decode(&self.send(Method::GET, url, None, what)?, what)
+    }
+
+    /// Reads a list, from all its pages.
+    pub(crate) fn get_all<T: DeserializeOwned>(&self, mut url: Url, what: &str) -> Result<Vec<T>> {
+        url.query_pairs_mut().append_pair("per_page", "100");
+        let mut items = Vec::new();
+        for _ in 0..PAGES {
+            let reply = self.send(Method::GET, url.clone(), None, what)?;
+            items.extend(self.decode::<Vec<T>>(&reply, what)?);
+            match reply.next_page() {
+                Some(next) => url = self.follow(&url, next, what)?,
+                None => return Ok(items),
+            }
+        }
+        Err(Error::Refused(format!("{what} fill more than {PAGES} pages. Name the one that you want")))
+    }
+
+    /// Sends a request until it succeeds or cannot. Only a `GET` is repeated after a failure that
+    /// leaves open whether the server carried it out.
+    fn send(&self, method: Method, mut url: Url, body: Option<&serde_json::Value>, what: &str) -> Result<Reply> {
+        let (mut failures, mut limits, mut redirects) = (0, 0, 0);
+        let mut patience = self.patience;
+        let mut wait = Duration::ZERO;
+        loop {
+            http::pause(std::mem::take(&mut wait), &self.cancel)?;
+            let failure = match self.try_once(&method, &url, body) {
+                Err(cause) => cause,
+                Ok(reply) if reply.status.is_success() => return Ok(reply),
+                Ok(reply) => {
+                    if let Some(limit) = reply.rate_limit(limits) {
+                        limits += 1;
+                        wait = limit;
+                        patience = match patience.checked_sub(wait) {
+                            Some(left) if limits <= RETRIES => left,
+                            _ => return Err(self.rate_limited(wait)),
+                        };
+                        if let Some(notes) = &self.notes {
+                            notes(&format!("waiting {} for the rate limit of {}", refusal::span(wait), self.server));
+                        }
+                        continue;
+                    }
+                    if let Some(location) = reply.redirect().filter(|_| redirects < REDIRECTS) {
+                        redirects += 1;
+                        url = self.follow(&url, location, what)?;
+                        continue;
+                    }
+                    if !reply.status.is_server_error() {
+                        return Err(self.refused(&reply, what));
+                    }
+                    wait = reply.retry_after().unwrap_or_default();
+                    format!("it answered {}", reply.status)
+                }
+            };
+            if method != Method::GET || failures == RETRIES || wait > patience {
+                return Err(Error::Unavailable(format!(
+                    "could not get {what} from {}: {}. Check the network, the proxy variables and GitHub's \
+                     status, then try again",
+                    self.server.api_url(),
+                    redact(self.token.as_ref(), &failure)
+                )));
+            }
+            patience -= wait;
+            wait = wait.max(FIRST_RETRY_AFTER * 2_u32.pow(failures));
+            failures += 1;
+        }
+    }
+
+    /// The whole reply, or why there is none.
+    fn try_once(&self, method: &Method, url: &Url, body: Option<&serde_json::Value>) -> Result<Reply, String> {
+        let mut request = (self.http.request(method.clone(), url.clone()).timeout(self.timeout))
+            .header(ACCEPT, "application/vnd.github+json")
+            .header("X-GitHub-Api-Version", API_VERSION);
+        if let Some(token) = &self.token {
+            let mut value = HeaderValue::try_from(token.bearer()).map_err(|error| error.to_string())?;
+            value.set_sensitive(true);
+            request = request.header(AUTHORIZATION, value);
+        }
+        if let Some(body) = body {
+            request = request.header("Content-Type", "application/json").body(body.to_string());
+        }
+        let response = request.send().map_err(|error| match error.is_timeout() {
+            true => "it did not answer in time".to_owned(),
+            false => root_cause(&error),
+        })?;
+        let mut reply = Reply { status: response.status(), headers: response.headers().clone(), body: Vec::new() };
+        let length = response.take(REPLY_BYTES + 1).read_to_end(&mut reply.body).map_err(|error| root_cause(&error))?;
+        if length as u64 > REPLY_BYTES {
+            return Err(format!("its answer is larger than {} MiB", REPLY_BYTES >> 20));
+        }
+        Ok(reply)
+    }
+
+    /// The address that a redirect or a link names, if it is on this API.
+    fn follow(&self, from: &Url, location: &str, what: &str) -> Result<Url> {
+        match from.join(location) {
+            Ok(url) if same_origin(&url, self.server.api()) => Ok(url),
+            elsewhere => Err(Error::Unavailable(format!(
+                "{} points to {} for {what}, and requests are not passed to another host. If the API has moved \
+                 there, use that address",
+                self.server,
+                elsewhere.map_or("a malformed address".to_owned(), |url| url.origin().ascii_serialization())
+            ))),
+        }
+    }
+
+    fn decode<T: DeserializeOwned>(&self, reply: &Reply, what: &str) -> Result<T> {
+        serde_json::from_slice(&reply.body).map_err(|error| self.not_github(what, &error.to_string()))
+    }
+}
