@@ -9,28 +9,19 @@ use second_look_core::Cancel;
 
 use crate::{Error, GitRemote, PullRequest, Result, Server, http};
 
-const CAP_BYTES: u64 = 2 << 30;
-/// A review reads its repository without the lock, so one used this lately is never evicted.
-const IN_USE: Duration = Duration::from_secs(60 * 60);
-
-/// A folder of bare repositories. It holds no token, and can be deleted between reviews.
+/// A folder of bare repositories. It holds no token.
+///
+/// It only grows. To trim it, delete whole repositories: the date of each one's `HEAD` file is that of
+/// its last use.
 #[derive(Debug, Clone)]
 pub struct Cache {
     folder: PathBuf,
-    cap: u64,
 }
 
 impl Cache {
-    /// A cache in `folder`, which must hold nothing else. It is made on first use, private to the user.
+    /// A cache in `folder`, which is made on first use, private to the user.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), cap: CAP_BYTES }
-    }
-
-    /// Sets the size past which a fetch first evicts the least recently used repositories: 2 GiB by
-    /// default. Those used within the last hour stay.
-    pub fn cap(mut self, bytes: u64) -> Self {
-        self.cap = bytes;
-        self
+        Self { folder: folder.into() }
     }
 
     /// Opens the repository for a pull request, waiting while another process fetches into it. One
@@ -47,7 +38,8 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.folder).map_err(unusable)?;
-        let lock = lock_file(&path).map_err(unusable)?;
+        let lock = File::options().create(true).truncate(false).write(true).open(path.with_extension("lock"));
+        let lock = lock.map_err(unusable)?;
         loop {
             match lock.try_lock() {
                 Ok(()) => break,
@@ -56,48 +48,24 @@ impl Cache {
             }
         }
         let hash = gix::hash::Kind::from_hex_len(pull.head.len()).unwrap_or(gix::hash::Kind::Sha1);
-        let repository = CachedRepository { cache: self.clone(), path, hash, lock };
+        let repository = CachedRepository { path, hash, _lock: lock };
         if repository.open().is_err() {
             repository.clear()?;
         }
+        repository.remove_leftovers();
+        // Only the order of trimming depends on this.
+        let head = File::options().write(true).open(repository.path.join("HEAD"));
+        let _ = head.and_then(|head| head.set_modified(SystemTime::now()));
         Ok(repository)
-    }
-
-    /// Brings the cache under its cap, as far as it can. `held` is locked by the caller.
-    fn evict(&self, held: &CachedRepository) -> Result<()> {
-        let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut repositories: Vec<_> = (paths.filter(|path| path.extension().is_some_and(|end| end == "git")))
-            .filter_map(|path| Some((last_used(&path)?, packed_bytes(&path), path)))
-            .collect();
-        repositories.sort();
-        let mut total: u64 = repositories.iter().map(|(_, bytes, _)| bytes).sum();
-        for (_, bytes, path) in repositories {
-            let idle = || last_used(&path).and_then(|used| used.elapsed().ok()).is_some_and(|idle| idle > IN_USE);
-            if total <= self.cap || !idle() {
-                break;
-            }
-            if path == held.path {
-                held.clear()?;
-                total -= bytes;
-            } else if let Ok(lock) = lock_file(&path)
-                && lock.try_lock().is_ok()
-                && idle()
-                && fs::remove_dir_all(&path).is_ok()
-            {
-                total -= bytes;
-            }
-        }
-        Ok(())
     }
 }
 
 /// A bare repository of a [`Cache`], locked against other writers until this is dropped.
 #[derive(Debug)]
 pub struct CachedRepository {
-    cache: Cache,
     path: PathBuf,
     hash: gix::hash::Kind,
-    lock: File,
+    _lock: File,
 }
 
 impl CachedRepository {
@@ -112,12 +80,11 @@ impl CachedRepository {
     /// # Errors
     /// [`Error::Fetch`] if they could not be fetched, or [`Error::Cache`] if the folder is unusable.
     pub fn fetch(&self, remote: &GitRemote, commits: &[&str]) -> Result<()> {
-        if self.missing_refspecs(commits)?.is_empty() {
+        let refspecs = self.missing_refspecs(commits)?;
+        if refspecs.is_empty() {
             return Ok(());
         }
-        self.cache.evict(self)?;
-        self.remove_leftovers();
-        remote.fetch(&self.open()?, &self.missing_refspecs(commits)?)?;
+        remote.fetch(&self.open()?, &refspecs)?;
         // gix reports a commit that never came as a success.
         if self.missing_refspecs(commits)?.is_empty() {
             return Ok(());
@@ -152,10 +119,7 @@ impl CachedRepository {
     }
 
     /// Empties the repository, which repairs any damage to it.
-    ///
-    /// # Errors
-    /// [`Error::Cache`] if the folder cannot be written.
-    pub fn clear(&self) -> Result<()> {
+    fn clear(&self) -> Result<()> {
         match fs::remove_dir_all(&self.path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(unusable(&self.path, &error)),
             _ => {}
@@ -196,27 +160,6 @@ impl CachedRepository {
             }
         }
     }
-}
-
-impl Drop for CachedRepository {
-    fn drop(&mut self) {
-        // This only orders evictions.
-        let _ = self.lock.set_modified(SystemTime::now());
-    }
-}
-
-/// The file beside a repository that is its lock, and whose time is that of its last use.
-fn lock_file(repository: &Path) -> io::Result<File> {
-    File::options().create(true).truncate(false).write(true).open(repository.with_extension("lock"))
-}
-
-fn last_used(repository: &Path) -> Option<SystemTime> {
-    fs::metadata(repository.with_extension("lock")).ok()?.modified().ok()
-}
-
-fn packed_bytes(repository: &Path) -> u64 {
-    let packs = fs::read_dir(repository.join("objects/pack")).into_iter().flatten().flatten();
-    packs.filter_map(|pack| Some(pack.metadata().ok()?.len())).sum()
 }
 
 fn unusable(path: &Path, cause: &dyn std::error::Error) -> Error {

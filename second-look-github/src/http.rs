@@ -15,6 +15,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// gives up when the server is silent for `timeout`.
 pub(crate) fn configure(builder: ClientBuilder, url: &Url, timeout: Duration) -> ClientBuilder {
     // This fails only if the program has chosen a provider already, which then serves.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds far quicker than aws-lc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = builder.connect_timeout(timeout.min(CONNECT_TIMEOUT)).timeout(timeout);
     match (is_loopback(url), url.scheme()) {

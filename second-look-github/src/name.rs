@@ -45,7 +45,12 @@ impl RepositoryName {
 
     fn from_parts(server: Option<Server>, owner: &str, name: &str) -> Option<Self> {
         let name = name.strip_suffix(".git").unwrap_or(name);
-        (is_name(owner) && is_name(name)).then(|| Self { server, owner: owner.to_owned(), name: name.to_owned() })
+        // No owner has a dot, which keeps a range such as `main..fix/bug#12` from being read as a name.
+        (is_name(owner) && !owner.contains('.') && is_name(name)).then(|| Self {
+            server,
+            owner: owner.to_owned(),
+            name: name.to_owned(),
+        })
     }
 
     /// The server that the name itself gave.

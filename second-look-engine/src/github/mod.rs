@@ -1,18 +1,82 @@
 //! Pull requests as targets.
 
-use second_look_core::{Change, Repository};
+mod fetch;
+mod hosts;
+mod process;
+mod target;
 
+use second_look_core::{Change, Repository, Target};
+use second_look_github::{Client, PullRequest, State};
+
+use self::hosts::Hosts;
 use crate::context::Context;
-use crate::{Result, Token};
+use crate::{Error, ErrorKind, Progress, Result, Stage, Token};
 
 /// The change of the pull request that `name` names, or `None` if it names none, and so is a revision.
 ///
 /// `repository` is the reviewer's clone, if they are in one.
 pub(crate) fn change(
-    _name: &str,
-    _repository: Option<&Repository>,
-    _token: Option<&Token>,
-    _context: &Context<'_>,
+    name: &str,
+    repository: Option<&Repository>,
+    token: Option<&Token>,
+    context: &Context<'_>,
 ) -> Result<Option<Change>> {
-    Ok(None)
+    let Some(target) = target::recognise(name, repository)? else { return Ok(None) };
+    let hosts = Hosts::read(context.environment)?;
+    let name = target.name(repository, &hosts)?;
+    let route = hosts.route(name.repository().server());
+    context.control.progress(Progress::new(Stage::Fetching, 0, 0));
+
+    let listener = context.control.clone();
+    let mut client = Client::new(route.server.clone())?
+        .cancel(context.control.cancel.clone())
+        .notes(move |note| listener.note(note));
+    let token = route.token(token, context)?;
+    let advice = route.advice(token.as_ref(), context.environment);
+    if let Some(token) = token {
+        client = client.token(token);
+    }
+    let read = client.pull_request(&name).and_then(|pull| Ok((client.merge_base(&pull)?, pull)));
+    let (base, pull) = read.map_err(|error| advised(error.into(), advice))?;
+
+    let holder = match repository.filter(|repository| repository.holds(&base, &pull.head)) {
+        Some(clone) => clone.clone(),
+        None => fetch::into_cache(&client, &pull, &[&base, &pull.head], context)?,
+    };
+    let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
+    Ok(Some(change.title(pull.title).author(pull.author).description(pull.description).url(pull.url)))
+}
+
+fn compared(pull: &PullRequest, base: &str) -> String {
+    let state = match pull.state {
+        State::Merged => "merged ",
+        State::Closed => "closed ",
+        _ if pull.draft => "draft ",
+        _ => "",
+    };
+    format!("{state}pull request {} into {} ({base:.7}..{:.7})", pull.name, pull.base_branch, pull.head)
+}
+
+/// Adds how to give a token, where that could help.
+fn advised(mut error: Error, advice: Option<String>) -> Error {
+    if let (Some(advice), ErrorKind::Denied | ErrorKind::NotFound | ErrorKind::RateLimited) = (advice, error.kind) {
+        error.message = format!("{}. {advice}", error.message);
+    }
+    error
+}
+
+impl From<second_look_github::Error> for Error {
+    fn from(error: second_look_github::Error) -> Self {
+        use second_look_github::Error as GitHub;
+        let kind = match error {
+            GitHub::Invalid(_) | GitHub::Refused(_) => ErrorKind::Invalid,
+            GitHub::Unauthorized(_) | GitHub::Forbidden(_) => ErrorKind::Denied,
+            GitHub::NotFound(_) => ErrorKind::NotFound,
+            GitHub::RateLimited(_) => ErrorKind::RateLimited,
+            GitHub::Cache(_) => ErrorKind::Io,
+            GitHub::Cancelled => ErrorKind::Cancelled,
+            _ => ErrorKind::Network,
+        };
+        Self::new(kind, error.to_string())
+    }
 }

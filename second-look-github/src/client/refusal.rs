@@ -37,7 +37,7 @@ impl Client {
                 "{server} has no public {what} ({status}). Check the name and the number; a private repository \
                  needs a token"
             )),
-            (300..400, _) => self.not_github(what, &said),
+            (300..=399, _) => self.not_github(what, &said),
             _ => Error::Refused(format!(
                 "{server} refused the request for {what} ({said}). Check that it opens in a browser"
             )),

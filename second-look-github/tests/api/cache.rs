@@ -1,10 +1,10 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use second_look_core::Cancel;
 use second_look_github::{Cache, Client, Error, Result};
-use testkit::github::{Fault, GitHub, Request};
+use testkit::github::{Fault, GitHub, Reply, Request};
 use testkit::{Repo, git_command};
 
 use crate::{client, name, shop};
@@ -73,7 +73,7 @@ fn a_fetch_that_was_cut_or_killed_leaves_nothing_in_the_way() {
 #[test]
 fn a_fetch_is_tried_again_after_a_server_error() {
     let (github, repo) = shop();
-    github.inject(Fault::reply(testkit::github::Reply::new(502, "")).when(Request::is_git));
+    github.inject(Fault::reply(Reply::new(502, "")).when(Request::is_git));
     assert_sound(&fetch(&client(&github), &Cache::new(repo.beside("cache")), "acme/shop#12").unwrap());
 }
 
@@ -96,22 +96,4 @@ fn a_commit_that_the_server_lacks_is_an_error() {
     let repository = Cache::new(repo.beside("cache")).open(&pull, &Cancel::new()).unwrap();
     let result = repository.fetch(&client.git_remote(&pull).unwrap(), &[&"1".repeat(40)]);
     assert!(matches!(result, Err(Error::Fetch(_))), "{result:?}");
-}
-
-#[test]
-fn past_the_cap_only_idle_repositories_are_evicted() {
-    let (github, repo) = shop();
-    let (client, cache) = (client(&github), Cache::new(repo.beside("cache")));
-    let add = |cache: &Cache, name: &str| {
-        github.host(name, &repo);
-        github.open(name, 1, "main", &repo);
-        fetch(&client, cache, &format!("{name}#1")).unwrap()
-    };
-    let idle = add(&cache, "acme/idle");
-    let lock = File::options().write(true).open(idle.with_extension("lock")).unwrap();
-    lock.set_modified(SystemTime::now() - Duration::from_secs(7200)).unwrap();
-    let busy = add(&cache, "acme/busy");
-    assert!(idle.exists());
-    let new = add(&cache.cap(1), "acme/new");
-    assert_eq!([idle.exists(), busy.exists(), new.exists()], [false, true, true]);
 }

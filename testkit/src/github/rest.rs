@@ -86,7 +86,7 @@ fn operate(world: &World, request: &Request, call: &Call, authorized: bool) -> R
             let pulls = hosted.pulls.iter().rev().map(|(number, pull)| pull_json(world, hosted, *number, pull));
             page(world, request, call, pulls.filter(|pull| state == "all" || pull["state"] == state).collect())
         }
-        "repos/compare-commits" => compare(hosted, call).map_or_else(Answer::not_found, Answer::ok),
+        "repos/compare-commits-with-basehead" => compare(hosted, call).map_or_else(Answer::not_found, Answer::ok),
         other => return Err(format!("the stand-in does not answer {other}")),
     })
 }
