@@ -1,18 +1,152 @@
 //! Finds secrets in text, and hides their values.
+//!
+//! One scan serves both. It hides more than it reports: a value that may be a secret is masked, and
+//! only one that is likely to be becomes a finding.
+
+mod assignment;
+mod private_key;
+mod report;
+#[cfg(test)]
+mod tests;
+mod token;
+mod url;
+mod value;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::RepoPath;
-use crate::examined::Examined;
-use crate::outcome::Outcome;
+use aho_corasick::{AhoCorasick, MatchKind};
+pub(crate) use report::{drop_moved, examine};
+
+use crate::outcome::Rule;
+use crate::role::Role;
+use crate::{RepoPath, Severity};
+
+/// What stands in a value's place.
+const MASK: &str = "[redacted]";
+
+/// A value this long is hidden wherever else the text repeats it.
+const REPEATED_BYTES: Range<usize> = 8..256;
+
+type Scanner = fn(&Source<'_>, &mut Vec<Secret>);
+
+/// The scanners, the most telling first: of two secrets that overlap, the earlier one's is reported.
+const SCANNERS: &[Scanner] = &[private_key::scan, token::scan, url::scan, assignment::scan];
+
+pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
+    token::rules().chain([&private_key::RULE, &url::RULE, &assignment::RULE])
+}
+
+const fn rule(name: &'static str, severity: Severity) -> Rule {
+    Rule {
+        name,
+        severity,
+        why: "Anyone who can read the repository or its history can use it, even after a later commit removes it.",
+        check: "Is it real, and has this commit been pushed anywhere?",
+        action: "Revoke it, and read it from the environment or a secret store. If it is harmless, say so in a comment \
+                 on its line: `second-look: allow-secret`.",
+    }
+}
+
+/// A text to scan.
+struct Source<'a> {
+    text: &'a str,
+    /// Its file's name in lower case, or nothing.
+    name: String,
+    /// Whether a value without quotes is text here, and not an expression.
+    has_bare_values: bool,
+}
+
+impl<'a> Source<'a> {
+    fn new(path: Option<&RepoPath>, text: &'a str) -> Self {
+        let name = path.map(RepoPath::lower_name).unwrap_or_default();
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let bare = ["", "sh", "bash", "zsh", "yml", "yaml", "ini", "cfg", "conf", "cnf", "properties", "env", "mk"];
+        let has_bare_values = path.is_some()
+            && (name.starts_with(".env") && !matches!(extension, "js" | "ts")
+                || name.starts_with("dockerfile")
+                || bare.contains(&extension)
+                    && !text.starts_with("#!/usr/bin/env node")
+                    && !text.starts_with("#!/usr/bin/env python")
+                || name.rfind('.') == Some(0) && path.is_some_and(|path| Role::of(path) != Role::Code));
+        Self { text, name, has_bare_values }
+    }
+
+    fn is_env_file(&self) -> bool {
+        self.name.starts_with(".env") || self.name.ends_with(".env")
+    }
+
+    fn scan(&self) -> Vec<Secret> {
+        let mut found = Vec::new();
+        SCANNERS.iter().for_each(|scan| scan(self, &mut found));
+        found
+    }
+}
+
+/// A value to hide.
+struct Secret {
+    rule: &'static Rule,
+    /// What it is, as in "a GitHub token".
+    what: Cow<'static, str>,
+    /// Its bytes, in order. There is at least one piece.
+    pieces: Vec<Range<usize>>,
+    /// `None` if it is only hidden, and not reported.
+    severity: Option<Severity>,
+}
+
+impl Secret {
+    fn new(
+        rule: &'static Rule,
+        what: impl Into<Cow<'static, str>>,
+        bytes: Range<usize>,
+        severity: Option<Severity>,
+    ) -> Self {
+        Self { rule, what: what.into(), pieces: Vec::from([bytes]), severity }
+    }
+
+    fn value(&self, text: &str) -> String {
+        self.pieces.iter().map(|piece| &text[piece.clone()]).collect()
+    }
+}
 
 /// `text` with each secret's value replaced, and the same lines. `path` is the file that it is all of,
 /// if any.
-pub(crate) fn mask<'a>(_path: Option<&RepoPath>, text: &'a str) -> Cow<'a, str> {
-    Cow::Borrowed(text)
+pub(crate) fn mask<'a>(path: Option<&RepoPath>, text: &'a str) -> Cow<'a, str> {
+    let found = Source::new(path, text).scan();
+    if found.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut hidden: Vec<Range<usize>> = found.iter().flat_map(|secret| secret.pieces.clone()).collect();
+    let likely = found.iter().filter(|secret| secret.severity.is_some() && secret.pieces.len() == 1);
+    let values =
+        likely.map(|secret| &text[secret.pieces[0].clone()]).filter(|value| REPEATED_BYTES.contains(&value.len()));
+    if let Ok(values) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values) {
+        hidden.extend(values.find_iter(text).map(|repeat| repeat.range()));
+    }
+    hidden.sort_by_key(|bytes| bytes.start);
+    let (mut masked, mut at) = (String::with_capacity(text.len()), 0);
+    for bytes in hidden {
+        if bytes.start > at || masked.is_empty() {
+            masked.push_str(&text[at..bytes.start]);
+            masked.push_str(MASK);
+        }
+        at = at.max(bytes.end);
+    }
+    masked.push_str(&text[at..]);
+    Cow::Owned(masked)
 }
 
-/// The `secret/…` findings on a file's added lines.
-pub(crate) fn examine(_examined: &Examined<'_>) -> Outcome {
-    Outcome::default()
+/// How many bytes at the start of `text` are characters that `is_inside` accepts.
+fn run(text: &str, is_inside: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !is_inside(c)).unwrap_or(text.len())
+}
+
+/// At most `limit` bytes of `text`, from `start`. Looking no further keeps a scan linear.
+fn ahead(text: &str, start: usize, limit: usize) -> &str {
+    &text[start..text.floor_char_boundary(start + limit)]
+}
+
+/// At most `limit` bytes of `text`, up to `end`.
+fn behind(text: &str, end: usize, limit: usize) -> &str {
+    &text[text.ceil_char_boundary(end.saturating_sub(limit))..end]
 }

@@ -1,0 +1,4 @@
+//! The `code/…` rules.
+
+pub(super) mod stale_name;
+pub(super) mod suppression;

@@ -1,0 +1,127 @@
+//! An entity that is removed or renamed while other code still uses its old name.
+
+mod search;
+#[cfg(test)]
+mod tests;
+mod uses;
+
+use search::{Reader, Search};
+
+use crate::examined::Examined;
+use crate::outcome::{Hit, Note, Place, Rule};
+use crate::parts::Matching;
+use crate::rules::whole::is_shrunk;
+use crate::rules::{Check, Whole};
+use crate::syntax::Item;
+use crate::text::words;
+use crate::{EntityKind, Result, Severity, Side};
+
+static RULE: Rule = Rule {
+    name: "code/stale-name",
+    severity: Severity::ShouldFix,
+    why: "Code that still uses the old name fails to build, or fails when it runs, and the diff does not show that code.",
+    check: "Is the name there this entity? It was matched by name and imports, not by a compiler.",
+    action: "Update those uses, or keep the old name as an alias.",
+};
+
+pub(in crate::rules) static CHECK: Check = Check { names, settle, ..Check::of(&RULE) };
+
+/// An entity that the head no longer has under its name.
+struct Lost<'a> {
+    item: &'a Item,
+    name: &'a str,
+    /// The type that it is a member of.
+    owner: Option<&'a str>,
+    renamed: Option<&'a str>,
+}
+
+fn lost<'a>(examined: &'a Examined<'_>) -> Vec<Lost<'a>> {
+    let (Some(language), Some(text)) =
+        (examined.language.filter(|_| is_shrunk(examined)), examined.file.text(Side::Base))
+    else {
+        return Vec::new();
+    };
+    let (base, head) = (examined.outline(Side::Base), examined.outline(Side::Head));
+    let kept: foldhash::HashSet<&str> = head.items.iter().filter_map(Item::identifier).collect();
+    let is_block = |item: &Item| language.name == "rust" && item.kind == EntityKind::Class;
+    let is_lost = |item: &Item| !is_block(item) && item.identifier().is_some_and(|name| !kept.contains(name));
+    let matching = std::cell::LazyCell::new(|| Matching::of(examined));
+    let lost =
+        base.items.iter().enumerate().filter(|(_, item)| !item.test && is_lost(item)).filter_map(|(index, item)| {
+            let parent = item.parent.map(|parent| &base.items[parent]);
+            let declaration = text.as_str().get(item.declaration.clone())?;
+            // What implements or overrides something else leaves that behind.
+            let is_inherited = parent.is_some_and(|parent| parent.name.contains(" for "))
+                || words(declaration).any(|word| word.eq_ignore_ascii_case("override"));
+            let name = item.identifier().filter(|name| {
+                name.len() > 1
+                    && !name.starts_with("__")
+                    && !matches!(*name, "default" | "main" | "init" | "constructor" | "exports")
+            })?;
+            if is_inherited || parent.is_some_and(|parent| is_lost(parent) || !parent.is_container()) {
+                return None;
+            }
+            let owner = item.qualified.rsplit(['.', ':', '#']).filter(|word| !word.is_empty()).nth(1);
+            let renamed = matching.counterpart(Side::Base, index).and_then(|index| head.items[index].identifier());
+            Some(Lost { item, name, owner, renamed })
+        });
+    lost.collect()
+}
+
+fn names(examined: &Examined<'_>) -> Vec<String> {
+    lost(examined).iter().map(|lost| lost.name.to_owned()).collect()
+}
+
+fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
+    let mut reader = Reader::new(whole);
+    let mut hits = Vec::new();
+    let defined = std::cell::LazyCell::new(|| {
+        let items = whole.files.iter().flat_map(|examined| &examined.outline(Side::Head).items);
+        items.filter_map(Item::identifier).collect::<foldhash::HashSet<&str>>()
+    });
+    for examined in whole.shrunk() {
+        let Some(language) = examined.language else { continue };
+        let mut unchecked = Vec::new();
+        for lost in lost(examined) {
+            whole.cancel.check()?;
+            let place = Place::row(examined.index, Side::Base, declared_row(examined, &lost));
+            let search = Search::new(&lost, examined, language);
+            // What moved to another file is still there, for all that do not import it by file.
+            if defined.contains(lost.name) && !search.goes_by_module() {
+                continue;
+            }
+            let (users, is_complete) = search.users(&mut reader);
+            let stale = search.stale(&users, is_complete);
+            let Some((path, first)) = stale.first() else {
+                unchecked.extend((!is_complete).then_some(lost.name));
+                continue;
+            };
+            let fate = lost.renamed.map_or("is removed".to_owned(), |name| format!("is renamed to `{name}`"));
+            let others = match stale.len() - 1 {
+                0 => " still uses",
+                1 => " and 1 more file still use",
+                count => &format!(" and {count} more files still use"),
+            };
+            let message = format!("`{}` {fate}, but {path}:{}{others} that name", lost.item.qualified, first.row + 1);
+            let mut hit = RULE.hit(place, &lost.item.qualified, message);
+            if search.goes_by_module() && stale.iter().any(|(_, found)| found.import.is_some()) {
+                hit.severity = Severity::MustFix;
+            }
+            hits.push(hit);
+        }
+        if !unchecked.is_empty() {
+            let text =
+                format!("too much code mentions {} to check all of it for old uses", crate::rules::listed(&unchecked));
+            whole.notes.borrow_mut().push(Note { place: Place::file(examined.index), text });
+        }
+    }
+    Ok(hits)
+}
+
+fn declared_row(examined: &Examined<'_>, lost: &Lost<'_>) -> u32 {
+    examined.file.text(Side::Base).map_or(0, |text| {
+        let declaration = &lost.item.declaration;
+        let offset = text.as_str().get(declaration.clone()).and_then(|written| written.find(lost.name));
+        text.row_of(declaration.start + offset.unwrap_or(0))
+    })
+}
