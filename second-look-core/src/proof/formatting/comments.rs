@@ -74,7 +74,8 @@ fn is_directive(comment: &str) -> bool {
     let (mark, body) = split(&lower);
     // As `//go:embed`, `//export f` and `//line a.go:1` are, where a space would make them prose.
     let first_word = body.split(' ').next().unwrap_or_default();
-    let is_tight = mark == "//" && (first_word.contains(':') || matches!(first_word, "export" | "extern" | "line" | "sys"));
+    let is_tight =
+        mark == "//" && (first_word.contains(':') || matches!(first_word, "export" | "extern" | "line" | "sys"));
     is_tight
         || (mark == "/*" && body.starts_with("line "))
         || (mark == "//" && body.trim_start().starts_with(['@', '+']))
@@ -87,7 +88,9 @@ fn holds_example(run: &[Comment<'_>], rules: &Rules) -> bool {
     let is_documentation = rules.tests_in_comments && split(run[0].text).0.len() > 2;
     run.iter().flat_map(|comment| lines(comment.text)).any(|line| {
         let start = line.trim_start();
-        ["```", "~~~", ">>>", "Output:", "output:", "Unordered output:", "///"].iter().any(|mark| start.starts_with(mark))
+        ["```", "~~~", ">>>", "Output:", "output:", "Unordered output:", "///"]
+            .iter()
+            .any(|mark| start.starts_with(mark))
             || line.ends_with('\\')
             || (is_documentation && (line.starts_with("    ") || line.contains('\t')))
     })

@@ -25,7 +25,9 @@ pub(super) fn with_bare_quotes(content: &str) -> String {
 /// A string in double quotes, if it holds none of the characters that the two quotes read differently.
 pub(super) fn in_either_quote<'t>(literal: &'t str, special: &[char]) -> Cow<'t, str> {
     match literal.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-        Some(content) if !content.contains(special) && !content.contains(['\\', '"']) => format!("\"{content}\"").into(),
+        Some(content) if !content.contains(special) && !content.contains(['\\', '"']) => {
+            format!("\"{content}\"").into()
+        }
         _ => literal.into(),
     }
 }

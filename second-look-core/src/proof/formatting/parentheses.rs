@@ -41,7 +41,9 @@ impl Parentheses {
     }
 
     fn is_slot(&self, site: &Site<'_, '_>) -> bool {
-        self.slots.iter().any(|&(kind, after)| kind == site.parent_kind && (after.is_empty() || after == site.previous_kind()))
+        self.slots
+            .iter()
+            .any(|&(kind, after)| kind == site.parent_kind && (after.is_empty() || after == site.previous_kind()))
     }
 
     fn are_redundant(&self, site: &Site<'_, '_>) -> Option<bool> {

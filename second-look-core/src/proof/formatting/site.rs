@@ -177,14 +177,12 @@ impl<'t> Site<'_, 't> {
         self.previous().map_or("", |node| node.kind())
     }
 
-    pub fn is_field(&self, name: &str) -> bool {
-        self.parent().and_then(|parent| parent.child_by_field_name(name)) == Some(self.node)
-    }
-
     /// Whether it is a comma after a list's last item.
     pub fn is_trailing_comma(&self) -> bool {
+        let mut later = self.later.iter().filter_map(code);
         self.kind == ","
-            && self.next().is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">" | "|"))
+            && later.next().is_none_or(|next| matches!(next.kind(), ")" | "]" | "}" | ">" | "|"))
+            && later.next().is_none()
             && !matches!(self.previous_kind(), "" | "," | "(" | "[" | "{" | "<")
     }
 

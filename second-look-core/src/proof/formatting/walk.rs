@@ -224,7 +224,8 @@ impl<'t> Walk<'_, 't> {
         if !meaning.is_empty() {
             // A directive applies to the row of the words, not to that of the line break before them.
             let text = self.source[bytes.clone()].trim_start_matches(BLANK);
-            let start = if text.is_empty() || meaning.starts_with(BLANK) { bytes.start } else { bytes.end - text.len() };
+            let start =
+                if text.is_empty() || meaning.starts_with(BLANK) { bytes.start } else { bytes.end - text.len() };
             self.out.token(start..bytes.end, Tag::Token, meaning);
         }
         Some(())

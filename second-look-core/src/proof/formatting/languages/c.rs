@@ -17,9 +17,11 @@ fn splices_unclearly(source: &str) -> bool {
 
 fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     match site.kind {
-        "translation_unit" | "compound_statement" | "declaration_list" | "field_declaration_list" | "enumerator_list" => {
-            Treatment::Block(0)
-        }
+        "translation_unit"
+        | "compound_statement"
+        | "declaration_list"
+        | "field_declaration_list"
+        | "enumerator_list" => Treatment::Block(0),
         "case_statement" => site.block_after(":"),
         "preproc_if" | "preproc_ifdef" | "preproc_elif" | "preproc_elifdef" => Treatment::Block(2),
         "preproc_else" => Treatment::Block(1),
@@ -49,6 +51,7 @@ fn follows_macro(site: &Site<'_, '_>) -> bool {
 /// `0xE+1` is one token to the preprocessor, and `*=` in a parameter list is not `* =`.
 fn join(seam: &Seam<'_>) -> Joint {
     let is_exponent = seam.before_kind == "number_literal" && seam.before.ends_with(['e', 'E']);
-    let fuses = (is_exponent && matches!(seam.after, "+" | "-")) || (matches!(seam.before, "*" | "&") && seam.after == "=");
+    let fuses =
+        (is_exponent && matches!(seam.after, "+" | "-")) || (matches!(seam.before, "*" | "&") && seam.after == "=");
     if fuses && !seam.has_space { Joint::Spacing } else { Joint::Free }
 }

@@ -21,7 +21,12 @@ const TAKE_TRAILING_COMMA: &[&str] = &[
 
 fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     match site.kind {
-        "compilation_unit" | "block" | "declaration_list" | "switch_body" | "accessor_list" | "extension_body"
+        "compilation_unit"
+        | "block"
+        | "declaration_list"
+        | "switch_body"
+        | "accessor_list"
+        | "extension_body"
         | "enum_member_declaration_list" => Treatment::Block(0),
         "switch_section" => site.block_after(":"),
         "preproc_if" => Treatment::Block(2),

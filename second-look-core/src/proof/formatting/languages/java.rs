@@ -24,8 +24,16 @@ fn escapes_syntax(source: &str) -> bool {
 
 fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     match site.kind {
-        "program" | "block" | "class_body" | "interface_body" | "constructor_body" | "switch_block" | "module_body"
-        | "annotation_type_body" | "enum_body" | "enum_body_declarations" => Treatment::Block(0),
+        "program"
+        | "block"
+        | "class_body"
+        | "interface_body"
+        | "constructor_body"
+        | "switch_block"
+        | "module_body"
+        | "annotation_type_body"
+        | "enum_body"
+        | "enum_body_declarations" => Treatment::Block(0),
         "switch_block_statement_group" => site.block_after(":"),
         "array_initializer" => site.list(),
         "string_literal" => Treatment::Token(with_lf(site.text())),

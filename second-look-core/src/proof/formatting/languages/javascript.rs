@@ -82,7 +82,9 @@ fn parenthesized<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     let body = site.text().trim_start_matches(['(', ' ', '\t', '\r', '\n']);
     // At the start of a statement these would be a directive, a block or a declaration.
     let starts_otherwise = match site.parent_kind {
-        "expression_statement" => ["\"", "'", "{", "function", "class", "let", "async"].iter().any(|s| body.starts_with(s)),
+        "expression_statement" => {
+            ["\"", "'", "{", "function", "class", "let", "async"].iter().any(|s| body.starts_with(s))
+        }
         "arrow_function" => body.starts_with('{'),
         _ => false,
     };
@@ -114,7 +116,8 @@ fn string<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     let Some(content) = text.get(1..text.len().saturating_sub(1)).filter(|_| site.node.is_named()) else {
         return Treatment::Plain;
     };
-    let is_key = matches!(site.parent_kind, "pair" | "pair_pattern" | "property_signature") && site.previous().is_none();
+    let is_key =
+        matches!(site.parent_kind, "pair" | "pair_pattern" | "property_signature") && site.previous().is_none();
     Treatment::Token(if is_key && is_identifier(content) {
         content.into()
     } else if site.parent_kind == "jsx_attribute" {

@@ -12,14 +12,18 @@ const TAKE_TRAILING_COMMA: &[&str] = &[
 
 /// What follows this call is data.
 fn holds_data(source: &str) -> bool {
-    source.match_indices("__").any(|(at, _)| {
-        source[at..].get(..15).is_some_and(|name| name.eq_ignore_ascii_case("__halt_compiler"))
-    })
+    source
+        .match_indices("__")
+        .any(|(at, _)| source[at..].get(..15).is_some_and(|name| name.eq_ignore_ascii_case("__halt_compiler")))
 }
 
 fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     match site.kind {
-        "program" | "compound_statement" | "declaration_list" | "switch_block" | "enum_declaration_list"
+        "program"
+        | "compound_statement"
+        | "declaration_list"
+        | "switch_block"
+        | "enum_declaration_list"
         | "colon_block" => Treatment::Block(0),
         "case_statement" | "default_statement" => site.block_after(":"),
         "array_creation_expression" => site.list(),

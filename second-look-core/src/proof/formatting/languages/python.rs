@@ -37,7 +37,9 @@ fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
         ";" if site.previous().is_some_and(|previous| previous.is_named()) => Treatment::Erased,
         "," if site.is_trailing_comma() && comma_is_optional(site) => Treatment::Erased,
         "exec_statement" => Treatment::Invalid,
-        "print_statement" if site.node.named_child(0).is_none_or(|first| first.kind() != "chevron") => Treatment::Invalid,
+        "print_statement" if site.node.named_child(0).is_none_or(|first| first.kind() != "chevron") => {
+            Treatment::Invalid
+        }
         _ => site.by_default(),
     }
 }
@@ -97,9 +99,10 @@ fn string<'t>(site: &Site<'_, 't>) -> Option<Treatment<'t>> {
     for &field in parts.iter().filter(|part| part.kind() == "interpolation") {
         put_text(&mut pieces, field.start_byte(), field.end_byte())?;
         let text = site.text_of(field);
-        // `{a = }` prints its own source, and the rest are errors before Python 3.12.
+        // `{a = }` prints its own source, `:=` starts a format, and the rest need Python 3.12.
         let as_written = children(field).iter().any(|child| child.kind() == "=")
             || text.contains(['\n', '\\', '#'])
+            || text.contains(":=")
             || text.contains(quote)
             || prefix.contains('t');
         pieces.push(if as_written { Piece::Text(field.byte_range(), with_lf(text)) } else { Piece::Code(field) });
@@ -128,7 +131,9 @@ fn docstring(site: &Site<'_, '_>, value: &str) -> Option<String> {
     let code = before.trim_end_matches([' ', '\t']);
     let margin = &before[code.len()..];
     let is_raw = site.text().starts_with(['r', 'R']);
-    if !(code.is_empty() || code.ends_with('\n')) || (!is_raw && value.lines().any(|line| line.trim_end().ends_with('\\'))) {
+    if !(code.is_empty() || code.ends_with('\n'))
+        || (!is_raw && value.lines().any(|line| line.trim_end().ends_with('\\')))
+    {
         return None;
     }
     let has_doctest = value.contains(">>>");

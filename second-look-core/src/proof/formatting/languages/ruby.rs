@@ -35,9 +35,14 @@ fn join(seam: &Seam<'_>) -> Joint {
     }
     let is_infix = |kind| matches!(kind, "=" | "==" | "!=" | "=>" | "+=" | "-=" | "||=" | "&&" | "||" | "<=" | ">=");
     let awaits_more = matches!(before, "" | "," | "(" | "[" | "{" | ";") || is_infix(before);
-    if awaits_more || matches!(after, "" | ")" | "]" | "}") || (seam.has_break && (seam.starts_statement || after == "end")) {
+    if awaits_more
+        || matches!(after, "" | ")" | "]" | "}")
+        || (seam.has_break && (seam.starts_statement || after == "end"))
+    {
         Joint::Free
-    } else if matches!(after, "," | ";") || (is_infix(after) && !seam.before.ends_with(['?', '!']) && before != "simple_symbol") {
+    } else if matches!(after, "," | ";")
+        || (is_infix(after) && !seam.before.ends_with(['?', '!']) && before != "simple_symbol")
+    {
         Joint::Break
     } else {
         Joint::Spacing

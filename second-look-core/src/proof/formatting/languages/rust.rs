@@ -27,9 +27,12 @@ fn treat<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
     let in_macro = site.parent_kind == "token_tree";
     match site.kind {
         "block" if is_bare_value(site) => Treatment::Unwrapped,
-        "source_file" | "block" | "declaration_list" | "match_block" | "field_declaration_list" | "enum_variant_list" => {
-            Treatment::Block(0)
-        }
+        "source_file"
+        | "block"
+        | "declaration_list"
+        | "match_block"
+        | "field_declaration_list"
+        | "enum_variant_list" => Treatment::Block(0),
         "array_expression" | "field_initializer_list" => site.list(),
         "shebang" => Treatment::Comment,
         "string_literal" | "raw_string_literal" => Treatment::Token(with_lf(site.text())),
@@ -56,8 +59,10 @@ fn is_bare_value(site: &Site<'_, '_>) -> bool {
         "macro_invocation" | "identifier" | "self" | "scoped_identifier" => true,
         kind => kind.ends_with("_expression") || kind.ends_with("_literal"),
     };
-    matches!((site.parent_kind, site.previous_kind()), ("match_arm", "=>") | ("closure_expression", "closure_parameters"))
-        && only_operand(site.node).is_some_and(is_value)
+    matches!(
+        (site.parent_kind, site.previous_kind()),
+        ("match_arm", "=>") | ("closure_expression", "closure_parameters")
+    ) && only_operand(site.node).is_some_and(is_value)
 }
 
 /// A macro's arguments. One that is not known may count its commas, or turn its tokens into text.
@@ -86,7 +91,8 @@ fn comma_is_optional(site: &Site<'_, '_>) -> bool {
             let start = site.parent().map_or(0, |tree| tree.start_byte());
             let before = site.source[..start].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
             let word = &site.source[before.len()..start];
-            let is_call = !matches!(word, "" | "in" | "return" | "break" | "match" | "mut" | "if" | "let" | "for" | "as");
+            let is_call =
+                !matches!(word, "" | "in" | "return" | "break" | "match" | "mut" | "if" | "let" | "for" | "as");
             site.grandparent_kind() != "token_tree"
                 || site.next().is_some_and(|next| next.kind() != ")")
                 || is_call
