@@ -4,7 +4,7 @@ for shelf in "$@"; do
   head -n 10 "$shelf" > "$shelf in stock"
   echo "short of stock"
 done
-cat << END
+cat <<END
 all shelves
 were counted
 END

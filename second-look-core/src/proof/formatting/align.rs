@@ -138,7 +138,10 @@ impl<'a> Alignment<'a> {
                 let sharing = self.on_row(side, row);
                 self.make_real(self.places[own][sharing.start], self.places[own][sharing.end - 1]);
                 // The end of a block tells nothing that the depth of its statements does not.
-                if self.changed[own][row as usize] || matches!(self.texts[own].line(row).trim(), "" | "}") {
+                // Nor do the closing brackets of a statement that is only here as a neighbour.
+                let line = self.texts[own].line(row).trim();
+                let only_closes = place % 2 == 1 && line.chars().all(|c| ")]},;:".contains(c));
+                if self.changed[own][row as usize] || matches!(line, "" | "}") || only_closes {
                     continue;
                 }
                 let facing = self.on_row(side.other(), self.file.facing(side, row).start);

@@ -113,7 +113,17 @@ impl<'t> Writer<'t> {
         let rows = self.rows_of(&bytes);
         let source = self.text.as_str();
         let alone = source[self.text.start_of(rows.start)..bytes.start].trim_start().is_empty();
-        self.comments.push(Comment { text: &source[bytes], rows, alone });
+        let text = &source[bytes];
+        // C#'s grammar makes one node of a run of `///` lines.
+        if text.contains('\n') && text.lines().all(|line| line.trim_start().starts_with("///")) {
+            self.comments.extend(text.lines().zip(rows.clone()).map(|(line, row)| Comment {
+                text: line.trim_start(),
+                rows: row..row + 1,
+                alone: alone || row > rows.start,
+            }));
+        } else {
+            self.comments.push(Comment { text, rows, alone });
+        }
     }
 
     /// Layout that counts, in these bytes.

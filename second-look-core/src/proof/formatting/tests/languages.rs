@@ -198,6 +198,7 @@ fn csharp() {
     let same = [
         ("class A { int[] a={1,2}; }", "class A\n{\n    int[] a = { 1, 2, };\n}"),
         ("#region A\r\nclass A { }\r\n#endregion\r", "  #region A\nclass A {}\n  #endregion"),
+        ("/// One\n/// two\nclass A { }", "  /// One\n  /// two\n  class A {}"),
         ("#if A\nclass A { }\n#endif", "#if A\nclass A\n{\n}\n#endif"),
     ];
     let different = [
