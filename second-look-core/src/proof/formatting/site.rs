@@ -64,6 +64,8 @@ pub(super) enum Treatment<'t> {
     Token(Cow<'t, str>),
     /// As text with code inside. The pieces cover all of it.
     Pieces(Vec<Piece<'t>>),
+    /// As [`Self::Pieces`], but each piece of code is compared on its own, with the text that follows it.
+    Items(Vec<Piece<'t>>),
     /// Its named children from this index on are statements.
     Block(usize),
     /// Its named children are compared one by one, but are not statements.

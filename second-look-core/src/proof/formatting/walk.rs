@@ -156,6 +156,10 @@ impl<'t> Walk<'_, 't> {
             }
             _ if node.child_count() == 0 && text.trim_matches(BLANK).is_empty() => return Some(()),
             Treatment::Pieces(pieces) => self.pieces.extend(pieces),
+            Treatment::Items(pieces) => {
+                frame.items_from = Some(0);
+                self.pieces.extend(pieces);
+            }
             Treatment::Block(_) if node.child_count() == 0 => return Some(()),
             _ if node.child_count() == 0 => return self.token(bytes, kind, Tag::Token, text),
             treatment => {

@@ -26,7 +26,7 @@ pub(super) fn element<'t>(site: &Site<'_, 't>) -> Treatment<'t> {
         pieces.push(Piece::Code(child));
         start = from;
     }
-    Treatment::Pieces(pieces)
+    Treatment::Items(pieces)
 }
 
 fn rendered(text: &str) -> String {

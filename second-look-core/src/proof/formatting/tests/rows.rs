@@ -54,6 +54,12 @@ fn a_long_list_is_compared_item_by_item() {
 }
 
 #[test]
+fn markup_is_compared_tag_by_tag() {
+    let base = "x = (\n  <ul>\n    <li a='1' />\n    <li a='2' />\n  </ul>\n);\n";
+    assert_eq!(left("a.jsx", base, &reindented(base).replace('2', "3")), ["-<li a='2' />", "+<li a='3' />"]);
+}
+
+#[test]
 fn code_that_moves_into_a_block_is_real() {
     let head = "function f() {\n  if (ok) {\n    save();\n  }\n  log( 1 );\n}\n";
     let left = left("a.js", "function f() {\n  save();\n  log(1);\n}\n", head);
