@@ -7,6 +7,7 @@
 mod format;
 mod index;
 mod layout;
+mod scan;
 mod search;
 mod store;
 #[cfg(test)]
@@ -19,8 +20,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use self::format::Damaged;
-use self::search::{Found, Wanted, search};
+use self::search::{Found, search};
 use self::store::Store;
+use self::words::Wanted;
 use crate::{Change, Entry, NotDone, Options, RepoPath, Result, Snapshot};
 
 /// For each name that was asked for, the head's text files that hold it as a whole word. It is a

@@ -164,6 +164,12 @@ fn a_later_search_reads_only_what_differs() {
 }
 
 #[test]
+fn copies_of_a_file_are_read_once_and_each_counted() {
+    let files = Files::from(["a/one", "b/one", "two"].map(|path| (path.into(), "total".into())));
+    assert_eq!(check_lacking(&files, &[], None).0, (3, 1));
+}
+
+#[test]
 fn an_index_that_has_drifted_is_carried_over_without_reading_the_rest() {
     let (cache, fresh) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let mut files = project(40, "x");

@@ -11,6 +11,9 @@ pub(super) const HASH_BITS: u32 = 48;
 /// A word of up to this length is hashed at a fixed width, which takes no branch on its length.
 const SHORT: usize = 16;
 
+/// The hashes of the words to find.
+pub(super) type Wanted = foldhash::HashSet<u64>;
+
 /// The hash of one word.
 pub(super) fn hash(word: &str) -> u64 {
     hash_of_first(word.as_bytes(), word.len())
