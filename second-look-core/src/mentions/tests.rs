@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
+use testkit::Repo;
+
 use super::Mentions;
 use crate::{
-    Cancel, Change, ContentId, Entry, EntryKind, Error, MemorySnapshot, NotDone, Options, RepoPath, Result, Snapshot,
-    limits, text,
+    Cancel, Change, ContentId, Entry, EntryKind, Error, MemorySnapshot, NotDone, Options, RepoPath, Repository, Result,
+    Snapshot, Target, limits, text,
 };
 
 type Files = BTreeMap<String, String>;
@@ -348,4 +350,45 @@ fn a_head_past_the_limit_is_not_counted() {
     let (mentions, not_done) = find(Arc::new(Endless), None);
     assert_eq!(mentions.count("total", &"a".into()), 0);
     assert_eq!(not_done, [NotDone::new("counts by name", "the head has more than 1000000 files and folders")]);
+}
+
+fn committed(files: &Files) -> Repo {
+    let repo = Repo::new();
+    files.iter().fold(&repo, |repo, (path, text)| repo.write(path, text)).commit("start");
+    repo
+}
+
+/// How many files of a target's head hold `total`, and how many notes there are.
+fn totals(repo: &Repo, target: Target, cache: Option<&Path>) -> (usize, usize) {
+    let change = Repository::open(repo.path()).unwrap().change(&target).unwrap();
+    let (mentions, not_done) = find(change.head, cache);
+    (mentions.files("total").len(), not_done.len())
+}
+
+#[test]
+fn a_commit_the_staged_files_and_the_working_tree_share_one_index() {
+    let cache = tempfile::tempdir().unwrap();
+    let repo = committed(&project(5, "x"));
+    repo.write("src/m1/f1.py", "total").git(&["add", "-A"]);
+    repo.write("src/m2/untracked.py", "total");
+    for (target, count) in [(Target::Revision("HEAD".into()), 10), (Target::Staged, 11), (Target::Worktree, 12)] {
+        assert_eq!(totals(&repo, target.clone(), None), (count, 0));
+        assert_eq!(totals(&repo, target, Some(cache.path())), (count, 0));
+    }
+    assert_eq!(stored(cache.path()).len(), 1);
+}
+
+#[test]
+fn a_partial_clone_counts_what_it_has() {
+    let cache = tempfile::tempdir().unwrap();
+    let origin = committed(&project(2, "x"));
+    origin.git(&["config", "uploadpack.allowFilter", "true"]);
+    let clone = origin.clone_with(&["--filter=blob:none", "--no-checkout"]);
+    let head = || Target::Revision("HEAD".into());
+    for (folder, expected) in [("src/m0", (2, 1)), ("src/m1", (4, 0))] {
+        clone.git(&["checkout", "HEAD", "--", folder]);
+        for cache in [None, Some(cache.path()), Some(cache.path())] {
+            assert_eq!(totals(&clone, head(), cache), expected);
+        }
+    }
 }
