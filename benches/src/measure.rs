@@ -2,14 +2,14 @@
 
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use wait4::Wait4;
 
 use crate::Result;
 
 /// A program that has taken this long over its runs is not run again.
-const ENOUGH: Duration = Duration::from_secs(10);
+const ENOUGH_MS: f64 = 10_000.0;
 
 /// The cost of a process with its children.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,20 +40,29 @@ impl Cost {
             memory_mib: used.rusage.maxrss as f64 / f64::from(1 << 20),
         })
     }
+}
 
-    /// The median of each figure over `runs` runs, or fewer if they are slow.
-    pub fn median(runs: u32, mut run: impl FnMut() -> Result<Self>) -> Result<Self> {
-        let started = Instant::now();
-        let mut costs = vec![run()?];
-        while costs.len() < runs as usize && started.elapsed() < ENOUGH {
-            costs.push(run()?);
+/// The runs of one program.
+#[derive(Default)]
+pub struct Runs(Vec<Cost>);
+
+impl Runs {
+    /// Runs it once more, unless it has taken long enough.
+    pub fn add(&mut self, run: impl FnOnce() -> Result<Cost>) -> Result<()> {
+        if self.0.iter().map(|cost| cost.wall_ms).sum::<f64>() < ENOUGH_MS {
+            self.0.push(run()?);
         }
-        let median = |figure: fn(&Self) -> f64| {
-            let mut figures: Vec<f64> = costs.iter().map(figure).collect();
+        Ok(())
+    }
+
+    /// The median of each figure, if it ran at all.
+    pub fn median(&self) -> Option<Cost> {
+        let median = |figure: fn(&Cost) -> f64| {
+            let mut figures: Vec<f64> = self.0.iter().map(figure).collect();
             figures.sort_by(f64::total_cmp);
             (figures[(figures.len() - 1) / 2] + figures[figures.len() / 2]) / 2.0
         };
-        Ok(Self {
+        (!self.0.is_empty()).then(|| Cost {
             cpu_ms: median(|cost| cost.cpu_ms),
             wall_ms: median(|cost| cost.wall_ms),
             memory_mib: median(|cost| cost.memory_mib),
@@ -68,8 +77,12 @@ mod tests {
     #[test]
     fn each_figure_has_its_own_median() {
         let cost = |(cpu_ms, wall_ms, memory_mib)| Cost { cpu_ms, wall_ms, memory_mib };
-        let mut runs = [(9.0, 1.0, 5.0), (1.0, 2.0, 6.0), (2.0, 9.0, 4.0)].into_iter();
-        assert_eq!(Cost::median(3, || Ok(cost(runs.next().unwrap()))).unwrap(), cost((2.0, 2.0, 5.0)));
+        let mut runs = Runs::default();
+        assert_eq!(runs.median(), None);
+        for figures in [(9.0, 1.0, 5.0), (1.0, 2.0, 6.0), (2.0, ENOUGH_MS, 4.0), (0.0, 0.0, 0.0)] {
+            runs.add(|| Ok(cost(figures))).unwrap();
+        }
+        assert_eq!(runs.median(), Some(cost((2.0, 2.0, 5.0))));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cases::Case;
 use crate::checkout::Checkout;
-use crate::measure::Cost;
+use crate::measure::{Cost, Runs};
 use crate::{Arguments, Result};
 
 /// What each program cost on one case.
@@ -23,39 +23,52 @@ pub struct Measured {
 
 pub fn measure(case: &Case, arguments: &Arguments, second_look: &Path) -> Result<Measured> {
     let checkout = Checkout::new(case, &arguments.clones)?;
-    let runs = arguments.runs;
-    let program = |program: &Path, words: &[&str], codes: &[i32]| {
-        Cost::median(runs, || Cost::of(&mut checkout.command(program, words), codes))
-    };
-    let peer = |name: &str, words: &[&str]| {
-        on_path(name).filter(|_| !arguments.no_peers).map(|path| program(&path, words, &[0])).transpose()
-    };
+    let program =
+        |program: &Path, words: &[&str], codes: &[i32]| Cost::of(&mut checkout.command(program, words), codes);
     let review = |target: &str, cache: &Path| {
         Cost::of(checkout.command(second_look, &["review", target]).env("SECOND_LOOK_CACHE_DIR", cache), &[0])
     };
+    let [inspect_path, difft_path] = ["inspect", "difft"].map(|name| on_path(name).filter(|_| !arguments.no_peers));
+    let git = Path::new("git");
 
     // Reviewing the change backwards leaves the cache as a review of the parent would. Each warm run
     // starts from a copy, so that none has seen the commit before.
     let of_parent = checkout.path("cache");
     review("HEAD..HEAD^", &of_parent)?;
-    let warm = Cost::median(runs, || {
-        let cache = tempfile::tempdir()?;
-        copy(&of_parent, cache.path())?;
-        review("HEAD", cache.path())
-    })?;
 
-    let git = Path::new("git");
+    // The programs take turns, so that a busy spell of the machine falls on all alike.
+    let [mut cold, mut warm, mut git_diff, mut git_grep, mut parse, mut inspect, mut difft] =
+        std::array::from_fn(|_| Runs::default());
+    for _ in 0..arguments.runs {
+        cold.add(|| review("HEAD", tempfile::tempdir()?.path()))?;
+        warm.add(|| {
+            let cache = tempfile::tempdir()?;
+            copy(&of_parent, cache.path())?;
+            review("HEAD", cache.path())
+        })?;
+        git_diff.add(|| program(git, &["diff", "HEAD^", "HEAD"], &[0]))?;
+        git_grep.add(|| program(git, &["grep", "-I", "-l", "-w", "-F", "Context", "HEAD"], &[0, 1]))?;
+        parse.add(|| program(&std::env::current_exe()?, &["--parse", "../sides"], &[0]))?;
+        if let Some(path) = &inspect_path {
+            inspect.add(|| program(path, &["diff", "HEAD"], &[0]))?;
+        }
+        if let Some(path) = &difft_path {
+            difft.add(|| program(path, &["../sides/base", "../sides/head"], &[0]))?;
+        }
+    }
+
+    let median = |runs: Runs| runs.median().ok_or("there must be at least one run");
     Ok(Measured {
         name: case.name(),
         files: checkout.files,
         changed: checkout.changed,
-        cold: Cost::median(runs, || review("HEAD", tempfile::tempdir()?.path()))?,
-        warm,
-        git_diff: program(git, &["diff", "HEAD^", "HEAD"], &[0])?,
-        git_grep: program(git, &["grep", "-I", "-l", "-w", "-F", "Context", "HEAD"], &[0, 1])?,
-        parse: program(&std::env::current_exe()?, &["--parse", "../sides"], &[0])?,
-        inspect: peer("inspect", &["diff", "HEAD"])?,
-        difft: peer("difft", &["../sides/base", "../sides/head"])?,
+        cold: median(cold)?,
+        warm: median(warm)?,
+        git_diff: median(git_diff)?,
+        git_grep: median(git_grep)?,
+        parse: median(parse)?,
+        inspect: inspect.median(),
+        difft: difft.median(),
     })
 }
 
