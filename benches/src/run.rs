@@ -28,7 +28,8 @@ pub fn measure(case: &Case, arguments: &Arguments, second_look: &Path) -> Result
     let review = |target: &str, cache: &Path| {
         Cost::of(checkout.command(second_look, &["review", target]).env("SECOND_LOOK_CACHE_DIR", cache), &[0])
     };
-    let [inspect_path, difft_path] = ["inspect", "difft"].map(|name| on_path(name).filter(|_| !arguments.no_peers));
+    let [mut inspect_path, mut difft_path] =
+        ["inspect", "difft"].map(|name| on_path(name).filter(|_| !arguments.no_peers));
     let git = Path::new("git");
 
     // Reviewing the change backwards leaves the cache as a review of the parent would. Each warm run
@@ -49,11 +50,16 @@ pub fn measure(case: &Case, arguments: &Arguments, second_look: &Path) -> Result
         git_diff.add(|| program(git, &["diff", "HEAD^", "HEAD"], &[0]))?;
         git_grep.add(|| program(git, &["grep", "-I", "-l", "-w", "-F", "Context", "HEAD"], &[0, 1]))?;
         parse.add(|| program(&std::env::current_exe()?, &["--parse", "../sides"], &[0]))?;
-        if let Some(path) = &inspect_path {
-            inspect.add(|| program(path, &["diff", "HEAD"], &[0]))?;
-        }
-        if let Some(path) = &difft_path {
-            difft.add(|| program(path, &["../sides/base", "../sides/head"], &[0]))?;
+        let peers = [
+            (&mut inspect_path, &mut inspect, ["diff", "HEAD"]),
+            (&mut difft_path, &mut difft, ["../sides/base", "../sides/head"]),
+        ];
+        for (place, runs, words) in peers {
+            let Some(path) = place.clone() else { continue };
+            if let Err(error) = runs.add(|| program(&path, &words, &[0])) {
+                eprintln!("left out of {}: {error}", case.name());
+                *place = None;
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use crate::run::Measured;
 /// A column's heading, and its cell for a case.
 type Column = (&'static str, fn(&Measured) -> String);
 
-const ABSENT: &str = "not run";
+const ABSENT: &str = "no result";
 
 const COSTS: &[Column] = &[
     ("files", |case| case.files.to_string()),
@@ -88,6 +88,6 @@ mod tests {
         };
         let text = markdown(&[case]);
         assert!(text.contains("| shop small | 40 | 1.50 | 2.0 / 1.8 / 1.0 | 2.0 / 1.3 / 1.0 |\n"), "{text}");
-        assert!(text.ends_with("| shop small | 20 / 17 / 1.0 | 120 / 60 / 1.0 | not run |\n"), "{text}");
+        assert!(text.ends_with("| shop small | 20 / 17 / 1.0 | 120 / 60 / 1.0 | no result |\n"), "{text}");
     }
 }
