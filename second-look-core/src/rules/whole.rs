@@ -47,6 +47,17 @@ impl<'a> Whole<'a> {
         rows.filter(|rows| rows.file == file && rows.side == Side::Base).flat_map(|rows| rows.rows.clone()).collect()
     }
 
+    /// Whether the change removes or rewrites any code that is not tests. If not, all that a test
+    /// covered is surely still there.
+    pub fn alters_source(&self) -> bool {
+        let alters = |examined: &Examined<'_>| {
+            let outline = examined.outline(Side::Base);
+            let is_source = |row| outline.item_at(row).is_none_or(|index| !outline.items[index].test);
+            examined.role == Role::Code && examined.file.changed_rows(Side::Base).any(is_source)
+        };
+        self.files.iter().any(alters)
+    }
+
     /// Whether the change adds this line anywhere, whatever its layout.
     pub fn adds_line(&self, line: &str) -> bool {
         let added = || {

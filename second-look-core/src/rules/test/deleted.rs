@@ -70,6 +70,8 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         if !added.names.is_empty() {
             hit.severity = Severity::Suggestion;
             hit.message += ", and the added tests look different";
+        } else if whole.alters_source() {
+            hit.severity = Severity::Suggestion;
         }
         hits.push(hit);
     }
@@ -179,6 +181,8 @@ mod tests {
 
     #[test]
     fn a_test_may_go_with_its_code_but_not_with_other_code() {
+        let beside_an_edit = findings(RULE.name, &[("test_a.py", GONE), ("a.py", "-a = 1\n+a = 2")]);
+        assert!(beside_an_edit[0].starts_with("Suggestion"), "{beside_an_edit:?}");
         let with = |code| findings(RULE.name, &[("test_a.py", GONE), ("a.py", code)]).len();
         assert_eq!(with(" def a(): pass\n-def total(items): return 1"), 0);
         assert_eq!(with(" def total(items): pass\n-def other(items): return 1"), 1);

@@ -71,7 +71,7 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         let message =
             format!("the test {} is left with {after} of its {before} assertions{others}", listed(&[&test.name]));
         let mut hit = RULE.hit(Place::row(examined.index, Side::Base, row), &test.qualified, message);
-        if is_rewritten {
+        if is_rewritten || whole.alters_source() {
             hit.severity = Severity::Suggestion;
         }
         hits.push(hit);

@@ -26,6 +26,9 @@ static RULE: Rule = Rule {
 
 pub(in crate::rules) static CHECK: Check = Check { names, settle, ..Check::of(&RULE) };
 
+/// Projects define these until their Go has them.
+const GO_BUILT_INS: &[&str] = &["any", "clear", "comparable", "max", "min"];
+
 /// An entity that the head no longer has under its name.
 struct Lost<'a> {
     item: &'a Item,
@@ -58,7 +61,8 @@ fn lost<'a>(examined: &'a Examined<'_>) -> Vec<Lost<'a>> {
                     && !name.starts_with("__")
                     && !matches!(*name, "default" | "main" | "init" | "constructor" | "exports")
             })?;
-            if is_inherited || parent.is_some_and(|parent| is_lost(parent) || !parent.is_container()) {
+            let is_built_in = language.name == "go" && parent.is_none() && GO_BUILT_INS.contains(&name);
+            if is_inherited || is_built_in || parent.is_some_and(|parent| is_lost(parent) || !parent.is_container()) {
                 return None;
             }
             let owner = item.qualified.rsplit(['.', ':', '#']).filter(|word| !word.is_empty()).nth(1);
@@ -106,6 +110,9 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
             let mut hit = RULE.hit(place, &lost.item.qualified, message);
             if search.goes_by_module() && stale.iter().any(|(_, found)| found.import.is_some()) {
                 hit.severity = Severity::MustFix;
+            } else if lost.owner.is_none() && !search.goes_by_module() {
+                // A library may offer the same name, as when a stand-in for it is dropped.
+                hit.severity = Severity::Suggestion;
             }
             hits.push(hit);
         }

@@ -82,6 +82,10 @@ fn a_like_named_word_is_not_a_use() {
     for (path, text) in cases {
         assert_eq!(beside(PYTHON, path, text), [""; 0], "{text}");
     }
+    let fixture = ("test_a.py", "-def pool(): pass\n def test_a(pool: Pool): pool.get()");
+    assert_eq!(findings(RULE.name, &[fixture]), [""; 0]);
+    let built_in = ("a.go", " package a\n-func min(a, b int) int { return a }\n var c = min(1, 2)");
+    assert_eq!(findings(RULE.name, &[built_in]), [""; 0]);
     let method = ("cart.py", " class Cart:\n     a = 1\n-    def close(self): pass");
     assert_eq!(beside(method, "pay.py", "Cart()\nfile.close()"), [""; 0]);
 }

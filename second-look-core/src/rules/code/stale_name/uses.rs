@@ -109,7 +109,7 @@ fn declares(node: Node<'_>, parent: Node<'_>, after: &str) -> bool {
             .any(|word| kind.contains(word))
             || matches!(kind, "method" | "singleton_method" | "class" | "module" | "function_expression");
     let is_binding = kind.contains("pattern") && !node.kind().starts_with("type")
-        || matches!(kind, "parameters" | "formal_parameters" | "lambda_parameters");
+        || matches!(kind, "typed_parameter" | "parameters" | "formal_parameters" | "lambda_parameters");
     let next = after.trim_start_matches(' ');
     let is_assigned = (next.starts_with("= ") || next.starts_with(":="))
         && !node.kind().starts_with("type")
