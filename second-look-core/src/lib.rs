@@ -21,6 +21,9 @@ mod error;
 mod examined;
 mod excerpt;
 mod findings;
+#[cfg(feature = "unstable-fitting")]
+#[doc(hidden)]
+pub mod fitting;
 mod git;
 mod limits;
 mod lockfile;
@@ -39,6 +42,7 @@ mod role;
 mod rules;
 mod secrets;
 mod settings;
+mod signals;
 mod snapshot;
 mod syntax;
 #[cfg(test)]

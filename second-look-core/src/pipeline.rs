@@ -13,9 +13,10 @@ use crate::findings::{self, Placer};
 use crate::mentions::Mentions;
 use crate::outcome::{Hit, Outcome, Proven, Rows};
 use crate::parts::{self, Draft, Ids};
+use crate::rank::order::Standing;
 use crate::settings::Settings;
 use crate::{Change, FileChange, Finding, Noise, Options, Part, Result, Review, Side, Stage, Timings};
-use crate::{lockfile, noise, proof, rank, rules, secrets};
+use crate::{lockfile, noise, proof, rank, rules, secrets, signals};
 
 /// The version of the JSON form of a [`Review`].
 const FORMAT_VERSION: u32 = 1;
@@ -25,6 +26,11 @@ const FORMAT_VERSION: u32 = 1;
 ///
 /// The same change and options give the same result, but for its [`Timings`].
 pub fn review(change: &Change, options: &Options) -> Result<Review> {
+    run(change, options).map(|(review, _)| review)
+}
+
+/// The review, and what its order was drawn from.
+pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Standing>)> {
     let started = Instant::now();
     let cancel = &options.cancel;
     let mut not_done = change.not_done.clone();
@@ -59,12 +65,12 @@ pub fn review(change: &Change, options: &Options) -> Result<Review> {
     });
 
     options.report(Stage::Ranking, 0, 0);
-    let (parts, findings) = conclude(files, &mut drafts, outcome);
+    let (parts, findings, standings) = conclude(files, &mut drafts, outcome, &mentions, &settings);
     cancel.check()?;
 
     let said = |text: &Option<String>| text.as_deref().map(|text| secrets::mask(None, text).into_owned());
     let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-    Ok(Review {
+    let review = Review {
         version: FORMAT_VERSION,
         base: change.base_commit.clone(),
         head: change.head_commit.clone(),
@@ -83,7 +89,8 @@ pub fn review(change: &Change, options: &Options) -> Result<Review> {
             parse_ms: milliseconds(files.iter().map(|file| file.parse_time).sum()),
             total_ms: milliseconds(started.elapsed()),
         },
-    })
+    };
+    Ok((review, standings))
 }
 
 /// The `sha256:` id that a review of this change has as its [`Review::snapshot`], without the review.
@@ -154,7 +161,13 @@ fn divide<'a>(files: &'a [Examined<'a>], proven: &[Proven]) -> Vec<Draft<'a>> {
 }
 
 /// Puts findings and notes on their parts, and the parts in reading order.
-fn conclude(files: &[Examined<'_>], drafts: &mut [Draft<'_>], mut outcome: Outcome) -> (Vec<Part>, Vec<Finding>) {
+fn conclude(
+    files: &[Examined<'_>],
+    drafts: &mut [Draft<'_>],
+    mut outcome: Outcome,
+    mentions: &Mentions,
+    settings: &Settings,
+) -> (Vec<Part>, Vec<Finding>, Vec<Standing>) {
     outcome.hits.sort_by_key(|hit| (hit.severity, hit.place.file, hit.place.row, hit.rule.name));
     let placer = Placer::new(files.len(), drafts);
     let homes: Vec<Option<usize>> = outcome.hits.iter().map(|hit| placer.part_at(hit.place, drafts)).collect();
@@ -170,8 +183,10 @@ fn conclude(files: &[Examined<'_>], drafts: &mut [Draft<'_>], mut outcome: Outco
         drafts[home].noise = None;
     }
 
+    let facts = signals::facts(drafts, files, mentions, settings);
+    let standings = rank::standings(drafts, files, &facts, &hits);
     let mut ids = Ids::default();
-    let ranked = drafts.iter().zip(rank::rank(drafts, &hits)).zip(notes);
+    let ranked = drafts.iter().zip(rank::rank(drafts, &standings, facts, &hits)).zip(notes);
     let mut parts: Vec<(usize, Part)> = ranked
         .map(|((draft, ranked), notes)| (ranked.place, parts::finish(draft, ranked, notes, files, &mut ids)))
         .collect();
@@ -180,7 +195,7 @@ fn conclude(files: &[Examined<'_>], drafts: &mut [Draft<'_>], mut outcome: Outco
         .map(|(hit, home)| findings::finding(hit, home.map(|home| parts[home].1.id.clone()), files, &mut ids))
         .collect();
     parts.sort_by_key(|&(place, _)| place);
-    (parts.into_iter().map(|(_, part)| part).collect(), findings)
+    (parts.into_iter().map(|(_, part)| part).collect(), findings, standings)
 }
 
 fn file_change(examined: &Examined<'_>) -> FileChange {

@@ -23,8 +23,29 @@ const TEST_FOLDERS: &[&str] = &[
     "testsuite",
     "unittests",
     "androidtest",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "microbench",
+    "playground",
+    "playgrounds",
+    "fuzz",
 ];
-const DOCS_FOLDERS: &[&str] = &["doc", "docs", "documentation", ".changeset", "changelog", "changelog.d", "changes"];
+const DOCS_FOLDERS: &[&str] = &[
+    "doc",
+    "docs",
+    "documentation",
+    "example",
+    "examples",
+    "samples",
+    "demo",
+    "demos",
+    ".changeset",
+    "changelog",
+    "changelog.d",
+    "changes",
+];
 const DOCS_NAMES: &[&str] = &[
     "readme",
     "license",

@@ -1,5 +1,6 @@
 //! Divides a change into parts, so that every changed line is in exactly one.
 
+mod blocks;
 mod coverage;
 mod finish;
 mod group;
@@ -44,6 +45,10 @@ pub(crate) struct Touched<'a> {
 impl Draft<'_> {
     pub fn count(&self, side: Side) -> u32 {
         self.rows.iter().filter(|rows| rows.side == side).map(|rows| rows.rows.len() as u32).sum()
+    }
+
+    pub fn sinks(&self) -> bool {
+        self.noise.as_ref().is_some_and(Noise::sinks)
     }
 
     pub fn holds(&self, place: Place) -> bool {
@@ -93,7 +98,11 @@ pub(crate) fn of_file<'a>(examined: &'a Examined<'a>, proved: &[Rows]) -> Vec<Dr
     if groups.is_empty() && (file.hunks.is_empty() || mode_changed || file.old_path().is_some()) {
         groups.push(Group::default());
     }
-    let mut drafts: Vec<Draft<'a>> = groups.into_iter().map(|group| draft(examined, &matching, group)).collect();
+    let mut drafts: Vec<Draft<'a>> = groups
+        .into_iter()
+        .flat_map(|group| blocks::split(examined, group))
+        .map(|(group, block)| draft(examined, &matching, group, block))
+        .collect();
     drafts.sort_by_key(|draft| {
         let in_head = |rows: &Rows| {
             if rows.side == Side::Head { rows.rows.start } else { file.facing(rows.side, rows.rows.start).start }
@@ -103,7 +112,7 @@ pub(crate) fn of_file<'a>(examined: &'a Examined<'a>, proved: &[Rows]) -> Vec<Dr
     drafts
 }
 
-fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group) -> Draft<'a> {
+fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group, block: Option<String>) -> Draft<'a> {
     let item = |owner: &Owner| &examined.outline(owner.side).items[owner.index];
     let touched = |owner: &Owner| Touched {
         item: item(owner),
@@ -136,7 +145,7 @@ fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group) -> D
     let name = match titles[..] {
         [] if has_rows && is_code => format!("top-level code in {path}"),
         [] => path.to_string(),
-        [only] => format!("{only} in {path}"),
+        [only] => block.map_or_else(|| format!("{only} in {path}"), |block| format!("{only} at `{block}` in {path}")),
         [first, second] => format!("{first} and {second} in {path}"),
         _ => format!("{} and {} more in {path}", titles[..NAMED].join(", "), titles.len() - NAMED),
     };

@@ -148,3 +148,18 @@ fn an_id_follows_the_content_and_is_unique() {
     assert_eq!(twice.parts.len(), 2);
     assert_ne!(twice.parts[0].id, twice.parts[1].id);
 }
+
+#[test]
+fn edits_far_apart_in_a_very_long_function_are_named_by_block() {
+    let diff = |between: usize| {
+        format!(
+            " def run(a):\n     if a.ready:\n-        one()\n+        two()\n{}     for b in a:\n+        b.go()\n         pass",
+            "     step()\n".repeat(between)
+        )
+    };
+    assert_eq!(parts(&diffed(&[("a.py", &diff(50))])), ["run in a.py: -3..3 +3..3 +55..55"]);
+    assert_eq!(
+        parts(&diffed(&[("a.py", &diff(100))])),
+        ["run at `for b in a` in a.py: +105..105", "run at `if a.ready` in a.py: -3..3 +3..3"]
+    );
+}

@@ -1,0 +1,69 @@
+//! Says in one line why a part stands where it does.
+
+use super::order::public_weight;
+use super::weights::FITTED;
+use crate::outcome::Hit;
+use crate::signals::Facts;
+use crate::{Noise, NoiseLabel, NoiseState, Signal};
+
+/// A reason names at most this many signals.
+const CITED: usize = 3;
+
+/// The signal that says that a part has findings. `hits` are gravest first.
+pub(super) fn finding_signal(hits: &[&Hit]) -> Option<Signal> {
+    let rule = hits.first()?.rule.name;
+    let text = if hits.len() == 1 {
+        format!("has a finding ({rule})")
+    } else {
+        format!("has {} findings ({rule} first)", hits.len())
+    };
+    Some(Signal { key: "findings".to_owned(), text, value: Some(hits.len() as u32) })
+}
+
+pub(super) fn noise_signal(noise: &Noise) -> Signal {
+    let label = match noise.label {
+        NoiseLabel::Lockfile => "lockfile",
+        NoiseLabel::Generated => "generated",
+        NoiseLabel::Vendored => "vendored",
+        NoiseLabel::Formatting => "formatting",
+        NoiseLabel::Moved => "moved",
+        NoiseLabel::Renamed => "renamed",
+        NoiseLabel::Snapshot => "snapshot",
+        NoiseLabel::Fixture => "fixture",
+    };
+    let state = if noise.state == NoiseState::Confirmed { "confirmed" } else { "claimed" };
+    Signal { key: "noise".to_owned(), text: format!("{label} ({state})"), value: None }
+}
+
+/// The texts of the signals that weighed most. `leads` is whether the part is in the first half of the
+/// code to read: a reason then cites what raised the part, and otherwise what moved it either way.
+pub(super) fn reason(facts: &Facts, leads: bool) -> String {
+    let text = |key: &str| facts.signals.iter().find(|signal| signal.key == key).map(|signal| signal.text.as_str());
+    let mut cited: Vec<&str> = ["noise", "findings"].into_iter().filter_map(text).collect();
+    cited.extend(facts.grave.iter().map(|grave| grave.text.as_str()));
+    cited.extend(facts.signals.first().map(|what| what.text.as_str()));
+
+    let mut weighed: Vec<(f32, &str)> = Vec::new();
+    for (index, row) in FITTED.iter().enumerate() {
+        let mean = facts.lines.iter().map(|(_, values)| values[index]).sum::<f32>() / facts.lines.len().max(1) as f32;
+        // A trait that the part has less of than usual is not something that its signal could say.
+        let pull = row.weight * (mean - row.typical).max(0.0);
+        // Conditions are why a part is must review, however few they are.
+        let pull = if row.key == "conditions" { pull.max(0.2) } else { pull };
+        weighed.extend(text(row.key).map(|text| (if leads { pull } else { pull.abs() }, text)));
+    }
+    let public = public_weight(facts);
+    weighed.extend(
+        ["public-removed", "public-redeclared", "public-added"].into_iter().find_map(text).map(|text| (public, text)),
+    );
+    if facts.surface.removed + facts.surface.redeclared > 0 && facts.surface.mentions > Some(0) {
+        weighed.extend(text("mentions").map(|text| (public, text)));
+    }
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    cited.extend(weighed.into_iter().filter(|&(pull, _)| pull > 0.0).map(|(_, text)| text));
+    if cited.len() < 2 && facts.signals.iter().any(|signal| signal.key == "changed-lines" && signal.value > Some(0)) {
+        cited.extend(text("changed-lines"));
+    }
+    cited.truncate(CITED);
+    cited.join("; ")
+}

@@ -1,0 +1,84 @@
+use super::weights::FITTED;
+use crate::signals::traits::TRAITS;
+use crate::testing::{diffed, reviewed};
+use crate::{Importance, Review};
+
+fn order(review: &Review) -> Vec<(&str, Importance)> {
+    review.parts.iter().map(|part| (part.name.as_str(), part.importance)).collect()
+}
+
+#[test]
+fn each_trait_has_its_weight() {
+    assert_eq!(FITTED.each_ref().map(|row| row.key), TRAITS.each_ref().map(|one| one.key));
+}
+
+#[test]
+fn logic_leads_and_noise_ends() {
+    let review = diffed(&[
+        ("NEWS", "+Now with discounts."),
+        (
+            "cart.py",
+            " def _label():\n-    name = 'a'\n+    name = 'b'\n def total(items):\n+    if items and items[0].free:\n+        return 0\n     return sum(items)",
+        ),
+        ("dist/cart.min.js", "-a()\n+b()"),
+        ("tests/test_cart.py", "+def test_free():\n+    assert total([free]) == 0"),
+    ]);
+    let expected = [
+        ("total in cart.py", Importance::MustReview),
+        ("_label in cart.py", Importance::WorthReviewing),
+        ("test_free in tests/test_cart.py", Importance::Context),
+        ("NEWS", Importance::Context),
+        ("dist/cart.min.js", Importance::Context),
+    ];
+    assert_eq!(order(&review), expected);
+    assert_eq!(review.parts[0].reason, "changed code; 1 condition; new names on 2 lines");
+}
+
+#[test]
+fn a_changed_declaration_cites_its_mentions() {
+    let users = [("a.py", "total([])\n"), ("b.py", "total([1])\n"), ("c.py", "subtotal = 1\n")];
+    let with = |cart| [&users[..], &[("cart.py", cart)]].concat();
+    let review = reviewed(&with("def total(items):\n    pass\n"), &with("def total(items, tax):\n    pass\n"));
+    assert_eq!(review.parts[0].importance, Importance::MustReview);
+    assert_eq!(
+        review.parts[0].reason,
+        "changed code; changes the declaration of a public entity; its name is in 2 other files"
+    );
+}
+
+#[test]
+fn a_harmless_change_has_no_must_review() {
+    let review = diffed(&[
+        ("README.md", "-teh\n+the"),
+        ("a.py", " def f():\n-    # teh sum\n+    # the sum\n     return 1\n+def _name():\n+    return 'a'"),
+    ]);
+    assert!(review.parts.iter().all(|part| part.importance != Importance::MustReview), "{:?}", order(&review));
+    assert!(
+        review
+            .parts
+            .iter()
+            .any(|part| part.reason.starts_with("only comments") && part.importance == Importance::Context)
+    );
+}
+
+#[test]
+fn importance_follows_the_order_and_reasons_cite_signals() {
+    let bodies = ["    x = 1", "    if a < b: return c", "    go(a, b)", "    # note", "    while a or b: step()"];
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..40 {
+        let mut function = |index: usize| format!(" def f{index}():\n+{}\n     pass\n", random.choice(bodies).unwrap());
+        let diff: String = (0..9).map(&mut function).collect();
+        let review = diffed(&[("a.py", &diff), ("tests/b.py", &function(9))]);
+        assert!(review.parts.is_sorted_by_key(|part| part.importance));
+        assert!(
+            review.parts.iter().filter(|part| part.importance == Importance::MustReview).count()
+                <= review.parts.len().div_ceil(3)
+        );
+        for part in &review.parts {
+            assert!(
+                part.reason.split("; ").all(|cited| part.signals.iter().any(|signal| signal.text == cited)),
+                "{part:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The rank's numbers. `docs/ranking.md` says how the fitted ones were found, and how to fit again.
+
+use crate::signals::traits::COUNT;
+
+/// The weight of one trait of an added line.
+pub(crate) struct Weight {
+    pub key: &'static str,
+    /// What one unit of the trait adds to the logarithm of the line's chance of needing a fix.
+    pub weight: f32,
+    /// The trait's mean over real lines. A reason cites how far a part stands from it.
+    pub typical: f32,
+}
+
+const fn row(key: &'static str, weight: f32, typical: f32) -> Weight {
+    Weight { key, weight, typical }
+}
+
+/// Fitted to real defects, in the order of the traits.
+pub(crate) const FITTED: [Weight; COUNT] = [
+    row("conditions", 0.4, 0.2),
+    row("exits", 0.3, 0.1),
+    row("calls", 0.15, 0.5),
+    row("long-lines", 0.5, 2.2),
+    row("nesting", 0.25, 1.2),
+    row("own-names", 0.2, 0.3),
+    row("rewrites", 0.2, 0.4),
+    row("block", -0.1, 2.5),
+    row("repeats", -0.5, 0.2),
+    row("declarations", -0.45, 0.15),
+    row("list-entries", -0.25, 0.15),
+];
+
+// The rest are set by judgement, on the same scale, since mined defects label only added lines.
+
+/// Times the logarithm of the share of a part's changed lines that are added code.
+pub(super) const DILUTION: f32 = 0.5;
+/// The score of a part that adds no code.
+pub(super) const ONLY_REMOVES: f32 = -1.0;
+/// For a public entity that is removed or redeclared: what breaks is in its callers.
+pub(super) const BREAKS_PUBLIC: f32 = 0.3;
+/// Added to that, times the logarithm of the number of files that mention it, up to `MENTIONS_COUNTED`.
+pub(super) const PER_MENTION: f32 = 0.1;
+pub(super) const MENTIONS_COUNTED: u32 = 30;
+pub(super) const ADDS_PUBLIC: f32 = 0.1;
+/// For a finding that is only a suggestion. Graver ones lead whatever their score.
+pub(super) const SUGGESTION: f32 = 0.3;

@@ -1,0 +1,111 @@
+//! Plain facts about each part, for ranking to cite.
+
+mod edit;
+mod grave;
+mod summary;
+mod tokens;
+pub(crate) mod traits;
+
+use rayon::prelude::*;
+
+use edit::{Line, Reading};
+pub(crate) use grave::Grave;
+
+use crate::examined::Examined;
+use crate::mentions::Mentions;
+use crate::parts::Draft;
+use crate::role::Role;
+use crate::settings::Settings;
+use crate::{Side, Signal};
+
+/// All that is known of one part.
+#[derive(Default)]
+pub(crate) struct Facts {
+    /// The rest of these facts, in words.
+    pub signals: Vec<Signal>,
+    pub grave: Vec<Grave>,
+    pub surface: Surface,
+    /// The traits of each added line of code, by row.
+    pub lines: Vec<(u32, traits::Values)>,
+    /// How many lines of code it removes, apart from imports.
+    pub removed: u32,
+    /// Whether it adds anything but imports, comments and blank lines.
+    pub adds_code: bool,
+    pub only_imports: bool,
+}
+
+/// How many public entities a part adds, removes and redeclares.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Surface {
+    pub added: u32,
+    pub removed: u32,
+    pub redeclared: u32,
+    /// The most other files that mention the name of one of its entities, public or not.
+    pub mentions: Option<u32>,
+}
+
+/// What a part's signals need to know of the rest of the change.
+struct Surroundings<'a> {
+    settings: &'a Settings,
+    mentions: &'a Mentions,
+    /// How often each line of code is removed, and added, anywhere in the change.
+    lines: foldhash::HashMap<&'a [&'a str], [u32; 2]>,
+    /// For each word, the one part of product code that adds it, unless others add or remove it too.
+    words: foldhash::HashMap<&'a str, Option<usize>>,
+}
+
+impl<'a> Surroundings<'a> {
+    fn note(&mut self, part: usize, reading: &'a Reading<'a>) {
+        let lines =
+            reading.removed().map(|line| (Side::Base, line)).chain(reading.added().map(|line| (Side::Head, line)));
+        for (side, line) in lines {
+            self.lines.entry(&line.tokens).or_default()[side as usize] += 1;
+            let adder = Some(part).filter(|_| side == Side::Head);
+            for &word in line.tokens.iter().filter(|token| reading.draft.role == Role::Code && tokens::is_word(token)) {
+                let known = self.words.entry(word).or_insert(adder);
+                *known = known.filter(|&known| Some(known) == adder);
+            }
+        }
+    }
+
+    fn times(&self, side: Side, line: &Line<'_>) -> u32 {
+        self.lines.get(&line.tokens[..]).map_or(0, |times| times[side as usize])
+    }
+
+    fn is_added_anywhere(&self, line: &Line<'_>) -> bool {
+        self.times(Side::Head, line) > 0
+    }
+
+    fn is_in_one_part(&self, word: &str) -> bool {
+        self.words.get(word).is_some_and(Option::is_some)
+    }
+}
+
+/// The facts of each part.
+pub(crate) fn facts(
+    drafts: &[Draft<'_>],
+    files: &[Examined<'_>],
+    mentions: &Mentions,
+    settings: &Settings,
+) -> Vec<Facts> {
+    let readings: Vec<Reading<'_>> =
+        drafts.par_iter().map(|draft| Reading::of(draft, &files[draft.files[0]])).collect();
+    let mut around = Surroundings { settings, mentions, lines: Default::default(), words: Default::default() };
+    readings.iter().enumerate().for_each(|(part, reading)| around.note(part, reading));
+    readings.par_iter().map(|reading| of(reading, &around)).collect()
+}
+
+fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Facts {
+    let is_import = |side: Side, line: &Line<'_>| reading.examined.outline(side).is_import(line.row);
+    let mut facts = Facts::default();
+    if !reading.draft.sinks() {
+        facts.grave = grave::detect(reading, around);
+        facts.surface = summary::surface(reading, around);
+        facts.lines = traits::of(reading, around);
+        facts.removed = reading.removed().filter(|line| !is_import(Side::Base, line)).count() as u32;
+        facts.adds_code = reading.added().any(|line| !is_import(Side::Head, line));
+        facts.only_imports = !reading.edits.is_empty() && facts.removed == 0 && !facts.adds_code;
+    }
+    facts.signals = summary::signals(reading, &facts);
+    facts
+}

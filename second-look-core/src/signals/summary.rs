@@ -1,0 +1,111 @@
+//! A part's signals, as a review lists them.
+
+use super::edit::Reading;
+use super::traits::TRAITS;
+use super::{Facts, Surface, Surroundings};
+use crate::role::Role;
+use crate::{EntityChange, FileContent, FileStatus, Side, Signal};
+
+fn plural(count: u32) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+/// The gravest thing that the part does to public entities, and how widely its entities are named.
+pub(super) fn surface(reading: &Reading<'_>, around: &Surroundings<'_>) -> Surface {
+    let entities = reading.draft.entities.iter().filter(|_| reading.draft.role == Role::Code);
+    let public = || entities.clone().filter(|entity| entity.item.public || entity.was.is_some_and(|was| was.public));
+    let count = |change: EntityChange| public().filter(|entity| entity.change == change).count() as u32;
+    // Of a new or removed class, its own name tells more than those of its members.
+    let is_outermost = |parent: Option<usize>| entities.clone().map(|entity| entity.item.parent).min() == Some(parent);
+    let names = entities
+        .clone()
+        .take(50)
+        .filter(|entity| is_outermost(entity.item.parent))
+        .filter_map(|entity| entity.item.identifier());
+    Surface {
+        added: count(EntityChange::Added),
+        removed: count(EntityChange::Removed),
+        redeclared: count(EntityChange::Declaration),
+        mentions: names.map(|name| around.mentions.count(name, &reading.examined.file.path)).max(),
+    }
+}
+
+/// What the part is, such as `new code` or `changed tests`.
+fn novelty(reading: &Reading<'_>, facts: &Facts) -> (&'static str, String) {
+    let (draft, file) = (reading.draft, reading.examined.file);
+    let (_, mut what) = role(draft.role);
+    let all = |change: EntityChange| {
+        !draft.entities.is_empty() && draft.entities.iter().all(|entity| entity.change == change)
+    };
+    match file.content {
+        FileContent::Binary => what = "binary file",
+        FileContent::Link => what = "symbolic link",
+        FileContent::Submodule => what = "submodule",
+        FileContent::LfsPointer => what = "Git LFS file",
+        FileContent::NotCompared => what = "file that was not compared",
+        _ if draft.rows.is_empty() && file.status() == FileStatus::Renamed => {
+            return ("changed", "renamed file".to_owned());
+        }
+        _ if draft.rows.is_empty() => {
+            what = if file.status() == FileStatus::Modified { "file mode or encoding" } else { "empty file" }
+        }
+        _ if draft.noise.is_some() || draft.role == Role::Docs => {}
+        _ if reading.edits.is_empty() => return ("changed", "only comments or blank lines".to_owned()),
+        _ if facts.only_imports => what = "imports",
+        _ => {}
+    }
+    let key = if file.status() == FileStatus::Added || all(EntityChange::Added) {
+        "new"
+    } else if file.status() == FileStatus::Deleted || all(EntityChange::Removed) {
+        "removed"
+    } else {
+        "changed"
+    };
+    (key, format!("{key} {what}"))
+}
+
+fn role(role: Role) -> (&'static str, &'static str) {
+    match role {
+        Role::Code => ("code", "code"),
+        Role::Configuration => ("configuration", "configuration"),
+        Role::Test => ("test", "test code"),
+        Role::Docs => ("docs", "docs"),
+    }
+}
+
+/// Every signal of the part. The first says what it is.
+pub(super) fn signals(reading: &Reading<'_>, facts: &Facts) -> Vec<Signal> {
+    let mut signals = Vec::new();
+    let mut add =
+        |key: &str, value: Option<u32>, text: String| signals.push(Signal { key: key.to_owned(), text, value });
+    let (key, text) = novelty(reading, facts);
+    add(key, None, text);
+    let (key, text) = role(reading.draft.role);
+    add(key, None, text.to_owned());
+    let changed = reading.draft.count(Side::Base) + reading.draft.count(Side::Head);
+    add("changed-lines", Some(changed), format!("{changed} changed line{}", plural(changed)));
+    facts.grave.iter().for_each(|grave| add(grave.key, None, grave.text.clone()));
+
+    let Surface { added, removed, redeclared, mentions } = facts.surface;
+    for (key, count, verb) in [
+        ("public-removed", removed, "removes"),
+        ("public-redeclared", redeclared, "changes the declaration of"),
+        ("public-added", added, "adds"),
+    ] {
+        match count {
+            0 => {}
+            1 => add(key, Some(1), format!("{verb} a public entity")),
+            _ => add(key, Some(count), format!("{verb} {count} public entities")),
+        }
+    }
+    if let Some(count) = mentions {
+        add("mentions", Some(count), format!("its name is in {count} other file{}", plural(count)));
+    }
+    for (index, one) in TRAITS.iter().enumerate().filter(|_| reading.draft.role == Role::Code) {
+        let count = (one.sum)(&mut facts.lines.iter().map(|(_, values)| values[index]));
+        if count > 0 {
+            add(one.key, Some(count), (one.text)(count, plural(count)));
+        }
+    }
+    signals
+}
