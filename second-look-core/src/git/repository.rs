@@ -63,14 +63,10 @@ impl RepositoryOptions {
         if !opened_at.is_dir() {
             return Err(none("is not a folder".to_owned()));
         }
-        let search = gix::discover::upwards::Options::default();
-        let repo =
-            gix::discover_opts(&opened_at, search, open_options()).map_err(|cause| {
-                match gix::discover::upwards(&opened_at) {
-                    Ok(_) => unreadable(format_args!("the repository at {}", folder.display()))(cause),
-                    Err(_) => none("is in no git repository".to_owned()),
-                }
-            })?;
+        let repo = discover(&opened_at).map_err(|cause| match gix::discover::upwards(&opened_at) {
+            Ok(_) => unreadable(format_args!("the repository at {}", folder.display()))(cause),
+            Err(_) => none("is in no git repository".to_owned()),
+        })?;
         let remotes = promisor_remotes(&repo);
         let promisor = (!remotes.is_empty()).then(|| Promisor {
             git_dir: repo.common_dir().to_owned(),
@@ -85,10 +81,21 @@ impl RepositoryOptions {
 
 /// Git's configuration files are read, since they say which files are ignored and how lines end.
 /// Variables that would point at another repository's parts are not.
-pub(super) fn open_options() -> gix::open::Options {
-    let mut permissions = gix::open::Permissions::all();
-    permissions.env.objects = Permission::Deny;
-    gix::open::Options::default().permissions(permissions)
+fn discover(folder: &Path) -> gix::Result<gix::Repository> {
+    let open = |git_variables: Permission| {
+        let mut permissions = gix::open::Permissions::all();
+        (permissions.env.objects, permissions.env.git_prefix) = (Permission::Deny, git_variables);
+        gix::discover_opts(folder, Default::default(), gix::open::Options::default().permissions(permissions))
+    };
+    let is_redirected = |repo: &gix::Repository| {
+        let config = repo.config_snapshot();
+        let is_variable = |place: &gix::config::file::Metadata| place.source == gix::config::Source::EnvOverride;
+        ["core.worktree", "gitoxide.core.shallowFile", "gitoxide.core.refsNamespace"]
+            .into_iter()
+            .any(|key| config.plumbing().string_filter(key, is_variable).is_some())
+    };
+    // gix has one switch for all `GIT_` variables, and `GIT_CONFIG_GLOBAL` is worth keeping.
+    open(Permission::Allow).ok().filter(|repo| !is_redirected(repo)).map_or_else(|| open(Permission::Deny), Ok)
 }
 
 fn promisor_remotes(repo: &gix::Repository) -> Vec<String> {

@@ -1,1 +1,178 @@
+use crate::git::tests::{committed, listed, of, revision};
+use crate::snapshot::read_path;
+use crate::{Change, Error, FileContent, Options, Repository, Review, Side, limits, review};
 
+const CART: &str = "import tax\n\n\ndef total(items):\n    net = sum(items)\n    due = tax.on(net)\n    due += 0\n    due += 1\n    return net + due\n";
+
+fn patched(patch: impl AsRef<[u8]>, repo: Option<&testkit::Repo>) -> Review {
+    let repository = repo.map(|repo| Repository::open(repo.path()).unwrap());
+    review(&Change::from_patch(patch.as_ref(), repository.as_ref()).unwrap(), &Options::new()).unwrap()
+}
+
+fn failure(patch: &str) -> String {
+    Change::from_patch(patch.as_bytes(), None).err().unwrap().to_string()
+}
+
+#[test]
+fn a_patch_has_entities_only_where_the_repository_has_its_base() {
+    let repo = committed(&[("cart.py", CART)]);
+    let patch = repo.write("cart.py", CART.replace("net + due", "net - due")).git(&["diff"]);
+    let plain = &patch[patch.find("--- ").unwrap()..];
+    for patch in [&patch, plain] {
+        assert_eq!(patched(patch, Some(&repo)).parts[0].name, "total in cart.py");
+        for other in [None, Some(&committed(&[("cart.py", "other\n")]))] {
+            let review = patched(patch, other);
+            assert_eq!((review.files[0].content, review.parts[0].lines[0].from), (FileContent::Excerpt, 9));
+        }
+    }
+}
+
+#[test]
+fn a_patch_reads_the_same_however_it_was_saved() {
+    let repo = committed(&[("cart.py", CART), ("dos.txt", "1\r\n2\r\n")]);
+    repo.write("cart.py", CART.replace("import tax", "import vät")).write("dos.txt", "1\r\n3\r\n").commit("Edit");
+    let patch = String::from_utf8(repo.git_bytes(&["diff", "HEAD~"])).unwrap();
+    let crlf = patch.replace("\r\n", "\n").replace('\n', "\r\n");
+    let saved: [Vec<u8>; 6] = [
+        format!("\u{feff}{patch}").into(),
+        patch.replace('\n', "\r\n").into(),
+        format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        crlf.into(),
+        patch.replace("\n \n", "\n\n").trim_end_matches('\n').into(),
+        format!("Please look:\n\n```diff\n{patch}```\n").into(),
+    ];
+    for patch in saved {
+        assert_eq!(patched(&patch, Some(&repo)).snapshot, of(&repo, revision("HEAD")).snapshot);
+        assert_eq!(listed(&patched(&patch, None)), ["cart.py +1 -1", "dos.txt +1 -1"]);
+    }
+}
+
+#[test]
+fn mail_gives_the_author_title_and_description() {
+    let repo = committed(&[("a", "1\n")]);
+    let title = "Café: a subject that is long enough for git to fold it over more than one line";
+    repo.write("a", "2\n").git(&[
+        "commit",
+        "-qam",
+        &format!("{title}\n\nWhy.\n- a point"),
+        "--author=Zoë <z@example.org>",
+    ]);
+    for command in [&["format-patch", "--stdout", "-1"][..], &["show"]] {
+        let review = patched(repo.git_bytes(command), None);
+        assert_eq!(
+            [review.title, review.author, review.description].map(Option::unwrap),
+            [title, "Zoë", "Why.\n- a point"]
+        );
+    }
+}
+
+#[test]
+fn a_series_is_one_change_from_its_first_base_to_its_last_head() {
+    let repo = committed(&[("cart.py", CART), ("gone", "g\n")]);
+    repo.write("cart.py", format!("# one\n{CART}")).write("brief", "b\n").commit("One");
+    repo.git(&["mv", "cart.py", "shop.py"]);
+    repo.remove("brief").commit("Two");
+    repo.write("shop.py", format!("# two\n{CART}# end\n")).remove("gone").commit("Three");
+    let series = repo.git_bytes(&["format-patch", "--stdout", "HEAD~3"]);
+    let joined = ["HEAD~2", "HEAD~", "HEAD"].map(|commit| repo.git_bytes(&["show", "--format=", commit])).concat();
+    for repo in [Some(&repo), None] {
+        for patch in [&series, &joined] {
+            assert_eq!(listed(&patched(patch, repo)), ["gone +0 -1", "cart.py => shop.py +2 -0"]);
+        }
+    }
+    assert_eq!(patched(&series, None).compared, "a series of 3 patches");
+    assert!(failure(&repo.git(&["log", "-p", "-3"])).contains("oldest first"));
+}
+
+#[test]
+fn a_copy_is_an_added_file() {
+    let repo = committed(&[("cart.py", CART)]);
+    repo.write("copy.py", format!("{CART}# more\n")).write("cart.py", format!("# top\n{CART}")).commit("Copy");
+    let patch = repo.git(&["diff", "-C", "HEAD~"]);
+    assert!(patch.contains("copy from"));
+    assert_eq!(listed(&patched(&patch, Some(&repo))), ["cart.py +1 -0", "copy.py +10 -0"]);
+    let alone = patched(&patch, None);
+    assert_eq!(listed(&alone), ["cart.py +1 -0", "copy.py +1 -0"]);
+    assert!(alone.not_done.iter().any(|note| note.why.contains("a copy of cart.py")));
+}
+
+#[test]
+fn names_are_read_with_any_prefix() {
+    let repo = committed(&[("a/b c/d", "1\n")]);
+    repo.write("a/b c/d", "2\n");
+    for setting in ["diff.noPrefix=true", "diff.mnemonicPrefix=true", "diff.noPrefix=false"] {
+        assert_eq!(listed(&patched(repo.git(&["-c", setting, "diff"]), None)), ["a/b c/d +1 -1"]);
+    }
+    let headers = [
+        "--- old/src/x y\t2026-01-01 10:00:00.0 +0000\n+++ new/src/x y\t2026-01-02 10:00:00.0 +0000",
+        "--- old/src/x y    2026-01-01 10:00:00.0 +0000\n+++ new/src/x y    2026-01-02 10:00:00.0 +0000",
+        "Index: src/x y\n=====\n--- src/x y\t(revision 3)\n+++ src/x y\t(working copy)",
+        "--- ./src/x y.orig\n+++ ./src/x y",
+    ];
+    for header in headers {
+        assert_eq!(listed(&patched(format!("{header}\n@@ -1 +1 @@\n-1\n+2\n"), None)), ["src/x y +1 -1"], "{header}");
+    }
+    let folders = "--- o/n\t1970-01-01 00:00:00.0 +0000\n+++ p/n\t2026-01-01 10:00:00.0 +0000\n@@ -0,0 +1 @@\n+n\n\
+                   Binary files o/b and p/b differ\nOnly in p: z\n";
+    let review = patched(folders, None);
+    let contents: Vec<_> = review.files.iter().map(|file| file.content).collect();
+    assert_eq!(contents, [FileContent::Binary, FileContent::Text]);
+    assert!(review.not_done.iter().any(|note| note.why.contains("p: z")));
+}
+
+#[test]
+fn a_patch_cannot_supply_the_settings_of_its_own_review() {
+    let patch = b"--- a/.second-look.toml\n+++ /dev/null\n@@ -1 +0,0 @@\n-exclude = [\"*\"]\n";
+    let change = Change::from_patch(patch, None).unwrap();
+    assert_eq!(read_path(change.snapshot(Side::Base), &".second-look.toml".into()).unwrap(), None);
+    assert_eq!(listed(&patched(patch, None)), [".second-look.toml +0 -1"]);
+}
+
+#[test]
+fn a_damaged_patch_is_refused_with_its_line() {
+    let hunks = [
+        ("@@ -1,2 +1,2 @@\n-1\n+2\n", "line 3 of the patch: this hunk lacks"),
+        ("@@ -1 +1 @@\n-1\n+2\n+3\n", "line 6 of the patch: this changed line is past"),
+        ("@@ -1 +1 @@\n-1\n+2\ntext\n@@ -5 +5 @@\n-1\n+2\n", "line 7 of the patch: this hunk belongs to no file"),
+        ("@@ -5 +5 @@\n-1\n+2\n@@ -1 +1 @@\n-1\n+2\n", "does not follow"),
+        ("@@ -x +1 @@\n", "line 3 of the patch: a hunk starts like"),
+        ("@@ -4000000000 +1 @@\n-1\n+2\n", "million lines"),
+        ("", "no changes"),
+    ];
+    for (hunk, expected) in hunks {
+        let message = failure(&format!("--- a/x\n+++ b/x\n{hunk}"));
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(failure("--- a/../x\n+++ b/../x\n@@ -1 +1 @@\n-1\n+2\n").contains("leads out of the tree"));
+    assert!(failure("diff --cc x\n").contains("combined diff"));
+    assert!(failure("hello\n").contains("no unified diff"));
+    assert!(matches!(Change::from_patch(&vec![0; limits::PATCH_BYTES + 1], None), Err(Error::TooLarge(_))));
+    assert!(patched("\n", None).files.is_empty());
+}
+
+#[test]
+fn any_mangled_patch_is_reviewed_or_refused() {
+    let repo = committed(&[("cart.py", CART), ("gone", "g"), ("image", "\0")]);
+    repo.write("shop.py", format!("# one\n{CART}")).remove("cart.py").write("image", "\0\0").commit("One");
+    repo.write("shop.py", format!("{CART}# end")).remove("gone").write("copy.py", CART).commit("Two");
+    let series = repo.git(&["format-patch", "--stdout", "-C", "HEAD~2"]);
+    let repository = Repository::open(repo.path()).unwrap();
+    let (mut random, mut reviewed) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..1000 {
+        let mut lines: Vec<Vec<u8>> = series.split_inclusive('\n').map(Into::into).collect();
+        for _ in 0..random.usize(1..4) {
+            let [one, other] = [(); 2].map(|()| random.usize(..lines.len()));
+            let at = random.usize(..lines[one].len());
+            match random.u8(..3) {
+                0 => _ = lines.remove(one),
+                1 => lines.insert(one, lines[other].clone()),
+                _ => lines[one][at] = *random.choice(b"019+- \\\"/\n\xff").unwrap(),
+            }
+        }
+        if let Ok(change) = Change::from_patch(&lines.concat(), random.bool().then_some(&repository)) {
+            review(&change, &Options::new()).unwrap();
+            reviewed += 1;
+        }
+    }
+    assert!((100..900).contains(&reviewed), "{reviewed}");
+}

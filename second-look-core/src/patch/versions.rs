@@ -58,7 +58,10 @@ pub(super) fn change(
 impl Versions<'_> {
     fn pair(&mut self, file: &Patched<'_>) -> Result<Pair> {
         let committed = match &file.old {
-            Some(path) if file.old_id.is_none() || file.old_kind.is_none() => self.committed(path),
+            Some(path) if file.old_id.is_none() || file.old_kind.is_none() => {
+                // A bare rename names no blob. If it is committed already, the file is at its new path.
+                self.committed(path).or_else(|| self.committed(file.new.as_ref().filter(|_| !file.is_edited)?))
+            }
             _ => None,
         };
         let old_kind = file.old_kind.or(committed.as_ref().map(|entry| entry.kind)).unwrap_or(EntryKind::File);
