@@ -54,6 +54,9 @@ fn as_written(patch: &[u8]) -> (Cow<'_, [u8]>, bool) {
         true => text::decode(patch).map_or(Cow::Borrowed(patch), |(text, _)| text.into_owned().into_bytes().into()),
         false => Cow::Borrowed(patch.strip_prefix(b"\xef\xbb\xbf").unwrap_or(patch)),
     };
+    if !patch.contains(&b'\n') {
+        patch = patch.replace("\r", "\n").into();
+    }
     let header = patch.lines_with_terminator().find(|line| line.starts_with(b"+++ ") || line.starts_with(b"diff "));
     let is_crlf = header.is_some_and(|line| line.ends_with(b"\r\n"));
     if is_crlf {

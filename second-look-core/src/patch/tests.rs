@@ -41,6 +41,7 @@ fn a_patch_reads_the_same_however_it_was_saved() {
         patch.replace("\n \n", "\n\n").trim_end_matches('\n').into(),
         format!("Please look:\n\n```diff\n{patch}```\n").into(),
     ];
+    assert_eq!(listed(&patched("--- a/x\r+++ b/x\r@@ -1 +1 @@\r-1\r+2\r", None)), ["x +1 -1"]);
     for patch in saved {
         assert_eq!(patched(&patch, Some(&repo)).snapshot, of(&repo, revision("HEAD")).snapshot);
         assert_eq!(listed(&patched(&patch, None)), ["cart.py +1 -1", "dos.txt +1 -1"]);
