@@ -213,5 +213,6 @@ fn patch_on_stdin() -> Result<Target> {
 pub fn completions(shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "second-look", &mut script);
-    script
+    // For bash, clap_complete spells a name with a hyphen in two ways, so that no subcommand matches.
+    String::from_utf8_lossy(&script).replace("second__subcmd__look", "second__look").into_bytes()
 }
