@@ -4,6 +4,7 @@ mod coverage;
 mod fit;
 mod formatting;
 mod languages;
+mod locks;
 mod moves;
 mod quiet;
 
@@ -19,6 +20,7 @@ enum Command {
     Fit(fit::Arguments),
     Formatting(formatting::Arguments),
     Languages(languages::Arguments),
+    Locks(locks::Arguments),
     Moves(moves::Arguments),
     Quiet(quiet::Arguments),
 }
@@ -29,6 +31,7 @@ fn main() -> std::process::ExitCode {
         Command::Fit(arguments) => fit::run(arguments),
         Command::Formatting(arguments) => formatting::run(arguments),
         Command::Languages(arguments) => languages::run(arguments),
+        Command::Locks(arguments) => locks::run(arguments),
         Command::Moves(arguments) => moves::run(arguments),
         Command::Quiet(arguments) => quiet::run(arguments),
     };

@@ -7,6 +7,18 @@ pub(crate) const COMPARED_BYTES: u64 = 128 << 20;
 /// A larger file is compared, but not parsed.
 pub(crate) const PARSED_BYTES: usize = 4 << 20;
 
+/// A larger lock file is not checked.
+pub(crate) const LOCKFILE_BYTES: usize = 32 << 20;
+
+/// A lock file with more entries than this for one package's name is not checked.
+pub(crate) const LOCK_ENTRIES_PER_NAME: usize = 1_000;
+
+/// A workspace's members are looked for in at most this many steps, one for each pattern and folder.
+pub(crate) const WORKSPACE_STEPS: usize = 100_000;
+
+/// A workspace pattern is no longer than this.
+pub(crate) const WORKSPACE_PATTERN_BYTES: usize = 256;
+
 /// A syntax tree is walked no deeper than this.
 pub(crate) const SYNTAX_DEPTH: usize = 500;
 

@@ -1,0 +1,86 @@
+//! JSON. The parser bounds the depth.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use super::{Data, Read, Value};
+
+pub fn json(text: &str) -> Read<Value<'_>> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let data = Reader { text, at: 0 }.deserialize(&mut parser).and_then(|data| parser.end().map(|()| data));
+    Ok(Value { at: 0, data: data.map_err(|error| error.to_string())? })
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    text: &'a str,
+    /// The place of the nearest key.
+    at: usize,
+}
+
+impl<'a> DeserializeSeed<'a> for Reader<'a> {
+    type Value = Data<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<Data<'a>, D::Error> {
+        parser.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Reader<'a> {
+    type Value = Data<'a>;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Data<'a>, E> {
+        Ok(Data::Literal("null".into()))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Data<'a>, E> {
+        Ok(Data::Literal(if value { "true" } else { "false" }.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Data<'a>, E> {
+        Ok(Data::Literal(value.to_string().into()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Data<'a>, E> {
+        Ok(Data::Literal(value.to_string().into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Data<'a>, E> {
+        Ok(Data::Literal(value.to_string().into()))
+    }
+
+    fn visit_borrowed_str<E>(self, value: &'a str) -> Result<Data<'a>, E> {
+        Ok(Data::Text(value.into()))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Data<'a>, E> {
+        Ok(Data::Text(value.to_owned().into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Data<'a>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(data) = list.next_element_seed(self)? {
+            items.push(Value { at: self.at, data });
+        }
+        Ok(Data::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Data<'a>, A::Error> {
+        let mut fields = Vec::new();
+        while let Some(key) = map.next_key_seed(self)? {
+            let Data::Text(key) = key else { return Err(A::Error::custom("a key is not a string")) };
+            // A key without escapes is a slice of the text, which gives its place.
+            if let Cow::Borrowed(key) = key {
+                self.at = key.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
+            }
+            fields.push((key, Value { at: self.at, data: map.next_value_seed(self)? }));
+        }
+        Data::map(fields).map_err(A::Error::custom)
+    }
+}
