@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::Tree;
 
+use crate::data::{self, Document};
 use crate::diff::ChangedFile;
 use crate::role::Role;
 use crate::syntax::{self, Language, Outline};
@@ -29,14 +30,19 @@ pub(crate) struct Examined<'a> {
     outlines: [Outline; 2],
 }
 
-/// The syntax trees of an [`Examined`] file. They may hold errors.
+/// The syntax trees of an [`Examined`] file, which may hold errors, or the values of a data file.
 #[derive(Default)]
-pub(crate) struct Trees([Option<Tree>; 2]);
+pub(crate) struct Trees([Option<Tree>; 2], [Option<Document>; 2]);
 
 impl Trees {
     /// `None` if that side is absent or was not parsed.
     pub fn get(&self, side: Side) -> Option<&Tree> {
         self.0[side as usize].as_ref()
+    }
+
+    /// `None` unless that side is JSON, YAML or TOML.
+    pub fn document(&self, side: Side) -> Option<&Document> {
+        self.1[side as usize].as_ref()
     }
 }
 
@@ -105,6 +111,11 @@ impl<'a> Examined<'a> {
         }
         if self.noise.as_ref().is_some_and(Noise::sinks) {
             return skip("it is labelled as noise, so it is not parsed");
+        }
+        if let Some(read) = data::read(file) {
+            let read = read.map_err(|why| ("entities and noise proofs", why))?;
+            self.outlines = read.outlines;
+            return Ok(Trees(Default::default(), read.documents));
         }
         // A file renamed into another language, such as `.js` to `.ts`, is outlined side by side,
         // but nothing can be proved by comparing trees of two grammars.

@@ -15,6 +15,7 @@
 
 mod change;
 mod control;
+mod data;
 mod diff;
 mod digest;
 mod error;

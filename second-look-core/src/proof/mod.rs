@@ -1,6 +1,10 @@
 //! Proves that changed lines need no reading.
 
+mod data;
 mod formatting;
+mod rows;
+#[cfg(test)]
+mod tests;
 
 use crate::examined::{Examined, Trees};
 use crate::outcome::{Outcome, Proven};
@@ -12,7 +16,7 @@ pub(crate) struct Evidence {
 
 /// Looks at one file while its trees are at hand.
 pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees) -> Evidence {
-    Evidence { formatting: formatting::prove(examined, trees) }
+    Evidence { formatting: formatting::prove(examined, trees).or_else(|| data::prove(examined, trees)) }
 }
 
 /// Draws the proofs from the evidence of all files.
