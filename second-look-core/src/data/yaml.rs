@@ -29,8 +29,7 @@ pub(super) fn read(source: &str) -> Result<Document, ErrorAt> {
         let span = span.byte_range().filter(|span| source.get(span.clone()).is_some()).ok_or(last_end)?;
         let end = span.start + source[span.clone()].trim_end().len();
         let is_key = open.last() == Some(&Open::MapAtKey);
-        let is_left_out = matches!(&event, Event::Scalar { value, style: ScalarStyle::Plain, .. }
-            if value.is_empty() || value == "~" && &source[span.start..end] != "~");
+        let is_left_out = matches!(&event, Event::Scalar { style: ScalarStyle::Plain { implicit: true, .. }, .. });
         // A node starts at its dash, anchor, tag or block indicator.
         let start = || first_mark(source, last_end).min(span.start);
         if event.is_node() {
@@ -139,5 +138,8 @@ fn scalar(value: &str, style: ScalarStyle, is_tagged: bool) -> String {
     let is_surely_text = !is_tagged
         && (value.starts_with(|c: char| c.is_alphabetic() || c == '/') || value.starts_with("./"))
         && !NOT_STRINGS.iter().any(|word| value.eq_ignore_ascii_case(word));
-    format!("{} {value}", if style == ScalarStyle::Plain && !is_surely_text { "plain" } else { "string" })
+    format!(
+        "{} {value}",
+        if matches!(style, ScalarStyle::Plain { .. }) && !is_surely_text { "plain" } else { "string" }
+    )
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::lines;
+use super::{check_all, lines};
 use crate::NoiseLabel;
 
 #[test]
@@ -19,9 +19,7 @@ fn equal_values_are_formatting() {
         ("a.toml", "a = { b = 1, c.d = 2 }\n", "[a]\nb = 1\n[a.c]\nd = 2\n"),
         ("a.toml", "a = [{ b = 1 }, { b = 2, c = { d = 3 } }]\n", "[[a]]\nb = 1\n[[a]]\nb = 2\n[a.c]\nd = 3\n"),
     ];
-    for (path, base, head) in cases {
-        assert_eq!(lines(path, base, head, None), [""; 0], "{head}");
-    }
+    check_all(cases, |(path, base, head)| lines(path, base, head, None).first().map(|left| format!("{head}: {left}")));
 }
 
 #[test]
@@ -65,11 +63,10 @@ fn a_changed_value_is_not_formatting() {
         ("a.toml", "b = 1\n[a]\n", "[a]\nb = 1\n"),
         ("a.toml", "a = { b = 1 }", "a = {\n  b = 1,\n}"),
     ];
-    for (path, base, head) in cases {
-        for (base, head) in [(base, head), (head, base)] {
-            assert_eq!(lines(path, base, head, Some(NoiseLabel::Formatting)), [""; 0], "{base} to {head}");
-        }
-    }
+    let both_ways = cases.into_iter().flat_map(|(path, a, b)| [(path, a, b), (path, b, a)]);
+    check_all(both_ways, |(path, base, head)| {
+        lines(path, base, head, Some(NoiseLabel::Formatting)).first().map(|_| format!("{base} to {head}"))
+    });
 }
 
 #[test]

@@ -1,4 +1,7 @@
 mod data;
+mod moves;
+mod mutants;
+mod renames;
 
 use crate::testing::reviewed;
 use crate::{NoiseLabel, NoiseState, Review, Side};
@@ -42,4 +45,10 @@ impl<'a> Case<'a> {
 /// [`Case::lines`] of a change to one file.
 fn lines(path: &str, base: &str, head: &str, label: Option<NoiseLabel>) -> Vec<String> {
     Case::new(&[(path, base)], &[(path, head)]).lines(label)
+}
+
+/// Fails with every case for which `fault` has something to say.
+fn check_all<T>(cases: impl IntoIterator<Item = T>, fault: impl Fn(T) -> Option<String>) {
+    let faults: Vec<String> = cases.into_iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }

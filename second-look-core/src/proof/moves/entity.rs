@@ -1,0 +1,143 @@
+//! One side of a move: a definition in its list, and what it does when its file loads.
+
+use std::collections::BTreeSet;
+
+use crate::EntityKind;
+use crate::proof::code::{Code, Family, Scope, Slot, Usage};
+use crate::syntax::Item;
+
+/// Words of the comments that turn a tool on or off for all that follows.
+const REGION_DIRECTIVES: &[&str] = &["disable", "enable", "fmt:", "-format o", "NOLINTBEGIN", "NOLINTEND", "nocheck"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Placed<'c> {
+    pub code: &'c Code<'c>,
+    pub scope: &'c Scope,
+    /// Its place among the scope's slots.
+    pub index: usize,
+}
+
+impl<'c> Placed<'c> {
+    /// `None` if the entity is in no list of definitions.
+    pub fn of(code: &'c Code<'c>, item: usize) -> Option<Self> {
+        let entity = &code.outline.items[item];
+        code.scopes.iter().filter(|scope| scope.owner == entity.parent).find_map(|scope| {
+            let index = scope.slots.partition_point(|slot| slot.bytes.start < entity.bytes.start);
+            (scope.slots.get(index)?.item == Some(item)).then_some(Self { code, scope, index })
+        })
+    }
+
+    pub fn siblings(self) -> impl Iterator<Item = Self> {
+        (0..self.scope.slots.len()).map(move |index| Self { index, ..self })
+    }
+
+    pub fn slot(self) -> &'c Slot {
+        &self.scope.slots[self.index]
+    }
+
+    pub fn item(self) -> Option<&'c Item> {
+        self.slot().item.map(|item| &self.code.outline.items[item])
+    }
+
+    pub fn text(self) -> &'c str {
+        self.code.source(self.slot().bytes.clone())
+    }
+
+    pub fn name(self) -> Option<&'c str> {
+        self.item().map(|item| item.identifier().unwrap_or(&item.name))
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.item().is_some_and(|item| item.kind == EntityKind::Constant)
+    }
+
+    /// Whether it is a definition that has its rows to itself, and of a kind whose place may not count.
+    pub fn can_move(self) -> bool {
+        let (Some(item), code, kind) = (self.item(), self.code, self.slot().kind.as_str()) else { return false };
+        let is_own = |token: usize| {
+            item.bytes.contains(&code.tokens[token].bytes().start)
+                || code.tokens[token].usage == Usage::Comment && !code.word(token).contains('\n')
+                || matches!(code.word(token).trim(), "" | ";")
+        };
+        let is_field = ["field", "property", "event", "constant_declaration", "preproc", "macro"];
+        let is_ordered = match code.family {
+            Family::Go => item.name == "init" || kind == "var_declaration" && !self.loads().is_empty(),
+            Family::JavaScript => kind == "expression_statement" || item.name.starts_with('['),
+            Family::C => {
+                self.text().contains("virtual") || item.identifier().is_none() || self.text().contains("constructor")
+            }
+            // The order of an interface's methods can be its binary form.
+            Family::CSharp => self.scope.context.contains("ComImport") || self.text().contains("ModuleInitializer"),
+            Family::Rust => self.text().contains("macro_use"),
+            Family::Ruby => kind == "call",
+            _ => false,
+        };
+        !is_ordered
+            && item.kind != EntityKind::Route
+            && !is_field.iter().any(|word| kind.contains(word))
+            && !self.starts_region()
+            && code.tokens_on(item.rows.clone()).all(is_own)
+    }
+
+    /// Whether it holds a directive that also applies to what follows it.
+    pub fn starts_region(self) -> bool {
+        let code = self.code;
+        let is_directive = |token: usize| {
+            let comment = code.word(token);
+            code.tokens[token].usage == Usage::Comment
+                && !code.tokens[token].is_deferred
+                && !comment.starts_with("///")
+                && comment
+                    .split_whitespace()
+                    .take(3)
+                    .any(|word| word.contains(['-', ':']) || word.starts_with("NOLINT"))
+                && REGION_DIRECTIVES.iter().any(|word| comment.contains(word))
+                && !comment.contains("-line")
+                && code.text.line(code.row_of(token)).trim_start().starts_with(['#', '/'])
+        };
+        let kind = &self.slot().kind;
+        kind.starts_with("preproc") && !kind.ends_with("region")
+            || code.tokens_in(self.slot().bytes.clone()).any(is_directive)
+    }
+
+    /// Whether loading it calls anything.
+    pub fn runs(self) -> bool {
+        let code = self.code;
+        let source = code.text.as_str();
+        let is_class = self.item().is_some_and(|item| item.kind == EntityKind::Class);
+        let hooks = ["__init_subclass__", "metaclass", "self.inherited"];
+        let calls = code.tokens[code.tokens_in(self.slot().bytes.clone())].iter().any(|t| t.calls && !t.is_deferred);
+        match code.family {
+            Family::CSharp | Family::Java | Family::Kotlin | Family::Rust | Family::Swift => false,
+            // Any bare name can be a call, and any constructor can do anything.
+            Family::Ruby | Family::C if self.is_constant() => calls || !self.loads().is_empty(),
+            Family::Python | Family::Ruby if is_class => calls || hooks.iter().any(|hook| source.contains(hook)),
+            _ => calls,
+        }
+    }
+
+    /// The names that must be known when it loads.
+    pub fn loads(self) -> BTreeSet<&'c str> {
+        let code = self.code;
+        let tokens = &code.tokens[code.tokens_in(self.slot().bytes.clone())];
+        // C needs a declaration before any use, and a constant may call the function that it holds.
+        let is_eager =
+            code.family == Family::C || self.is_constant() && tokens.iter().any(|t| t.calls && !t.is_deferred);
+        let names = code.bare_names(self.slot().bytes.clone());
+        names
+            .filter(|(_, token)| token.usage != Usage::Declared && (is_eager || !token.is_deferred))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    /// Whether loading it may run this file's own code, and so need anything in it.
+    pub fn may_reach_all(self) -> bool {
+        let is_own_code = |name: &str| {
+            let mut defined = self.code.outline.items.iter().filter(|item| item.identifier() == Some(name));
+            defined.any(|item| self.is_constant() || item.kind != EntityKind::Constant)
+        };
+        let reflects = |name: &str| matches!(name, "globals" | "locals" | "vars" | "dir" | "eval" | "exec" | "sys");
+        let has_calls = self.runs() && self.code.family != Family::C;
+        has_calls && self.loads().into_iter().any(|name| reflects(name) || is_own_code(name))
+    }
+}

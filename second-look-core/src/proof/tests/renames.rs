@@ -1,0 +1,113 @@
+use super::{Case, check_all, lines};
+use crate::NoiseLabel;
+
+const RENAMED: Option<NoiseLabel> = Some(NoiseLabel::Renamed);
+
+/// `§` stands for the name that changes.
+fn sides(text: &str) -> [String; 2] {
+    ["old", "fresh"].map(|name| text.replace('§', name))
+}
+
+#[test]
+fn the_uses_are_confirmed_and_the_declaration_is_not() {
+    let cases = [
+        ("a.py", "def §():\n    pass\ndef g():\n    §()\n    return f'{§()}'\n"),
+        ("a.py", "def f(§):\n    g(old=§)\n    return §.old\ndef g(old):\n    return old\n"),
+        (
+            "a.py",
+            "class A:\n    def §(self):\n        pass\n    def g(self):\n        self.§()\ndef h():\n    a = A()\n    a.§()\n",
+        ),
+        ("a.js", "function f() {\n  const § = 1;\n  g(§);\n  return `${§}`;\n}\n"),
+        ("a.ts", "class A {\n  §() {}\n}\nfunction f(a: A) {\n  a.§();\n}\n"),
+        ("a.go", "package a\nfunc f() {\n\t§, err := g()\n\th(§, err)\n}\n"),
+        ("a.go", "package a\nfunc (c *C) §() {}\nfunc (c *C) g() {\n\tc.§()\n}\n"),
+        ("a.rs", "fn f() {\n    let mut § = 1;\n    § += 1;\n    assert_eq!(§, 2);\n}\n"),
+        ("a.rs", "impl A {\n    fn §() {}\n    fn g() {\n        Self::§();\n    }\n}\n"),
+        ("A.java", "class A {\n  int §;\n  int f() {\n    return § + this.§;\n  }\n}\n"),
+        ("A.cs", "class A {\n  void F(int §) {\n    G(§);\n  }\n}\n"),
+        ("a.c", "static int §(void) { return 1; }\nint g(void) {\n  return §();\n}\n"),
+        ("a.rb", "def f\n  § = 1\n  puts §\nend\n"),
+        ("a.php", "<?php\nfunction f($§) {\n  return $§ + 1;\n}\n"),
+        ("a.kt", "fun f() {\n  val § = 1\n  g(§)\n}\n"),
+        ("a.swift", "func f() {\n  let § = 1\n  g(§)\n}\n"),
+        ("a.sh", "§() {\n  :\n}\n§ a\n"),
+    ];
+    check_all(cases, |(path, text)| {
+        let declaration = sides(text.lines().find(|line| line.contains('§'))?.trim());
+        let [base, head] = sides(text);
+        let left = lines(path, &base, &head, None);
+        (left != [format!("+{}", declaration[1]), format!("-{}", declaration[0])]).then(|| format!("{text}{left:?}"))
+    });
+}
+
+#[test]
+fn what_may_change_behaviour_is_not_confirmed() {
+    let cases = [
+        // Nothing is declared.
+        ("a.py", "def f():\n    §()\n    §()\n"),
+        ("a.py", "from m import §\n§()\n§()\n"),
+        ("a.js", "const § = require('§');\n§();\n§();\n"),
+        ("a.js", "function f(o) {\n  const { § } = o;\n  g(§);\n}\n"),
+        ("a.c", "int §(void);\nint g(void) {\n  return §();\n}\n"),
+        ("a.rs", "mod §;\nfn f() {\n    §::g();\n}\n"),
+        ("a.py", "def f():\n    global §\n    § = 1\n    g(§)\n"),
+        ("a.sh", "§=1\necho $§\n"),
+        // The new name was in use.
+        ("a.py", "def f(fresh):\n    § = 1\n    return § + fresh\n"),
+        ("a.py", "def §():\n    pass\ndef g(fresh):\n    §()\n"),
+        ("a.py", "def §():\n    pass\ndef g():\n    §()\n    fresh()\n"),
+        ("A.java", "class A {\n  int §;\n  int f(int fresh) {\n    return §;\n  }\n}\n"),
+        // The old name is left.
+        ("a.py", "def f():\n    § = 1\n    g(§)\n    return old\n"),
+        ("a.py", "def f(old):\n    if c:\n        § = 1\n    return §\n"),
+        ("a.py", "def §():\n    pass\n§()\n__all__ = ['old']\n"),
+        ("a.rs", "fn f() {\n    let § = 1;\n    g(§);\n    print!(\"{old}\");\n}\n"),
+        ("a.c", "#define M old\nint f(int §) {\n  return § + M;\n}\n"),
+        // It is another thing of the same name.
+        ("a.js", "function f() {\n  {\n    let § = 1;\n  }\n  g(§);\n}\n"),
+        ("a.rs", "fn f() {\n    g(§);\n    let § = 1;\n}\n"),
+        ("a.py", "def §():\n    pass\ndef g(a):\n    a.§()\n"),
+        ("a.py", "class A:\n    def §(self):\n        self.file.§()\n"),
+        ("a.py", "class A:\n    def §(self):\n        pass\ndef g():\n    a = open()\n    a.§()\n"),
+        ("a.py", "class A:\n    def §(self):\n        pass\nclass B(Other):\n    def g(self):\n        self.§()\n"),
+        // Its spelling shows.
+        ("a.py", "def f(§):\n    g('§')\n    g(§=1)\n    return f'{§=}'\n"),
+        ("a.js", "function f(§) {\n  return { § };\n}\n"),
+        ("A.cs", "class A {\n  void F(int §) {\n    G(new { § });\n    G(nameof(§));\n  }\n}\n"),
+        ("a.rs", "fn f(§: u8) {\n    stringify!(§);\n}\n"),
+    ];
+    check_all(cases, |(path, text)| {
+        let [base, head] = sides(text);
+        lines(path, &base, &head, RENAMED).first().map(|line| format!("{text}{line}"))
+    });
+}
+
+#[test]
+fn names_that_swap_or_merge_are_not_confirmed() {
+    let base = "def f(a, b):\n    g(a)\n    h(b)\n";
+    for head in [
+        "def f(b, a):\n    g(b)\n    h(a)\n",
+        "def f(y, x):\n    g(x)\n    h(y)\n",
+        "def f(x, x):\n    g(x)\n    h(x)\n",
+    ] {
+        assert_eq!(lines("a.py", base, head, RENAMED), [""; 0], "{head}");
+    }
+}
+
+#[test]
+fn uses_in_other_files_fold_if_they_import_it() {
+    let files = [
+        ("p/a.py", "def §():\n    pass\n"),
+        ("p/b.py", "from .a import §\nx = §(1)\n"),
+        ("c.py", "from p import a\nx = a.§(2)\n"),
+        ("d.py", "from other import §\nx = §(3)\n"),
+    ];
+    let texts = files.map(|(path, text)| (path, sides(text)));
+    let [base, head] = [0, 1].map(|side| texts.iter().map(|(path, texts)| (*path, &*texts[side])).collect::<Vec<_>>());
+    let case = Case::new(&base, &head);
+    assert_eq!(case.lines(RENAMED)[..3], ["+from .a import fresh", "+x = a.fresh(2)", "+x = fresh(1)"]);
+    assert_eq!(case.lines(None)[..3], ["+def fresh():", "+from other import fresh", "+x = fresh(3)"]);
+    let part = |name: &str| case.review.parts.iter().find(|part| part.name == name).unwrap();
+    assert_eq!(part("old renamed to fresh in 2 files").changed_lines(), 6);
+    assert_eq!(part("fresh in p/a.py").notes, ["`fresh` is renamed from `old`; 3 uses are confirmed"]);
+}
