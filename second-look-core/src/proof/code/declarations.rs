@@ -152,7 +152,8 @@ pub(super) fn at(family: Family, frames: &[Frame<'_>], source: &str, token: usiz
     }
     let is_variant = family == Family::Rust && child + 1 < frames.len() && text(leaf).starts_with(char::is_uppercase);
     let is_reference = binder.kind.ends_with("_specifier") && binder.node.child_by_field_name("body").is_none();
-    if !binds(family, binder.kind, frames[child].field) || is_variant || is_reference {
+    let is_type = leaf.kind == "type_identifier" && leaf.field.is_empty();
+    if is_type || !binds(family, binder.kind, frames[child].field) || is_variant || is_reference {
         return None;
     }
     // The node that holds the declaration, past the parameter lists and declarators around it.

@@ -12,7 +12,14 @@ use crate::text::words;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::proof) struct Origin(Vec<String>);
 
+/// The first step of a Python import that is not relative.
+const ABSOLUTE: &str = "on the path";
+
 impl Origin {
+    fn absolute() -> Self {
+        Self(vec![ABSOLUTE.to_owned()])
+    }
+
     fn of(path: &str, separator: &str) -> Self {
         Self(path.split(separator).map(str::trim).filter(|step| !step.is_empty()).map(str::to_owned).collect())
     }
@@ -35,9 +42,14 @@ impl Origin {
     /// Whether both are one, though an absolute import leaves out the folder that holds the sources.
     pub fn is(&self, other: &Self) -> bool {
         let is_under = |long: &Self, short: &Self| {
-            long.0.strip_suffix(&short.0[..]).is_some_and(|root| root.last().is_none_or(|f| f == "src" || f == "lib"))
+            let root = short
+                .0
+                .split_first()
+                .filter(|(first, _)| *first == ABSOLUTE)
+                .and_then(|(_, rest)| long.0.strip_suffix(rest));
+            root.is_some_and(|root| root.last().is_none_or(|folder| folder == "src") || root == ["lib"])
         };
-        is_under(self, other) || is_under(other, self)
+        self == other || is_under(self, other) || is_under(other, self)
     }
 
     pub fn ends_in(&self, folder: &str) -> bool {
@@ -145,7 +157,7 @@ impl<'a> Reader<'a> {
         let written = self.text(node).trim().trim_end_matches(';');
         match (family, node.kind()) {
             (_, "package_declaration" | "package_header" | "package_clause") => {
-                let name = Origin::of(written.rsplit("package").next().unwrap_or_default(), ".");
+                let name = Origin::of(written.split_once("package").map_or("", |(_, name)| name), ".");
                 self.imports.module = std::mem::take(&mut self.imports.module).extended(name);
             }
             (Family::CSharp, "namespace_declaration" | "file_scoped_namespace_declaration") => {
@@ -182,7 +194,7 @@ impl<'a> Reader<'a> {
     fn python(&mut self, node: Node<'_>) {
         let from = self.field(node, "module_name").map(|module| {
             let dots = module.len() - module.trim_start_matches('.').len();
-            let start = if dots == 0 { Origin::default() } else { self.folder.clone() };
+            let start = if dots == 0 { Origin::absolute() } else { self.folder.clone() };
             start.extended(Origin(vec!["..".to_owned(); dots.saturating_sub(1)])).extended(Origin::of(module, "."))
         });
         if children(node).iter().any(|child| child.kind() == "wildcard_import") {
@@ -192,7 +204,7 @@ impl<'a> Reader<'a> {
             let path = self.field(imported, "name").unwrap_or(self.text(imported));
             let first = path.split('.').next().unwrap_or(path);
             let (name, path) = self.field(imported, "alias").map_or((first, first), |alias| (alias, path));
-            let mut origin = from.clone().unwrap_or_default();
+            let mut origin = from.clone().unwrap_or_else(Origin::absolute);
             origin.0.extend(Origin::of(path, ".").0);
             self.imports.import(name, origin, node);
         }

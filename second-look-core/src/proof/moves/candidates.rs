@@ -20,13 +20,12 @@ type Namesakes = BTreeMap<String, [Vec<(usize, usize)>; 2]>;
 
 pub(super) fn find(files: &[Examined<'_>], taken: &Taken<'_>) -> Vec<Candidate> {
     let code = || files.iter().filter(|examined| Family::of(examined).is_some());
-    let redeclared = |examined, side| redeclared(examined, side, taken);
-    let removed: HashSet<&str> = code().flat_map(|examined| redeclared(examined, Side::Base)).collect();
-    let added = code().filter(|_| !removed.is_empty()).flat_map(|examined| redeclared(examined, Side::Head));
+    let removed: HashSet<&str> = code().flat_map(|examined| redeclared(examined, Side::Base, taken)).collect();
+    let added = code().filter(|_| !removed.is_empty()).flat_map(|examined| redeclared(examined, Side::Head, taken));
     let both: HashSet<&str> = added.filter(|name| removed.contains(name)).collect();
-    let holds_one = |examined: &&_| {
+    let holds_one = |examined: &&Examined<'_>| {
         !both.is_empty()
-            && Side::BOTH.into_iter().flat_map(|side| redeclared(*examined, side)).any(|n| both.contains(n))
+            && Side::BOTH.into_iter().flat_map(|side| redeclared(examined, side, taken)).any(|n| both.contains(n))
     };
 
     let (mut candidates, mut one_sided) = (Vec::new(), Namesakes::new());

@@ -23,7 +23,9 @@ pub(super) fn find(files: &[Examined<'_>], taken: &Taken<'_>) -> BTreeMap<usize,
                 own.push(rows);
                 let names =
                     words(base).zip(words(head)).filter(|(old, new)| old != new && !old.starts_with(char::is_numeric));
-                names.for_each(|(old, new)| drop(replaced.entry(old).or_default().insert(new)));
+                for (old, new) in names {
+                    replaced.entry(old).or_default().insert(new);
+                }
             }
         }
     }
@@ -40,7 +42,7 @@ pub(super) fn find(files: &[Examined<'_>], taken: &Taken<'_>) -> BTreeMap<usize,
                 for old in in_row(Side::Base, row).collect::<HashSet<_>>() {
                     let news = replaced.get(old).filter(|news| news.len() <= MOST_REPLACEMENTS).into_iter().flatten();
                     let news = news.filter(|new| added.contains(*new));
-                    news.for_each(|new| rows_of.entry((old, new)).or_default().push(examined.index));
+                    news.for_each(|new| rows_of.entry((old, *new)).or_default().push(examined.index));
                 }
             }
         }

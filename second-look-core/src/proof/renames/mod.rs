@@ -93,7 +93,9 @@ fn uses(edits: &BTreeMap<usize, Edits<'_>>, renames: &[(usize, Rename<'_>)]) -> 
     for (&file, edits) in edits {
         let names: HashSet<&str> =
             edits.rows.iter().flat_map(|row| &row.tokens).map(|&t| edits.codes[0].word(t)).collect();
-        names.into_iter().for_each(|name| drop(replacing.entry(name).or_default().insert(file)));
+        for name in names {
+            replacing.entry(name).or_default().insert(file);
+        }
     }
     let mut uses = HashMap::new();
     for (index, (home, rename)) in renames.iter().enumerate() {

@@ -143,6 +143,7 @@ fn a_move_to_where_it_means_something_else_is_not_confirmed() {
         (("p/a.py", "from .io import load\n"), ("q/b.py", "from .io import load\n"), PYTHON),
         (("a.py", "def load():\n    return 1\n"), ("b.py", "def load():\n    return 2\n"), PYTHON),
         (("a.py", "x = 1\n"), ("b.py", "from pickle import *\n"), PYTHON),
+        (("p/a.py", "from .lib.json import load\n"), ("p/b.py", "from json import load\n"), PYTHON),
         (("a.py", "x = 1\n"), ("tests/b.py", "y = 1\n"), PYTHON),
         (("a.py", "def g():\n    f()\n"), ("b.py", "y = 1\n"), PYTHON),
         (("a.py", "x = 1\n"), ("b.py", "from c import f\n"), PYTHON),
