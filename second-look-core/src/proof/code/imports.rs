@@ -129,7 +129,7 @@ pub(super) fn read<'a>(family: Family, root: Node<'_>, source: &'a str, path: &s
         let holds_imports =
             matches!(kind, "block" | "lexical_declaration" | "variable_declaration" | "declaration_list")
                 || kind.ends_with("_clause")
-                || kind == "namespace_declaration";
+                || kind.ends_with("namespace_declaration");
         reader.statement(family, node);
         if guards || holds_imports {
             waiting.extend(children(node).into_iter().rev().map(|child| (child, is_guarded || guards)));

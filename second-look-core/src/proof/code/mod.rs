@@ -82,7 +82,6 @@ pub(super) struct Code<'a> {
     pub tokens: Vec<Token>,
     /// In the order of their tokens.
     pub declarations: Vec<Declaration>,
-    /// The file itself comes first.
     pub scopes: Vec<Scope>,
     pub imports: imports::Imports<'a>,
     /// The tokens that hold each name, in order.

@@ -57,6 +57,11 @@ pub(super) fn read(root: Node<'_>, source: &str, outline: &Outline) -> Vec<Scope
                 let header = outline.code_in(source, bytes.start..body.start_byte()).flat_map(str::split_whitespace);
                 waiting.push((body, format!("{context}{}\n", header.collect::<String>()), item.or(owner)));
             }
+            if let Some(name) =
+                node.child_by_field_name("name").filter(|_| node.kind() == "file_scoped_namespace_declaration")
+            {
+                waiting.push((node, format!("{context}namespace{}\n", &source[name.byte_range()]), owner));
+            }
             slots.push(Slot { bytes, kind: node.kind().to_owned(), item });
         }
         scopes.push(Scope { context, owner, slots });

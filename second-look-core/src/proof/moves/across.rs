@@ -262,7 +262,7 @@ fn is_rebound(code: &Code<'_>, name: &str) -> bool {
 }
 
 fn directives(code: &Code<'_>) -> String {
-    let lines = code.scopes[0].slots.iter().flat_map(|slot| code.source(slot.bytes.clone()).lines().take(3));
+    let lines = code.text.as_str().lines();
     let found = lines.filter(|line| FILE_DIRECTIVES.iter().any(|start| line.starts_with(start)));
     found.collect::<Vec<_>>().join("\n")
 }

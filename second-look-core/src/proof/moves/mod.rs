@@ -48,6 +48,10 @@ pub(super) fn prove<'a>(
 
     let mut by_files: BTreeMap<[usize; 2], (Vec<&str>, Vec<Rows>)> = BTreeMap::new();
     for moved in &moves {
+        // An edited entity that others passed has no more than a stray bracket to give.
+        if moved.rows.edited.iter().any(|rows| !rows.is_empty()) && !keeps_changed_code(files, moved, taken) {
+            continue;
+        }
         let rows: Vec<Rows> = Side::BOTH.into_iter().flat_map(|side| take(files, moved, side, taken)).collect();
         // A member that went along with its owner has no rows left.
         if rows.is_empty() {
@@ -117,6 +121,14 @@ fn drop_hidden_edits(files: &[Examined<'_>], moves: &mut Vec<Move>, taken: &Take
             return;
         }
     }
+}
+
+fn keeps_changed_code(files: &[Examined<'_>], moved: &Move, taken: &Taken<'_>) -> bool {
+    Side::BOTH.into_iter().any(|side| {
+        let file = moved.candidate.files[side as usize];
+        let has_code = |row: u32| files[file].file.text(side).is_some_and(|text| !is_filler(text.line(row)));
+        moved.rows.kept[side as usize].iter().any(|&row| taken.is_free(file, side, row) && has_code(row))
+    })
 }
 
 /// Takes the rows that an entity kept, and the blank ones around it.

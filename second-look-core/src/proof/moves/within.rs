@@ -54,7 +54,13 @@ fn passed<'c>(file: &ChangedFile, placed: [Placed<'c>; 2]) -> Option<[Vec<Placed
     let keys = placed.map(|own| {
         let mut seen: HashMap<&str, usize> = HashMap::new();
         let mut key = |slot: Placed<'c>| {
-            let name = slot.item().map_or(slot.text(), |item| &item.qualified);
+            let has_overloads =
+                matches!(slot.code.family, Family::CSharp | Family::Java | Family::Kotlin | Family::Swift);
+            let name: &'c str = match slot.item() {
+                Some(item) if has_overloads => slot.code.source(item.declaration.clone()),
+                Some(item) => item.qualified.as_str(),
+                None => slot.text(),
+            };
             (name, *seen.entry(name).and_modify(|count| *count += 1).or_default())
         };
         own.siblings().map(|slot| (key(slot), slot)).collect::<HashMap<_, _>>()

@@ -103,7 +103,7 @@ fn a_value_changed_in_a_reformatted_file_is_never_confirmed() {
         let cases = [
             ("a.json", json.clone(), json.replace("  ", "    ")),
             ("a.yml", serde_saphyr::to_string(&tree).unwrap(), json.replace('"', "'")),
-            ("a.toml", toml.clone(), toml.replace('"', "'").replace(", ", ",\n  ").replace(" = ", "=")),
+            ("a.toml", toml.clone(), toml.replace('"', "'").replace("['", "[\n  '").replace(" = ", "=")),
         ];
         let leaf = format!("v{}x", random.u32(1..=leaves));
         for (path, base, head) in cases {

@@ -159,6 +159,7 @@ fn a_move_to_where_it_means_something_else_is_not_confirmed() {
         (("a/a.go", "package a\n"), ("b/b.go", "package b\n"), GO),
         (("src/a.rs", "use crate::x::load;\n"), ("src/b.rs", "use crate::y::load;\n"), RUST),
         (("src/a.rs", "const N: u8 = 1;\n"), ("src/b.rs", "const N: u8 = 2;\n"), "fn f() {\n    print!(\"{N}\");\n}\n"),
+        (("A.cs", "namespace N;\nusing X;\n"), ("B.cs", "namespace N;\nusing Y;\n"), "class C {\n  T a;\n}\n"),
         (("A.cs", "namespace N;\n"), ("B.cs", "namespace M;\n"), "class C {\n  int a;\n}\n"),
     ];
     check_all(cases, |(from, to, entity)| moved_between(from, to, entity).first().map(|_| format!("{from:?} {to:?}")));
