@@ -181,9 +181,9 @@ pub(super) fn at(family: Family, frames: &[Frame<'_>], source: &str, token: usiz
         home(family, around, binder, leaf, is_hoisted)?
     };
     let is_variable = binder.kind.starts_with("assignment") && !text(leaf).starts_with(char::is_uppercase);
-    let is_chosen = !is_prototype
-        && !leaf.kind.starts_with("shorthand")
-        && !(is_variable && matches!(family, Family::Ruby | Family::Php) && !matches!(home, Home::Local { .. }));
+    let is_unscoped =
+        is_variable && matches!(family, Family::Ruby | Family::Php) && !matches!(home, Home::Local { .. });
+    let is_chosen = !(is_prototype || is_unscoped || leaf.kind.starts_with("shorthand"));
     let is_property = matches!(leaf.kind, "property_identifier" | "field_identifier");
     (home == Home::Member || !is_property).then_some(Declaration { token, home, is_chosen })
 }
