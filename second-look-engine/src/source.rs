@@ -63,8 +63,8 @@ pub enum Target {
     },
 }
 
-/// A longer patch is refused, so that an endless stream cannot fill memory.
-const PATCH_BYTES: u64 = 1 << 30;
+/// The limit that core sets on a patch. Reading stops there, so an endless stream cannot fill memory.
+const PATCH_BYTES: u64 = 64 << 20;
 
 impl Target {
     /// A [`Target::Named`].
@@ -77,7 +77,7 @@ impl Target {
         Self::Patch { content: content.into() }
     }
 
-    /// A [`Target::Patch`] of all that `reader` gives, up to 1 GiB.
+    /// A [`Target::Patch`] of all that `reader` gives, up to 64 MiB.
     pub fn read_patch(reader: impl Read) -> Result<Self> {
         read_patch(Ok(reader), "the patch").map(Self::patch)
     }
@@ -90,7 +90,7 @@ fn read_patch(reader: std::io::Result<impl Read>, name: &str) -> Result<Vec<u8>>
         Error::new(kind, format!("cannot read {name}: {error}. Give a file that holds a unified diff"))
     })?;
     if content.len() as u64 > PATCH_BYTES {
-        return Err(Error::new(ErrorKind::TooLarge, format!("{name} is larger than 1 GiB. Review it in pieces")));
+        return Err(Error::new(ErrorKind::TooLarge, format!("{name} is larger than 64 MiB. Review it in pieces")));
     }
     Ok(content)
 }
