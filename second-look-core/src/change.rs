@@ -23,6 +23,9 @@ pub struct Change {
     /// The changed files, where the target names them itself, as a patch does. Otherwise they are
     /// found by comparing the snapshots.
     pub(crate) pairs: Option<Vec<Pair>>,
+    /// Keeps its name indexes apart from others'. A partial clone lacks files that a fuller one
+    /// indexed, and must count the same with the cache as without.
+    pub(crate) index_scope: Option<String>,
     /// What reading the target had to leave out.
     pub(crate) not_done: Vec<NotDone>,
 }
@@ -46,6 +49,7 @@ impl Change {
             description: None,
             url: None,
             pairs: None,
+            index_scope: None,
             not_done: Vec::new(),
         }
     }

@@ -32,17 +32,28 @@ pub(crate) struct Examined<'a> {
 
 /// The syntax trees of an [`Examined`] file, which may hold errors, or the values of a data file.
 #[derive(Default)]
-pub(crate) struct Trees([Option<Tree>; 2], [Option<Document>; 2]);
+pub(crate) struct Trees {
+    syntax: [Option<Tree>; 2],
+    documents: [Option<Document>; 2],
+    /// Whether the head was parsed by editing the base's tree.
+    pub reuses_base: bool,
+}
 
 impl Trees {
     /// `None` if that side is absent or was not parsed.
     pub fn get(&self, side: Side) -> Option<&Tree> {
-        self.0[side as usize].as_ref()
+        self.syntax[side as usize].as_ref()
     }
 
     /// `None` unless that side is JSON, YAML or TOML.
     pub fn document(&self, side: Side) -> Option<&Document> {
-        self.1[side as usize].as_ref()
+        self.documents[side as usize].as_ref()
+    }
+
+    /// The same syntax trees, with the head parsed from nothing.
+    pub fn afresh(&self, examined: &Examined<'_>, cancel: &Cancel) -> Option<Self> {
+        let head = syntax::parse(examined.language?, examined.file.text(Side::Head)?.as_str(), cancel).ok()?;
+        Some(Self { syntax: [self.syntax[0].clone(), Some(head)], ..Self::default() })
     }
 }
 
@@ -110,12 +121,12 @@ impl<'a> Examined<'a> {
             FileContent::Text => {}
         }
         if self.noise.as_ref().is_some_and(Noise::sinks) {
-            return skip("it is labelled as noise, so it is not parsed");
+            return skip("it is labelled as noise");
         }
         if let Some(read) = data::read(file) {
             let read = read.map_err(|why| ("entities and noise proofs", why))?;
             self.outlines = read.outlines;
-            return Ok(Trees(Default::default(), read.documents));
+            return Ok(Trees { documents: read.documents, ..Trees::default() });
         }
         // A file renamed into another language, such as `.js` to `.ts`, is outlined side by side,
         // but nothing can be proved by comparing trees of two grammars.
@@ -127,7 +138,10 @@ impl<'a> Examined<'a> {
         let sides = Side::BOTH.into_iter().filter_map(|side| Some((side, file.text(side)?)));
         for ((side, text), language) in sides.zip(languages) {
             let started = Instant::now();
-            let tree = syntax::parse(language, text.as_str(), cancel);
+            let base = trees.get(Side::Base).zip(file.text(Side::Base)).filter(|_| self.language.is_some());
+            let edited = base.and_then(|base| syntax::reparse(language, base, &file.hunks, text, cancel));
+            trees.reuses_base = edited.is_some();
+            let tree = edited.map_or_else(|| syntax::parse(language, text.as_str(), cancel), Ok);
             self.parse_time += started.elapsed();
             let tree = tree.map_err(|why| (NEEDS_SYNTAX, why))?;
             if let Some(row) = syntax::first_error_row(&tree) {
@@ -136,7 +150,7 @@ impl<'a> Examined<'a> {
                 self.not_done = vec![NotDone::new("noise proofs, and entities near the error", why).at(&file.path)];
             }
             outlines[side as usize] = Outline::of(language, &tree, text, |rows| file.touches(side, rows));
-            trees.0[side as usize] = Some(tree);
+            trees.syntax[side as usize] = Some(tree);
         }
         self.outlines = outlines;
         if self.language.is_none() {

@@ -48,7 +48,7 @@ pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Sta
     }
     lockfile::check(change, &mut each.files, cancel, &mut outcome)?;
     let files = &each.files[..];
-    let proven = proof::settle(files, each.proofs, &mut outcome);
+    let proven = proof::settle(files, each.proofs, cancel, &mut outcome);
     let mut drafts = divide(files, &proven);
     parts::check_coverage(&changed, &drafts)?;
 
@@ -134,7 +134,11 @@ fn examine<'a>(
     let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
         options.cancel.check()?;
         let (examined, trees) = Examined::new(index, file, label, settings.excludes(&file.path), &options.cancel);
-        let found = (proof::examine(&examined, &trees), rules::examine(&examined, &trees), secrets::examine(&examined));
+        let found = (
+            proof::examine(&examined, &trees, &options.cancel),
+            rules::examine(&examined, &trees),
+            secrets::examine(&examined),
+        );
         options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
         Ok((examined, found))
     };

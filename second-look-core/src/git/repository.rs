@@ -134,6 +134,11 @@ impl Repository {
         self.objects.is_partial()
     }
 
+    pub(crate) fn index_scope(&self) -> Option<String> {
+        let id = || crate::digest::Digest::new("clone").add(self.git_dir().as_os_str().as_encoded_bytes()).short();
+        self.is_partial().then(|| format!("partial-{}", id()))
+    }
+
     /// Whether a branch, tag or other reference has this short or full name.
     pub fn has_ref(&self, name: &str) -> bool {
         History::new(self).has_ref(name)

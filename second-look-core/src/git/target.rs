@@ -36,14 +36,16 @@ impl Repository {
     /// The change that a target names.
     pub fn change(&self, target: &Target) -> Result<Change> {
         let history = History::new(self);
-        match target {
+        let mut change = match target {
             Target::Auto => self.first_with_changes(&history),
             Target::Revision(revision) => self.revision(&history, revision.trim()),
             Target::Staged => self.staged(&history),
             Target::Worktree => self.worktree(&history),
             Target::Branch(base) => self.branch(&history, base.as_deref()),
             Target::Paths(paths) => self.paths(&history, paths),
-        }
+        }?;
+        change.index_scope = self.index_scope();
+        Ok(change)
     }
 
     fn first_with_changes(&self, history: &History<'_>) -> Result<Change> {

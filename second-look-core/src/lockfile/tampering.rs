@@ -149,7 +149,7 @@ fn hashes(package: &Package<'_>, before: &[&Package<'_>], found: &mut Findings) 
         known.entry(&download.file).or_default().extend(&download.hashes);
     }
     let was_strong = |old: &&&Package<'_>| old.downloads.iter().flat_map(|old| &old.hashes).any(Hash::is_strong);
-    let is_weakened = same.iter().copied().any(|old| was_strong(&old) && old.key == package.key);
+    let is_weakened = same.iter().copied().any(|old| was_strong(old) && old.key == package.key);
     for download in &package.downloads {
         let old = known.get(download.file.as_str()).map_or(&[][..], Vec::as_slice);
         let differs = |hash: &&Hash| {

@@ -47,7 +47,10 @@ impl Mentions {
             return Ok(Self::default());
         }
         let wanted: Wanted = names.iter().copied().map(words::hash).collect();
-        let store = options.cache_dir.as_deref().map(Store::new);
+        let store = options
+            .cache_dir
+            .as_ref()
+            .map(|folder| Store::new(&folder.join(change.index_scope.as_deref().unwrap_or_default())));
         let mut found = search(&*change.head, &wanted, store.as_ref(), options)?;
         not_done.extend(found.not_done.take());
         Ok(Self { found, again: Some((change.head.clone(), wanted, options.clone())), found_again: OnceLock::new() })

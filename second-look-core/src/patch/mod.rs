@@ -41,6 +41,7 @@ impl Change {
         let files = series::combine(&parsed.sections)?;
         let mut change = versions::change(files, repository, &clean, lost_returns)?;
         change.not_done.extend(parsed.not_done);
+        change.index_scope = repository.and_then(Repository::index_scope);
         let said: Vec<(&str, &str)> = parsed.messages.iter().map(|said| (&*said.author, &*said.message)).collect();
         let compared = if said.len() > 1 { format!("a series of {} patches", said.len()) } else { "a patch".into() };
         Ok(change.compared(compared).said(&said))

@@ -55,6 +55,7 @@ pub trait Snapshot: Send + Sync {
 }
 
 /// The content of the regular file at `path`, if there is one.
+#[cfg(test)]
 pub(crate) fn read_path(snapshot: &dyn Snapshot, path: &RepoPath) -> Result<Option<Vec<u8>>> {
     snapshot.find(path)?.filter(|entry| entry.kind.is_file()).map(|entry| snapshot.read(&entry)).transpose()
 }

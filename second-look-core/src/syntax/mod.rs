@@ -8,4 +8,4 @@ mod walk;
 
 pub(crate) use languages::{Language, language_of};
 pub(crate) use outline::{Item, Outline};
-pub(crate) use parse::{first_error_row, parse};
+pub(crate) use parse::{first_error_row, parse, reparse};

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::Language;
-use crate::{Cancel, limits};
+use crate::diff::Hunk;
+use crate::text::Text;
+use crate::{Cancel, Side, limits};
 
 /// The parser reports after each hundred steps. Ordinary code takes under two steps a byte; error
 /// recovery on hostile input can take thousands.
@@ -18,6 +20,51 @@ thread_local! {
 
 /// The syntax tree of `source`, which may hold errors, or the reason why there is none.
 pub(crate) fn parse(language: &Language, source: &str, cancel: &Cancel) -> Result<Tree, String> {
+    parse_from(None, language, source, cancel)
+}
+
+/// The tree of `head`, made by reusing the nodes of `base`'s tree that lie outside the hunks. `None`
+/// if either has an error, or the edit is too large to gain by it.
+pub(crate) fn reparse(
+    language: &Language,
+    (tree, base): (&Tree, &Text),
+    hunks: &[Hunk],
+    head: &Text,
+    cancel: &Cancel,
+) -> Option<Tree> {
+    let point = |text: &Text, row: u32| {
+        let at = text.start_of(row);
+        match text.as_str()[..at].ends_with('\n') || at == 0 {
+            true => Point::new(row as usize, 0),
+            false => Point::new(row as usize - 1, at - text.start_of(row - 1)),
+        }
+    };
+    let kept = |text: &Text, side: Side| {
+        text.as_str().len() - hunks.iter().map(|hunk| text.rows(hunk.rows(side)).len()).sum::<usize>()
+    };
+    // Error recovery depends on the old tree, and many edits cost more than they save.
+    let is_small = hunks.len() <= 64 && kept(head, Side::Head) * 2 > head.as_str().len();
+    if tree.root_node().has_error() || !is_small || kept(base, Side::Base) != kept(head, Side::Head) {
+        return None;
+    }
+    let mut old = tree.clone();
+    // From the top down, so what stands before each edit is already the head's.
+    for hunk in hunks {
+        let (start_byte, start_position) = (head.start_of(hunk.head.start), point(head, hunk.head.start));
+        let (from, to) = (point(base, hunk.base.start), point(base, hunk.base.end));
+        old.edit(&InputEdit {
+            start_byte,
+            old_end_byte: start_byte + base.rows(hunk.base.clone()).len(),
+            new_end_byte: head.start_of(hunk.head.end),
+            start_position,
+            old_end_position: Point::new(start_position.row + to.row - from.row, to.column),
+            new_end_position: point(head, hunk.head.end),
+        });
+    }
+    parse_from(Some(&old), language, head.as_str(), cancel).ok().filter(|tree| !tree.root_node().has_error())
+}
+
+fn parse_from(old: Option<&Tree>, language: &Language, source: &str, cancel: &Cancel) -> Result<Tree, String> {
     if source.len() > limits::PARSED_BYTES {
         return Err(format!("it is larger than {} MiB", limits::PARSED_BYTES >> 20));
     }
@@ -29,11 +76,8 @@ pub(crate) fn parse(language: &Language, source: &str, cancel: &Cancel) -> Resul
             if reports_left == 0 || cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let options = ParseOptions::new().progress_callback(&mut on_report);
-        let tree = parser.parse_with_options(
-            &mut |at, _| source.as_bytes().get(at..).unwrap_or_default(),
-            None,
-            Some(options),
-        );
+        let tree =
+            parser.parse_with_options(&mut |at, _| source.as_bytes().get(at..).unwrap_or_default(), old, Some(options));
         parser.reset();
         tree.ok_or_else(|| "parsing it takes more steps than its size allows".to_owned())
     })
@@ -47,4 +91,44 @@ pub(crate) fn first_error_row(tree: &Tree) -> Option<u32> {
         node = child;
     }
     Some(node.start_position().row as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::language_of;
+
+    /// Every node's kind and place.
+    fn nodes(tree: &Tree) -> Vec<(u16, tree_sitter::Range)> {
+        let mut cursor = tree.walk();
+        let node = |index| {
+            cursor.goto_descendant(index);
+            (cursor.node().kind_id(), cursor.node().range())
+        };
+        (0..tree.root_node().descendant_count()).map(node).collect()
+    }
+
+    #[test]
+    fn an_edited_tree_equals_a_fresh_one() {
+        let samples = [
+            ("a.py", ["def f(é):\n    a = 1\n", "if a:\n    go()\n", "x = [\n  1]\r\n", "# note\n", "    b = 2\n"]),
+            ("a.js", ["function f(é) {\n  a = 1\n}\n", "go()\n", "x = `a\n`;\r\n", "// note\n", "(b)\n"]),
+        ];
+        let (mut random, mut compared) = (fastrand::Rng::with_seed(7), 0);
+        for (path, pieces) in samples.iter().cycle().take(600) {
+            let (language, cancel) = (language_of(&(*path).into(), "").unwrap(), Cancel::new());
+            let mut source: Vec<&str> = (0..12).map(|_| pieces[random.usize(..4)]).collect();
+            let base = Text::from(source.concat());
+            source[random.usize(..12)] = pieces[random.usize(..5)];
+            source.insert(random.usize(..=12), pieces[random.usize(..5)]);
+            let head = Text::from(source.concat().trim_end_matches(if random.bool() { '\n' } else { '?' }).to_owned());
+            let hunks = crate::diff::hunks(base.as_str().as_bytes(), head.as_str().as_bytes());
+            let tree = parse(language, base.as_str(), &cancel).unwrap();
+            if let Some(edited) = reparse(language, (&tree, &base), &hunks, &head, &cancel) {
+                assert_eq!(nodes(&edited), nodes(&parse(language, head.as_str(), &cancel).unwrap()), "{head:?}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 400, "only {compared} trees were compared");
+    }
 }

@@ -25,7 +25,9 @@ fn random_line(random: &mut Rng) -> String {
 /// Adds, edits, deletes, copies and renames some files.
 fn stir(repo: &Repo, random: &mut Rng) {
     for _ in 0..random.usize(1..10) {
-        let from = random_path(random);
+        // Of a few paths, one that exists is taken first, so that renames are common.
+        let paths = [(); 3].map(|()| random_path(random));
+        let from = paths.iter().find(|path| repo.path().join(path).exists()).unwrap_or(&paths[0]).clone();
         let old = std::fs::read_to_string(repo.path().join(&from)).ok();
         let mut lines: Vec<String> = match &old {
             Some(text) => text.split_inclusive('\n').map(str::to_owned).collect(),

@@ -1,6 +1,6 @@
 //! Prints the parts of a public pull request in reading order.
 //!
-//!     cargo run -p second-look-github --example review -- https://github.com/OWNER/REPO/pull/12 CACHE
+//!     cargo run -p second-look-github --example pull_request -- https://github.com/OWNER/REPO/pull/12 CACHE
 
 use second_look_core::{Cancel, Options, Repository, Target, review};
 use second_look_github::{Cache, Client, PullRequestName, Server};
