@@ -15,7 +15,7 @@ use crate::{EntityKind, Result, Severity, Side};
 
 static RULE: Rule = Rule {
     name: "test/deleted",
-    severity: Severity::ShouldFix,
+    severity: Severity::Suggestion,
     why: "What the test checked can now break unnoticed. Deleting a test is also a way to make a failing change pass.",
     check: "Would it pass on this change? Does another test check the same?",
     action: "Restore it, or say in the description what replaces it.",
@@ -68,10 +68,7 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         let place = Place::row(examined.index, Side::Base, row.unwrap_or(test.rows.start));
         let mut hit = RULE.hit(place, &test.qualified, format!("the {noun} {} {verb} {fate}", listed(&names)));
         if !added.names.is_empty() {
-            hit.severity = Severity::Suggestion;
             hit.message += ", and the added tests look different";
-        } else if whole.alters_source() {
-            hit.severity = Severity::Suggestion;
         }
         hits.push(hit);
     }
@@ -139,7 +136,7 @@ mod tests {
         fires(
             RULE.name,
             &[
-                ("test_a.py", GONE, "ShouldFix 3: the test `test_total` is deleted"),
+                ("test_a.py", GONE, "Suggestion 3: the test `test_total` is deleted"),
                 (
                     "a.test.ts",
                     "-describe('a', () => {\n-  it('b', () => {})\n-  it('c', () => {})\n-})",

@@ -76,6 +76,7 @@ fn a_like_named_word_is_not_a_use() {
         ("pay.py", "from sums import total\ntotal([])"),
         ("pay.py", "import cart\ndef total(): pass\ntotal()"),
         ("pay.py", "import cart\norder.total()"),
+        ("pay.py", "import cart\ncart.total()\ndef ("),
         ("pay.js", "import { total } from './cart'"),
         ("README.md", "from cart import total"),
     ];

@@ -39,8 +39,10 @@ pub(super) struct Parsed {
 impl Parsed {
     pub fn named(&self, name: &str) -> Named {
         let source = self.text.as_str();
+        // A syntax error can make a definition look like a use.
+        let is_misparsed = self.tree.root_node().has_error();
         let mut named = Named {
-            is_defined: self.outline.items.iter().any(|item| item.identifier() == Some(name)),
+            is_defined: is_misparsed || self.outline.items.iter().any(|item| item.identifier() == Some(name)),
             ..Named::default()
         };
         let places = memchr::memmem::find_iter(source.as_bytes(), name);
