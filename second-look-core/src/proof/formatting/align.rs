@@ -151,7 +151,7 @@ impl<'a> Alignment<'a> {
                 self.make_real(place, self.places[other][facing.start]);
                 self.make_real(place, self.places[other][facing.end - 1]);
                 // A line can leave its block by standing still while the lines above it move.
-                let both_alone = place % 2 == 0 && self.places[other][facing.start] % 2 == 0;
+                let both_alone = place % 2 == 0 && self.places[other][facing.start].is_multiple_of(2);
                 let renested = both_alone && self.statements[other][facing.start].depth != statement.depth;
                 if let Some(opener) = statement.opener.filter(|_| self.indents && renested) {
                     self.make_real(self.places[own][opener], place);

@@ -200,7 +200,7 @@ impl<'t> Site<'_, 't> {
     }
 
     pub fn list(&self) -> Treatment<'t> {
-        if self.node.named_child_count() as usize >= LONG_LIST { Treatment::List } else { Treatment::Plain }
+        if self.node.named_child_count() >= LONG_LIST { Treatment::List } else { Treatment::Plain }
     }
 
     pub fn verbatim(&self) -> Treatment<'t> {
