@@ -55,7 +55,7 @@ pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Sta
     options.report(Stage::Counting, 0, 0);
     let touched = drafts.iter().flat_map(|draft| &draft.entities).filter(|entity| !entity.item.test);
     let names: BTreeSet<&str> = touched
-        .filter_map(|entity| entity.item.identifier())
+        .filter_map(|entity| entity.item.mentioned_as())
         .chain(each.rules.iter().flat_map(rules::Evidence::names))
         .collect();
     let mentions = Mentions::find(change, &names, options, &mut not_done)?;
@@ -133,7 +133,9 @@ fn examine<'a>(
     let done = AtomicUsize::new(0);
     let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
         options.cancel.check()?;
-        let (examined, trees) = Examined::new(index, file, label, settings.excludes(&file.path), &options.cancel);
+        // A file does not escape the rules by moving into an excluded folder.
+        let excluded = settings.excludes(&file.path) && file.old_path().is_none_or(|old| settings.excludes(old));
+        let (examined, trees) = Examined::new(index, file, label, excluded, &options.cancel);
         let found = (
             proof::examine(&examined, &trees, &options.cancel),
             rules::examine(&examined, &trees),

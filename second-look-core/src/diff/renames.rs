@@ -28,6 +28,10 @@ pub(super) fn join(pairs: Vec<LoadedPair>, cancel: &Cancel, not_done: &mut Vec<N
             pair => kept.push(pair),
         }
     }
+    // Ties go to the first by path, and a patch may list its files in any order.
+    for files in [&mut deleted, &mut added] {
+        files.sort_by(|a: &Loaded, b| a.entry.path.cmp(&b.entry.path));
+    }
     let mut matching = Matching {
         deleted: &deleted,
         added: &added,

@@ -1,9 +1,9 @@
 //! Divides the edits of a very long function, which a person does not read in one go, by block.
 
 use super::group::Group;
-use crate::Side;
 use crate::examined::Examined;
-use crate::text::indent;
+use crate::text::{indent, words};
+use crate::{EntityKind, Side};
 
 /// A function of more lines than this is very long.
 const VERY_LONG: usize = 100;
@@ -12,15 +12,22 @@ const APART: u32 = 12;
 /// A block's first line is cut to this many characters in a name.
 const NAME_CHARS: usize = 32;
 
-/// The group itself, or one group for each block that it edits, with the block's name.
+const BLOCKS: &[&str] = &[
+    "if", "elif", "else", "unless", "for", "foreach", "while", "loop", "match", "switch", "case", "when", "try",
+    "catch", "except", "with",
+];
+
+/// The group itself, or one group for each block that it edits, with the block's name. The edit of the
+/// declaration has none.
 pub(super) fn split(examined: &Examined<'_>, group: Group) -> Vec<(Group, Option<String>)> {
     let only = group
         .titles
         .first()
         .filter(|owner| group.titles.len() == 1 && group.owners.len() == 1 && owner.side == Side::Head);
     let item = only.map(|owner| &examined.outline(Side::Head).items[owner.index]);
-    let Some((item, text)) =
-        item.filter(|item| !item.is_container() && item.rows.len() > VERY_LONG).zip(examined.file.text(Side::Head))
+    let Some((item, text)) = item
+        .filter(|item| !item.is_container() && item.kind != EntityKind::Constant && item.rows.len() > VERY_LONG)
+        .zip(examined.file.text(Side::Head))
     else {
         return vec![(group, None)];
     };
@@ -46,17 +53,30 @@ pub(super) fn split(examined: &Examined<'_>, group: Group) -> Vec<(Group, Option
         let line = |side: Side, row: u32| examined.file.text(side).map_or("", |text| text.line(row));
         let written =
             cluster.iter().filter(|edit| is_inside(edit)).map(|&(start, _, side, row)| (start, line(side, row)));
-        let block = written.filter(|(_, line)| !line.trim().is_empty()).min_by_key(|(_, line)| indent(line)).map(
-            |(start, first)| {
-                let above = (body_row..start).rev().map(|row| text.line(row));
-                let mut headers =
-                    above.filter(|line| indent(line) < indent(first) && line.contains(char::is_alphabetic));
-                name(headers.next().unwrap_or(first))
-            },
-        );
-        (Group { rows, owners: group.owners.clone(), titles: group.titles.clone() }, block)
+        let (start, first) = written
+            .filter(|(_, line)| !line.trim().is_empty())
+            .min_by_key(|(_, line)| indent(line))
+            .unwrap_or_default();
+        let mut depth = indent(first);
+        let around = (body_row..start).rev().map(|row| text.line(row)).filter(|line| {
+            let is_outer = line.contains(char::is_alphabetic) && indent(line) < depth;
+            depth = if is_outer { indent(line) } else { depth };
+            is_outer
+        });
+        let around: Vec<&str> = std::iter::once(first).chain(around).collect();
+        let opens_block = |line: &&&str| words(line).next().is_some_and(|word| BLOCKS.contains(&word));
+        let declares = cluster.iter().any(|edit| is_inside(edit) && edit.0 < body_row);
+        let header = around.iter().skip(1).find(opens_block).or(around.last()).filter(|_| !declares);
+        (rows, header.map(|header| name(header)).filter(|name| !name.is_empty()))
     };
-    clusters.into_iter().map(part).collect()
+    let mut blocks: Vec<(Group, Option<String>)> = Vec::new();
+    for (rows, name) in clusters.into_iter().map(part) {
+        match blocks.last_mut().filter(|(_, last)| *last == name) {
+            Some((last, _)) => last.rows.iter_mut().zip(rows).for_each(|(own, more)| own.extend(more)),
+            None => blocks.push((Group { rows, owners: group.owners.clone(), titles: group.titles.clone() }, name)),
+        }
+    }
+    blocks
 }
 
 /// The start of a block's first line. It is masked before it is cut, since half a secret is not known

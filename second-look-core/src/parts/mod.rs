@@ -117,7 +117,7 @@ fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group, bloc
     let touched = |owner: &Owner| Touched {
         item: item(owner),
         was: matching.counterpart(owner.side, owner.index).map(|index| &examined.outline(Side::Base).items[index]),
-        change: matching.change(owner.side, owner.index),
+        change: if block.is_some() { EntityChange::Body } else { matching.change(owner.side, owner.index) },
     };
     // What is in the head comes first, then what was removed.
     let in_order = |owners: &std::collections::BTreeSet<Owner>| {

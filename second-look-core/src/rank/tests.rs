@@ -31,7 +31,7 @@ fn logic_leads_and_noise_ends() {
         ("dist/cart.min.js", Importance::Context),
     ];
     assert_eq!(order(&review), expected);
-    assert_eq!(review.parts[0].reason, "changed code; 1 condition; new names on 2 lines");
+    assert_eq!(review.parts[0].reason, "changed code; 1 condition; 2 lines with new names");
 }
 
 #[test]
@@ -81,4 +81,23 @@ fn importance_follows_the_order_and_reasons_cite_signals() {
             );
         }
     }
+}
+
+#[test]
+fn closures_macros_and_prose_hold_no_conditions() {
+    let review = diffed(&[(
+        "a.rs",
+        " fn f() {\n+    go(|| vec![], a.or(b));\n     say(\"\n+        this or that, if not both\n     \");\n }",
+    )]);
+    assert!(review.parts[0].signals.iter().all(|signal| signal.key != "conditions"), "{:?}", review.parts[0].signals);
+}
+
+#[test]
+fn nesting_counts_blocks_and_not_columns() {
+    let review = diffed(&[(
+        "a.py",
+        " class A:\n  def f():\n   for a in b:\n    if a:\n+                         go()\n                          pass",
+    )]);
+    let nesting = review.parts[0].signals.iter().find(|signal| signal.key == "nesting");
+    assert_eq!(nesting.unwrap().text, "nested 3 deep");
 }

@@ -27,6 +27,10 @@ impl<'a> Line<'a> {
         {
             return None;
         }
+        if examined.outline(side).is_in_string(row) {
+            let words = line.trim();
+            return (!words.is_empty()).then(|| Self { row, text: line, tokens: vec![words] });
+        }
         let code = examined.outline(side).code_in(text.as_str(), text.start_of(row)..text.start_of(row + 1));
         let tokens: Vec<&str> = code.flat_map(tokens).collect();
         (!tokens.is_empty()).then_some(Self { row, text: line, tokens })

@@ -21,7 +21,7 @@ pub(super) fn surface(reading: &Reading<'_>, around: &Surroundings<'_>) -> Surfa
         .clone()
         .take(50)
         .filter(|entity| is_outermost(entity.item.parent))
-        .filter_map(|entity| entity.item.identifier());
+        .filter_map(|entity| entity.item.mentioned_as());
     Surface {
         added: count(EntityChange::Added),
         removed: count(EntityChange::Removed),

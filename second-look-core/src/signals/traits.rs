@@ -6,10 +6,8 @@ use super::tokens::is_word;
 use crate::Side;
 use crate::text::indent;
 
-const CONDITIONS: &[&str] = &[
-    "if", "elif", "elsif", "unless", "guard", "while", "<=", ">=", "==", "!=", "===", "!==", "&&", "||", "and", "or",
-    "not",
-];
+const BRANCHES: &[&str] = &["if", "elif", "elsif", "unless", "guard", "while"];
+const COMPARISONS: &[&str] = &["<=", ">=", "==", "!=", "===", "!=="];
 const EXITS: &[&str] = &["return", "continue", "break", "yield"];
 const DECLARATIONS: &[&str] = &[
     "fn",
@@ -27,6 +25,9 @@ const DECLARATIONS: &[&str] = &[
     "protected",
     "internal",
 ];
+
+/// Outside any entity, nesting is looked for this far up.
+const ROWS_ABOVE: u32 = 50;
 
 /// A line of this many tokens is called long.
 const LONG: f32 = 16.0;
@@ -56,6 +57,18 @@ pub(crate) struct Trait {
     pub(super) text: fn(u32, &str) -> String,
 }
 
+fn has_condition(line: &Line<'_>) -> bool {
+    // In Rust, `||` can open a closure, `!` can call a macro, and `or` can be a method.
+    let connects =
+        |(at, token): (usize, &&str)| match (at.checked_sub(1).map_or("", |before| line.tokens[before]), *token) {
+            (before, "&&" | "||") => !matches!(before, "(" | "," | "=" | ":" | "move"),
+            (before, "and" | "or" | "not") => !matches!(before, "." | "::"),
+            (before, "!") => !is_word(before) && !matches!(before, ")" | "]" | "#") || before == "return",
+            _ => false,
+        };
+    line.has(BRANCHES) || line.has(COMPARISONS) || line.tokens.iter().enumerate().any(connects)
+}
+
 fn flag(holds: bool) -> f32 {
     f32::from(u8::from(holds))
 }
@@ -69,6 +82,12 @@ fn lines(values: &mut dyn Iterator<Item = f32>) -> u32 {
     values.filter(|&value| value > 0.0).count() as u32
 }
 
+/// As [`lines`], but none unless they are most of the part.
+fn majority(values: &mut dyn Iterator<Item = f32>) -> u32 {
+    let (with, all) = values.fold((0, 0), |(with, all), value| (with + u32::from(value > 0.0), all + 1));
+    if with * 2 > all { with } else { 0 }
+}
+
 fn most(values: &mut dyn Iterator<Item = f32>) -> u32 {
     values.fold(0.0, f32::max).exp_m1().round() as u32
 }
@@ -76,12 +95,7 @@ fn most(values: &mut dyn Iterator<Item = f32>) -> u32 {
 pub(crate) const TRAITS: [Trait; COUNT] = [
     Trait {
         key: "conditions",
-        read: |sample| {
-            flag(
-                sample.line.has(CONDITIONS)
-                    || sample.line.tokens.windows(2).any(|pair| pair[1] == "!" && !is_word(pair[0])),
-            )
-        },
+        read: |sample| flag(has_condition(sample.line)),
         sum: lines,
         text: |count, s| format!("{count} condition{s}"),
     },
@@ -100,11 +114,11 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
                         .line
                         .tokens
                         .windows(2)
-                        .any(|pair| pair[1] == "(" && is_word(pair[0]) && !CONDITIONS.contains(&pair[0])),
+                        .any(|pair| pair[1] == "(" && is_word(pair[0]) && !BRANCHES.contains(&pair[0])),
             )
         },
         sum: lines,
-        text: |count, s| format!("calls on {count} line{s}"),
+        text: |count, s| format!("{count} line{s} with calls"),
     },
     Trait {
         key: "long-lines",
@@ -122,13 +136,13 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
         key: "own-names",
         read: |sample| damped(sample.line.tokens.iter().filter(|token| sample.around.is_in_one_part(token)).count()),
         sum: lines,
-        text: |count, s| format!("new names on {count} line{s}"),
+        text: |count, s| format!("{count} line{s} with new names"),
     },
     Trait {
         key: "rewrites",
         read: |sample| flag(!sample.edit.removed.is_empty()),
         sum: lines,
-        text: |count, s| format!("{count} line{s} in place of old code"),
+        text: |count, s| format!("{count} rewritten line{s}"),
     },
     Trait {
         key: "block",
@@ -145,30 +159,54 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
     Trait {
         key: "declarations",
         read: |sample| flag(sample.line.has(DECLARATIONS)),
-        sum: lines,
-        text: |count, s| format!("{count} line{s} of declaration"),
+        sum: majority,
+        text: |count, s| format!("mostly declarations ({count} line{s})"),
     },
     Trait {
         key: "list-entries",
         read: |sample| flag(sample.line.tokens.ends_with(&[","])),
-        sum: lines,
-        text: |count, s| format!("{count} line{s} of a list"),
+        sum: majority,
+        text: |count, s| format!("mostly entries of a list ({count} line{s})"),
     },
 ];
 
 /// The traits of each added line that says something, by row. Imports and lone brackets do not.
 pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<(u32, Values)> {
-    let indents = (0..200)
-        .map(|row| reading.line(Side::Head, row))
-        .filter(|line| !line.trim_start().starts_with('*') && !line.trim().is_empty());
-    let step = indents.map(indent).filter(|&width| width > 0).min().unwrap_or(4).min(8);
     let outline = reading.examined.outline(Side::Head);
-    let mut found = Vec::new();
+    let (mut found, mut nesting) = (Vec::new(), Nesting::default());
     for edit in &reading.edits {
         for line in edit.added.iter().filter(|line| line.says_something() && !outline.is_import(line.row)) {
-            let sample = Sample { line, edit, depth: indent(line.text) / step, around };
+            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), around };
             found.push((line.row, TRAITS.each_ref().map(|one| (one.read)(&sample))));
         }
     }
     found
+}
+
+/// Counts the less indented lines that stand above a line, within its entity.
+#[derive(Default)]
+struct Nesting {
+    /// The rows that have been read, and the indents of those that are still open.
+    read: std::ops::Range<u32>,
+    open: Vec<usize>,
+}
+
+impl Nesting {
+    /// Rows must be asked for in order.
+    fn at(&mut self, reading: &Reading<'_>, row: u32) -> usize {
+        let outline = reading.examined.outline(Side::Head);
+        let start =
+            outline.item_at(row).map_or(row.saturating_sub(ROWS_ABOVE), |index| outline.items[index].rows.start);
+        if start > self.read.end || start < self.read.start || self.open.is_empty() {
+            *self = Self { read: start..start, open: Vec::new() };
+        }
+        for line in
+            (self.read.end..=row).map(|row| reading.line(Side::Head, row)).filter(|line| !line.trim().is_empty())
+        {
+            self.open.truncate(self.open.partition_point(|&open| open < indent(line)));
+            self.open.push(indent(line));
+        }
+        self.read.end = row + 1;
+        self.open.len().saturating_sub(1)
+    }
 }

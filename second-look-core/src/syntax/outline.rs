@@ -15,6 +15,8 @@ pub(crate) struct Outline {
     pub imports: Vec<Range<u32>>,
     /// The bytes of each comment and Python docstring, in order.
     pub comments: Vec<Range<usize>>,
+    /// The rows that lie wholly inside a string of several lines, in order.
+    pub strings: Vec<Range<u32>>,
 }
 
 /// An entity in one version of a file.
@@ -47,6 +49,17 @@ impl Item {
         )
     }
 
+    /// The name whose mentions tell how widely it is used. A constructor goes by its class's.
+    pub fn mentioned_as(&self) -> Option<&str> {
+        let constructors = ["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"];
+        match self.kind {
+            EntityKind::Method if constructors.contains(&self.name.as_str()) => {
+                self.qualified.rsplit(['.', ':']).filter(|name| !name.is_empty()).nth(1)
+            }
+            _ => self.identifier(),
+        }
+    }
+
     /// The identifier by which other code would refer to it, if it has one.
     pub fn identifier(&self) -> Option<&str> {
         if matches!(self.kind, EntityKind::Test | EntityKind::Route | EntityKind::Key | EntityKind::Section)
@@ -73,8 +86,11 @@ impl Outline {
     }
 
     pub fn is_import(&self, row: u32) -> bool {
-        let next = self.imports.partition_point(|rows| rows.end <= row);
-        self.imports.get(next).is_some_and(|rows| rows.contains(&row))
+        holds(&self.imports, row)
+    }
+
+    pub fn is_in_string(&self, row: u32) -> bool {
+        holds(&self.strings, row)
     }
 
     /// The stretches of `bytes` that are not comments.
@@ -91,4 +107,8 @@ impl Outline {
     pub fn has_code(&self, text: &Text, row: u32) -> bool {
         self.code_in(text.as_str(), text.start_of(row)..text.start_of(row + 1)).any(|code| !code.trim().is_empty())
     }
+}
+
+fn holds(ranges: &[Range<u32>], row: u32) -> bool {
+    ranges.get(ranges.partition_point(|rows| rows.end <= row)).is_some_and(|rows| rows.contains(&row))
 }

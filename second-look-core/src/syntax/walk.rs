@@ -98,6 +98,12 @@ impl<'t> Walk<'_, 't> {
             self.note_lead(node, !kind.ends_with("comment"));
             return false;
         }
+        if kind.ends_with("string") || kind.ends_with("string_literal") || kind == "heredoc_body" {
+            let inside = node.start_position().row as u32 + 1..node.end_position().row as u32;
+            if !inside.is_empty() && self.outline.strings.last().is_none_or(|outer| outer.end <= inside.start) {
+                self.outline.strings.push(inside);
+            }
+        }
         if let Some(owner) = self.owners.last_mut().filter(|owner| self.outline.items[owner.index].is_container()) {
             owner.section = (self.language.section)(node, source).or(owner.section);
         }
