@@ -30,6 +30,8 @@ pub(crate) struct Standing {
     pub lines: Vec<(u32, Values)>,
     /// The share of its score that is not fitted.
     fixed: f32,
+    /// Its score is no lower than this, however plain its lines.
+    least: f32,
     /// Whether it holds something that can go wrong unseen: logic, or a contract with other files.
     is_delicate: bool,
 }
@@ -37,14 +39,19 @@ pub(crate) struct Standing {
 /// What a part's public entities add to its score.
 pub(super) fn public_weight(facts: &Facts) -> f32 {
     let surface = facts.surface;
-    if surface.removed + surface.redeclared > 0 {
-        weights::BREAKS_PUBLIC
+    if surface.breaks_callers {
+        weights::BREAKS_CALLERS
             + weights::PER_MENTION * (surface.mentions.unwrap_or(0).min(weights::MENTIONS_COUNTED) as f32).ln_1p()
-    } else if surface.added > 0 {
-        weights::ADDS_PUBLIC
+    } else if surface.added + surface.redeclared > 0 {
+        weights::TOUCHES_PUBLIC
     } else {
         0.0
     }
+}
+
+/// A signature is the plainest of lines, yet other files rely on it.
+fn least_with_callers(facts: &Facts) -> f32 {
+    if facts.surface.mentions > Some(0) { weights::USED_ELSEWHERE + public_weight(facts) } else { 0.0 }
 }
 
 impl Standing {
@@ -65,6 +72,7 @@ impl Standing {
             tier,
             lines: facts.lines.clone(),
             fixed: size + public_weight(facts) + suggestion,
+            least: if facts.surface.breaks_callers { least_with_callers(facts) } else { f32::MIN },
             is_delicate: breaks_public || conditions >= if is_new { CONDITIONS_IN_NEW_CODE } else { 1 },
         }
     }
@@ -80,7 +88,7 @@ impl Standing {
             self.lines.iter().map(risk).sum::<f32>() / self.lines.len() as f32
         };
         // Rounded, so that the last bits of a platform's logarithm decide no order.
-        ((mean.ln() + self.fixed) * 1000.0).round()
+        ((mean.ln() + self.fixed).max(self.least) * 1000.0).round()
     }
 }
 
@@ -93,18 +101,21 @@ pub(crate) fn order(standings: &[Standing], fitted: &[f32; COUNT]) -> Vec<(usize
     let mut indexes: Vec<usize> = (0..standings.len()).collect();
     indexes.sort_by(|&a, &b| standings[a].tier.cmp(&standings[b].tier).then(scores[b].total_cmp(&scores[a])));
 
-    let most = standings.len().div_ceil(3);
-    let importance = |(place, index): (usize, usize)| {
-        let standing = &standings[index];
-        let importance = match standing.tier {
-            Tier::MustFix | Tier::Grave(_) | Tier::ShouldFix if place < most => Importance::MustReview,
-            Tier::ToRead(Role::Code) if place < most && standing.is_delicate => Importance::MustReview,
-            Tier::MustFix | Tier::Grave(_) | Tier::ShouldFix | Tier::ToRead(_) => Importance::WorthReviewing,
-            _ => Importance::Context,
-        };
-        (index, importance)
+    // Must review is the longest start of the order that ends in a part that calls for it, in which
+    // at least half do. So a harmless change has none, and importance never reorders.
+    let (mut calling, mut must) = (0, 0);
+    for (place, standing) in
+        indexes.iter().map(|&index| &standings[index]).take(standings.len().div_ceil(3)).enumerate()
+    {
+        if standing.tier <= Tier::ShouldFix || standing.tier == Tier::ToRead(Role::Code) && standing.is_delicate {
+            calling += 1;
+            must = if calling * 2 > place { place + 1 } else { must };
+        }
+    }
+    let importance = |place: usize, index: usize| match standings[index].tier {
+        _ if place < must => Importance::MustReview,
+        Tier::MustFix | Tier::Grave(_) | Tier::ShouldFix | Tier::ToRead(_) => Importance::WorthReviewing,
+        _ => Importance::Context,
     };
-    let mut ordered: Vec<(usize, Importance)> = indexes.into_iter().enumerate().map(importance).collect();
-    ordered.sort_by_key(|&(_, importance)| importance);
-    ordered
+    indexes.into_iter().enumerate().map(|(place, index)| (index, importance(place, index))).collect()
 }

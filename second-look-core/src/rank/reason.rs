@@ -56,7 +56,7 @@ pub(super) fn reason(facts: &Facts, leads: bool) -> String {
     weighed.extend(
         ["public-removed", "public-redeclared", "public-added"].into_iter().find_map(text).map(|text| (public, text)),
     );
-    if facts.surface.removed + facts.surface.redeclared > 0 && facts.surface.mentions > Some(0) {
+    if facts.surface.breaks_callers && facts.surface.mentions > Some(0) {
         weighed.extend(text("mentions").map(|text| (public, text)));
     }
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -101,3 +101,13 @@ fn nesting_counts_blocks_and_not_columns() {
     let nesting = review.parts[0].signals.iter().find(|signal| signal.key == "nesting");
     assert_eq!(nesting.unwrap().text, "nested 3 deep");
 }
+
+#[test]
+fn a_broken_contract_leads_a_plain_edit() {
+    let diff = "-def total(items):\n+def total(items, tax):\n     pass\n def _label(a):\n-    return str(a)\n+    return repr(a)";
+    let review = diffed(&[("cart.py", diff), ("a.py", " total([])"), ("b.py", " total([])")]);
+    assert_eq!(
+        order(&review),
+        [("total in cart.py", Importance::MustReview), ("_label in cart.py", Importance::WorthReviewing)]
+    );
+}

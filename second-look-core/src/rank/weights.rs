@@ -17,17 +17,17 @@ const fn row(key: &'static str, weight: f32, typical: f32) -> Weight {
 
 /// Fitted to real defects, in the order of the traits.
 pub(crate) const FITTED: [Weight; COUNT] = [
-    row("conditions", 0.4, 0.2),
-    row("exits", 0.3, 0.1),
-    row("calls", 0.15, 0.5),
-    row("long-lines", 0.5, 2.2),
-    row("nesting", 0.25, 1.2),
-    row("own-names", 0.2, 0.3),
-    row("rewrites", 0.2, 0.4),
-    row("block", -0.1, 2.5),
-    row("repeats", -0.5, 0.2),
-    row("declarations", -0.45, 0.15),
-    row("list-entries", -0.25, 0.15),
+    row("conditions", 0.45, 0.18),
+    row("exits", 0.3, 0.09),
+    row("calls", 0.2, 0.44),
+    row("long-lines", 0.5, 2.13),
+    row("nesting", 0.2, 0.95),
+    row("own-names", 0.2, 0.37),
+    row("rewrites", 0.2, 0.48),
+    row("block", -0.1, 1.95),
+    row("repeats", -0.55, 0.24),
+    row("declarations", -0.3, 0.11),
+    row("file-bulk", -0.1, 3.5),
 ];
 
 // The rest are set by judgement, on the same scale, since mined defects label only added lines.
@@ -35,12 +35,16 @@ pub(crate) const FITTED: [Weight; COUNT] = [
 /// Times the logarithm of the share of a part's changed lines that are added code.
 pub(super) const DILUTION: f32 = 0.5;
 /// The score of a part that adds no code.
-pub(super) const ONLY_REMOVES: f32 = -1.0;
-/// For a public entity that is removed or redeclared: what breaks is in its callers.
-pub(super) const BREAKS_PUBLIC: f32 = 0.3;
+pub(super) const ONLY_REMOVES: f32 = -1.5;
+/// For a public entity that is removed, or a public function that is redeclared: what breaks is in
+/// its callers.
+pub(super) const BREAKS_CALLERS: f32 = 0.25;
 /// Added to that, times the logarithm of the number of files that mention it, up to `MENTIONS_COUNTED`.
 pub(super) const PER_MENTION: f32 = 0.1;
 pub(super) const MENTIONS_COUNTED: u32 = 30;
-pub(super) const ADDS_PUBLIC: f32 = 0.1;
+/// If other files mention such an entity, its lines count as scoring at least this.
+pub(super) const USED_ELSEWHERE: f32 = 0.6;
+/// For any other public entity that is added or redeclared.
+pub(super) const TOUCHES_PUBLIC: f32 = 0.1;
 /// For a finding that is only a suggestion. Graver ones lead whatever their score.
 pub(super) const SUGGESTION: f32 = 0.3;

@@ -40,6 +40,8 @@ pub(crate) struct Surface {
     pub added: u32,
     pub removed: u32,
     pub redeclared: u32,
+    /// Whether it removes one, or redeclares one that is called.
+    pub breaks_callers: bool,
     /// The most other files that mention the name of one of its entities, public or not.
     pub mentions: Option<u32>,
 }

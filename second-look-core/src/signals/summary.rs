@@ -4,7 +4,7 @@ use super::edit::Reading;
 use super::traits::TRAITS;
 use super::{Facts, Surface, Surroundings};
 use crate::role::Role;
-use crate::{EntityChange, FileContent, FileStatus, Side, Signal};
+use crate::{EntityChange, EntityKind, FileContent, FileStatus, Side, Signal};
 
 fn plural(count: u32) -> &'static str {
     if count == 1 { "" } else { "s" }
@@ -26,6 +26,10 @@ pub(super) fn surface(reading: &Reading<'_>, around: &Surroundings<'_>) -> Surfa
         added: count(EntityChange::Added),
         removed: count(EntityChange::Removed),
         redeclared: count(EntityChange::Declaration),
+        breaks_callers: public().any(|entity| {
+            let is_called = matches!(entity.item.kind, EntityKind::Function | EntityKind::Method | EntityKind::Route);
+            entity.change == EntityChange::Removed || entity.change == EntityChange::Declaration && is_called
+        }),
         mentions: names.map(|name| around.mentions.count(name, &reading.examined.file.path)).max(),
     }
 }
@@ -86,7 +90,7 @@ pub(super) fn signals(reading: &Reading<'_>, facts: &Facts) -> Vec<Signal> {
     add("changed-lines", Some(changed), format!("{changed} changed line{}", plural(changed)));
     facts.grave.iter().for_each(|grave| add(grave.key, None, grave.text.clone()));
 
-    let Surface { added, removed, redeclared, mentions } = facts.surface;
+    let Surface { added, removed, redeclared, mentions, .. } = facts.surface;
     for (key, count, verb) in [
         ("public-removed", removed, "removes"),
         ("public-redeclared", redeclared, "changes the declaration of"),

@@ -43,6 +43,7 @@ struct Sample<'r> {
     line: &'r Line<'r>,
     edit: &'r Edit<'r>,
     depth: usize,
+    added_to_file: usize,
     around: &'r Surroundings<'r>,
 }
 
@@ -163,20 +164,21 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
         text: |count, s| format!("mostly declarations ({count} line{s})"),
     },
     Trait {
-        key: "list-entries",
-        read: |sample| flag(sample.line.tokens.ends_with(&[","])),
-        sum: majority,
-        text: |count, s| format!("mostly entries of a list ({count} line{s})"),
+        key: "file-bulk",
+        read: |sample| damped(sample.added_to_file),
+        sum: |values| Some(most(values)).filter(|&size| size >= 100).unwrap_or(0),
+        text: |size, _| format!("among {size} lines added to its file"),
     },
 ];
 
 /// The traits of each added line that says something, by row. Imports and lone brackets do not.
 pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<(u32, Values)> {
     let outline = reading.examined.outline(Side::Head);
+    let added_to_file = reading.examined.file.changed_count(Side::Head) as usize;
     let (mut found, mut nesting) = (Vec::new(), Nesting::default());
     for edit in &reading.edits {
         for line in edit.added.iter().filter(|line| line.says_something() && !outline.is_import(line.row)) {
-            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), around };
+            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), added_to_file, around };
             found.push((line.row, TRAITS.each_ref().map(|one| (one.read)(&sample))));
         }
     }

@@ -1,5 +1,6 @@
 //! Runs a grammar over a text, within limits.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
@@ -68,6 +69,7 @@ fn parse_from(old: Option<&Tree>, language: &Language, source: &str, cancel: &Ca
     if source.len() > limits::PARSED_BYTES {
         return Err(format!("it is larger than {} MiB", limits::PARSED_BYTES >> 20));
     }
+    let source = respelled(language, source);
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&(language.grammar)()).map_err(|error| format!("its grammar did not load: {error}"))?;
         let mut reports_left = (source.len() / 1024 + 10) * REPORTS_PER_KIB;
@@ -76,11 +78,21 @@ fn parse_from(old: Option<&Tree>, language: &Language, source: &str, cancel: &Ca
             if reports_left == 0 || cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let options = ParseOptions::new().progress_callback(&mut on_report);
-        let tree =
-            parser.parse_with_options(&mut |at, _| source.as_bytes().get(at..).unwrap_or_default(), old, Some(options));
+        let tree = parser.parse_with_options(&mut |at, _| source.get(at..).unwrap_or_default(), old, Some(options));
         parser.reset();
         tree.ok_or_else(|| "parsing it takes more steps than its size allows".to_owned())
     })
+}
+
+/// `source` as the grammar is shown it: a name that it would take for a keyword ends in a capital.
+/// No byte moves, and all else reads the text as it was written.
+fn respelled<'a>(language: &Language, source: &'a str) -> Cow<'a, [u8]> {
+    let mut bytes = Cow::Borrowed(source.as_bytes());
+    if let Some((word, is_name)) = language.misread {
+        let ends = memchr::memmem::find_iter(source.as_bytes(), word).map(|start| start + word.len());
+        ends.filter(|&end| is_name(&source[end..])).for_each(|end| bytes.to_mut()[end - 1].make_ascii_uppercase());
+    }
+    bytes
 }
 
 /// The row of the first syntax error, if there is one.
@@ -106,6 +118,15 @@ mod tests {
             (cursor.node().kind_id(), cursor.node().range())
         };
         (0..tree.root_node().descendant_count()).map(node).collect()
+    }
+
+    #[test]
+    fn names_that_look_like_keywords_parse() {
+        let csharp = "class A { async Task F(bool async) { var a = async ? await G(async: true) : G(async, 1); } }";
+        for (path, source) in [("a.cs", csharp), ("a.jsx", "class A { f() { return <p class=\"a\">x</p> } }")] {
+            let tree = parse(language_of(&path.into(), "").unwrap(), source, &Cancel::new()).unwrap();
+            assert_eq!(first_error_row(&tree), None, "{path}");
+        }
     }
 
     #[test]

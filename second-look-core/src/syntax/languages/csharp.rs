@@ -9,6 +9,7 @@ use crate::text::words;
 pub(super) static CSHARP: Language = Language {
     wrappers: &["expression_statement", "global_statement"],
     is_import: |site| matches!(site.node.kind(), "using_directive" | "extern_alias_directive"),
+    misread: Some(("async", |after| after.trim_start().starts_with([':', ',', ')', '?', ';', '&', '|', '.']))),
     ..Language::new("csharp", &["cs", "csx"], || tree_sitter_c_sharp::LANGUAGE.into(), entity)
 };
 

@@ -22,6 +22,10 @@ const fn family(
         wrappers: WRAPPERS,
         is_import,
         exported_names,
+        // The attribute of Preact's and Solid's JSX.
+        misread: Some(("class", |after| {
+            after.starts_with("=\"") || after.starts_with("='") || after.starts_with("={")
+        })),
         ..Language::new(name, extensions, grammar, entity)
     }
 }

@@ -65,6 +65,8 @@ static LANGUAGES: &[&Language] = &[
     &bash::BASH,
 ];
 
+type Follows = fn(&str) -> bool;
+
 /// All that the pipeline knows of one language.
 pub(crate) struct Language {
     /// In lower case, as the JSON gives it.
@@ -87,6 +89,9 @@ pub(crate) struct Language {
     pub(super) is_docstring: fn(&Site<'_, '_>) -> bool,
     /// The names that a file makes public apart from their declarations, given its root and text.
     pub(super) exported_names: for<'t> fn(Node<'t>, &'t str) -> Vec<&'t str>,
+    /// A word that the grammar wrongly takes for a keyword, and whether the text after it shows it to
+    /// be a name.
+    pub(super) misread: Option<(&'static str, Follows)>,
     /// If the node starts a section of a class, such as `private:`, whether that section is public.
     pub(super) section: fn(Node<'_>, &str) -> Option<bool>,
 }
@@ -111,6 +116,7 @@ impl Language {
             is_import: |_| false,
             is_docstring: |_| false,
             exported_names: |_, _| Vec::new(),
+            misread: None,
             section: |_, _| None,
         }
     }

@@ -9,6 +9,7 @@ use crate::text::words;
 pub(super) static RUST: Language = Language {
     separator: "::",
     attributes: &["attribute_item"],
+    wrappers: &["expression_statement"],
     is_import: |site| match site.node.kind() {
         "use_declaration" | "extern_crate_declaration" => true,
         "mod_item" => site.field("body").is_none(),
@@ -49,6 +50,7 @@ fn entity<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
         "const_item" | "static_item" if !site.is_local() => (EntityKind::Constant, site.field("value")),
         "macro_definition" => (EntityKind::Function, site.children("macro_rule").first().copied()),
         "impl_item" => (EntityKind::Class, site.field("body")),
+        "macro_invocation" if !site.is_local() => return generated(site),
         _ => return None,
     };
     let name = match (site.field_text("type"), site.field_text("trait")) {
@@ -68,4 +70,16 @@ fn entity<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
     let for_tests =
         attributes(site).any(|attribute| attribute.starts_with("cfg(test)") || attribute.starts_with("cfg(all(test,"));
     Some(Found { for_tests, ..Found::new(name, kind, public, body) })
+}
+
+/// A test that a macro makes, as in `some_test!(adds_up, …)`.
+fn generated<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
+    let arguments = *site
+        .children("token_tree")
+        .first()
+        .filter(|_| site.field_text("macro").is_some_and(|name| name.contains("test")))?;
+    let name = arguments
+        .child(1)
+        .filter(|name| name.kind() == "identifier" && arguments.child(2).is_some_and(|next| next.kind() == ","))?;
+    Some(Found::new(site.text(name), EntityKind::Test, false, Some(arguments)))
 }

@@ -176,6 +176,8 @@ mod tests {
     #[tokio::test]
     async fn adds_up() {}
 }
+cli_test!(lists, |dir| {
+});
 "#;
     let expected = [
         "Type +Cart 3-5",
@@ -186,6 +188,7 @@ mod tests {
         "Module ?tests 12-17",
         "Function ?tests::helper 14-14",
         "Test ?tests::adds_up 15-16",
+        "Test ?lists 18-19",
     ];
     check("cart.rs", source, &expected);
 }
