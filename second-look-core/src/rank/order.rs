@@ -51,7 +51,7 @@ pub(super) fn public_weight(facts: &Facts) -> f32 {
 
 /// A signature is the plainest of lines, yet other files rely on it.
 fn least_with_callers(facts: &Facts) -> f32 {
-    if facts.surface.mentions > Some(0) { weights::USED_ELSEWHERE + public_weight(facts) } else { 0.0 }
+    if facts.surface.mentions > Some(0) { weights::USED_ELSEWHERE + public_weight(facts) } else { public_weight(facts) }
 }
 
 impl Standing {
@@ -72,7 +72,11 @@ impl Standing {
             tier,
             lines: facts.lines.clone(),
             fixed: size + public_weight(facts) + suggestion,
-            least: if facts.surface.breaks_callers { least_with_callers(facts) } else { f32::MIN },
+            least: if facts.surface.breaks_callers && changed <= weights::SMALL_PART {
+                least_with_callers(facts)
+            } else {
+                f32::MIN
+            },
             is_delicate: breaks_public || conditions >= if is_new { CONDITIONS_IN_NEW_CODE } else { 1 },
         }
     }

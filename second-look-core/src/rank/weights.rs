@@ -20,14 +20,14 @@ pub(crate) const FITTED: [Weight; COUNT] = [
     row("conditions", 0.45, 0.18),
     row("exits", 0.3, 0.09),
     row("calls", 0.2, 0.44),
-    row("long-lines", 0.5, 2.13),
+    row("long-lines", 0.45, 2.13),
     row("nesting", 0.2, 0.95),
     row("own-names", 0.2, 0.37),
     row("rewrites", 0.2, 0.48),
     row("block", -0.1, 1.95),
     row("repeats", -0.55, 0.24),
     row("declarations", -0.3, 0.11),
-    row("file-bulk", -0.1, 3.5),
+    row("file-bulk", -0.1, 3.63),
 ];
 
 // The rest are set by judgement, on the same scale, since mined defects label only added lines.
@@ -42,8 +42,10 @@ pub(super) const BREAKS_CALLERS: f32 = 0.25;
 /// Added to that, times the logarithm of the number of files that mention it, up to `MENTIONS_COUNTED`.
 pub(super) const PER_MENTION: f32 = 0.1;
 pub(super) const MENTIONS_COUNTED: u32 = 30;
-/// If other files mention such an entity, its lines count as scoring at least this.
+/// The lines of such a part count as typical at least, if it has no more than `SMALL_PART`; and as
+/// scoring this, if other files mention the entity too.
 pub(super) const USED_ELSEWHERE: f32 = 0.6;
+pub(super) const SMALL_PART: u32 = 8;
 /// For any other public entity that is added or redeclared.
 pub(super) const TOUCHES_PUBLIC: f32 = 0.1;
 /// For a finding that is only a suggestion. Graver ones lead whatever their score.
