@@ -7,7 +7,7 @@ use crate::diff::ChangedFile;
 use crate::digest::Digest;
 use crate::examined::Examined;
 use crate::rank::Ranked;
-use crate::{Entity, EntryKind, FileContent, LineRange, Part, Side, secrets};
+use crate::{Entity, EntryKind, LineRange, Part, Side, secrets};
 
 /// Hands out ids that differ even for equal content.
 #[derive(Default)]
@@ -83,11 +83,7 @@ fn content(draft: &Draft<'_>, files: &[Examined<'_>]) -> Digest {
 fn file_notes(file: &ChangedFile) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend(file.old_path().map(|old| format!("renamed from {old}")));
-    let Some((base, head)) = file.base.as_ref().zip(file.head.as_ref()) else {
-        let is_empty = file.content == FileContent::Text && file.hunks.is_empty();
-        notes.extend(is_empty.then(|| "the file is empty".to_owned()));
-        return notes;
-    };
+    let Some((base, head)) = file.base.as_ref().zip(file.head.as_ref()) else { return notes };
     let kind = |kind: EntryKind| match kind {
         EntryKind::File => "a regular file",
         EntryKind::Executable => "an executable file",

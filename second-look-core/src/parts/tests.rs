@@ -163,3 +163,11 @@ fn edits_far_apart_in_a_very_long_function_are_named_by_block() {
         ["run at `for b in a` in a.py: +105..105", "run at `if a.ready` in a.py: -3..3 +3..3"]
     );
 }
+
+#[test]
+fn a_file_of_very_many_possible_moves_says_that_they_were_not_checked() {
+    let source =
+        |shift: usize| (0..600).map(|n| format!("def f{n}(x):\n    return g({})\n", n + shift)).collect::<String>();
+    let review = edited("a.py", &source(0), &source(1));
+    assert!(review.parts.iter().flat_map(|part| &part.notes).any(|note| note.starts_with("moves were not looked for")));
+}

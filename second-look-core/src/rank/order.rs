@@ -6,7 +6,7 @@ use crate::signals::Facts;
 use crate::signals::traits::{COUNT, Values};
 use crate::{Importance, Severity};
 
-/// New code is must review only with at least this many conditions.
+/// New code is must review only with this many conditions for each of its first three functions.
 const CONDITIONS_IN_NEW_CODE: usize = 3;
 
 /// Which stretch of the order a part is in, whatever its score.
@@ -77,7 +77,8 @@ impl Standing {
             } else {
                 f32::MIN
             },
-            is_delicate: breaks_public || conditions >= if is_new { CONDITIONS_IN_NEW_CODE } else { 1 },
+            is_delicate: breaks_public
+                || conditions >= if is_new { CONDITIONS_IN_NEW_CODE * facts.functions.clamp(1, 3) } else { 1 },
         }
     }
 

@@ -16,7 +16,7 @@ use crate::mentions::Mentions;
 use crate::parts::Draft;
 use crate::role::Role;
 use crate::settings::Settings;
-use crate::{Side, Signal};
+use crate::{EntityKind, FileContent, Side, Signal};
 
 /// All that is known of one part.
 #[derive(Default)]
@@ -32,6 +32,8 @@ pub(crate) struct Facts {
     /// Whether it adds anything but imports, comments and blank lines.
     pub adds_code: bool,
     pub only_imports: bool,
+    /// How many functions it touches.
+    pub functions: usize,
 }
 
 /// How many public entities a part adds, removes and redeclares.
@@ -103,7 +105,11 @@ fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Facts {
     if !reading.draft.sinks() {
         facts.grave = grave::detect(reading, around);
         facts.surface = summary::surface(reading, around);
-        facts.lines = traits::of(reading, around);
+        if matches!(reading.examined.file.content, FileContent::Text | FileContent::Excerpt) {
+            facts.lines = traits::of(reading, around);
+        }
+        let is_function = |kind| matches!(kind, EntityKind::Function | EntityKind::Method | EntityKind::Route);
+        facts.functions = reading.draft.entities.iter().filter(|entity| is_function(entity.item.kind)).count();
         facts.removed = reading.removed().filter(|line| !is_import(Side::Base, line)).count() as u32;
         facts.adds_code = reading.added().any(|line| !is_import(Side::Head, line));
         facts.only_imports = !reading.edits.is_empty() && facts.removed == 0 && !facts.adds_code;

@@ -51,7 +51,11 @@ fn novelty(reading: &Reading<'_>, facts: &Facts) -> (&'static str, String) {
             return ("changed", "renamed file".to_owned());
         }
         _ if draft.rows.is_empty() => {
-            what = if file.status() == FileStatus::Modified { "file mode or encoding" } else { "empty file" }
+            what = match file.base.as_ref().zip(file.head.as_ref()) {
+                Some((base, head)) if base.entry.kind != head.entry.kind => "file mode",
+                Some(_) => "encoding",
+                None => "empty file",
+            }
         }
         _ if draft.noise.is_some() || draft.role == Role::Docs => {}
         _ if reading.edits.is_empty() => return ("changed", "only comments or blank lines".to_owned()),

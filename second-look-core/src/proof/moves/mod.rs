@@ -36,7 +36,7 @@ pub(super) fn prove<'a>(
     cancel: &Cancel,
     outcome: &mut Outcome,
 ) -> Vec<Proven> {
-    let candidates = candidates::find(files, taken);
+    let candidates = affordable(files, candidates::find(files, taken), outcome);
     if candidates.is_empty() {
         return Vec::new();
     }
@@ -64,6 +64,21 @@ pub(super) fn prove<'a>(
         all_rows.extend(rows);
     }
     by_files.into_iter().map(|(between, (names, rows))| proven(files, between, &names, rows)).collect()
+}
+
+/// Each move is checked against all of its files' entities, so a file with very many of both is left out.
+fn affordable(files: &[Examined<'_>], mut candidates: Vec<Candidate>, outcome: &mut Outcome) -> Vec<Candidate> {
+    let mut steps: BTreeMap<usize, usize> = BTreeMap::new();
+    for (file, side) in candidates.iter().flat_map(|candidate| candidate.files.into_iter().zip(Side::BOTH)) {
+        *steps.entry(file).or_default() += files[file].outline(side).items.len();
+    }
+    steps.retain(|_, steps| *steps > crate::limits::MOVE_STEPS);
+    for &file in steps.keys() {
+        let text = "moves were not looked for: too many of the file's entities may have moved".to_owned();
+        outcome.notes.push(Note { place: Place::file(file), text });
+    }
+    candidates.retain(|candidate| !candidate.files.iter().any(|file| steps.contains_key(file)));
+    candidates
 }
 
 fn check(

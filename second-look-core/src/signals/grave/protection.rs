@@ -13,8 +13,26 @@ const SMALL: usize = 6;
 const CONDITIONS: &[&str] = &["if", "unless", "guard"];
 const FAILURES: &[&str] = &["raise", "throw", "panic", "abort", "exit", "die", "bail", "Err", "fatalError", "goto"];
 const EXITS: &[&str] = &["return", "continue", "break", "next"];
-const CHECKS: &[&str] =
-    &["check", "validate", "verify", "ensure", "assert", "require", "sanitize", "sanitise", "escape", "precondition"];
+/// The first words of a call that checks.
+const CHECKS: &[&str] = &[
+    "check",
+    "validate",
+    "verify",
+    "ensure",
+    "assert",
+    "require",
+    "sanitize",
+    "sanitise",
+    "escape",
+    "precondition",
+    "invariant",
+    "throw if",
+    "raise for",
+    "abort if",
+    "abort unless",
+    "bug on",
+    "helmet",
+];
 const LOCKS: &[&str] = &[
     "lock",
     "rlock",
@@ -27,6 +45,8 @@ const LOCKS: &[&str] = &[
     "volatile",
     "transactional",
     "semaphore",
+    "sem",
+    "wg",
 ];
 const AUTHORISATION: &[&str] = &[
     "auth",
@@ -109,12 +129,24 @@ pub(super) fn guard(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<
 
 pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<String> {
     let called = taken_away(reading, around, |line| {
-        let calls = line.tokens.windows(2).filter(|pair| matches!(pair[1], "(" | "!")).map(|pair| pair[0]);
-        // A bare `require(…)` imports a module.
-        let mut names = calls
-            .chain(line.tokens[..1].iter().copied().filter(|&first| first == "assert"))
-            .filter(|&name| is_word(name) && name != "require");
-        names.find(|name| pieces(name).first().is_some_and(|first| CHECKS.contains(&first.as_str())))
+        match line.tokens[..] {
+            [first @ ("assert" | "Guard"), ..] => return Some(first),
+            ["set", "-", flags, ..] if flags.contains('e') || line.has(&["errexit", "pipefail"]) => {
+                return Some("set -e");
+            }
+            _ => {}
+        }
+        let is_check = |call: &&[&str]| {
+            // `require("a")` imports a module, and `require(a > 0)` is Kotlin's and Solidity's check.
+            let imports = call[0] == "require" && line.tokens[0] != "require"
+                || call[0] == "require" && call[2].starts_with(['"', '\'']);
+            let name = pieces(call[0]);
+            matches!(call[1], "(" | "!")
+                && is_word(call[0])
+                && !imports
+                && CHECKS.iter().any(|check| check.split(' ').eq(name.iter().take(check.split(' ').count())))
+        };
+        line.tokens.windows(3).find(is_check).map(|call| call[0])
     })?;
     Some(format!("removes a check, `{called}`"))
 }

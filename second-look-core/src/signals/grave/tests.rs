@@ -96,6 +96,10 @@ fn protection_is_removed() {
     check(
         "removes-check",
         &[
+            ("a.kt", " fun f(x: Int) {\n-    require(x > 0)\n     g(x)\n }"),
+            ("a.cs", " class A { void F(B x) {\n-    ArgumentNullException.ThrowIfNull(x);\n     G(x);\n } }"),
+            ("a.py", " def f(r):\n-    r.raise_for_status()\n     g(r)"),
+            ("a.sh", "-set -euo pipefail\n make"),
             ("a.py", " def save(form):\n-    validate_form(form)\n     store(form)"),
             ("a.js", " function show(name) {\n-  write(escapeHtml(name));\n+  write(name);\n }"),
         ],
@@ -186,6 +190,7 @@ fn lookalikes_are_not_grave() {
         &[
             ("a.py", " def f(n):\n-    if n < 0:\n-        raise ValueError(n)\n+    check_positive(n)\n     go(n)"),
             ("a.py", "-def f(n):\n-    if n < 0:\n-        raise ValueError(n)\n x = 1"),
+            ("a.js", " function f() {\n-  require('./setup');\n   go();\n }"),
             ("tests/a.py", " def helper():\n+    get(url, verify=False)\n     pass"),
             ("a.ts", " async function f() {\n-  return await save();\n+  return save();\n }"),
             ("a.js", " function f() {\n-  if (a == b) go();\n+  if (a === b) go();\n }"),

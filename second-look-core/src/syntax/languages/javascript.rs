@@ -161,7 +161,10 @@ fn member<'t>(site: &Site<'_, 't>, name: Node<'t>, body: Option<Node<'t>>) -> Op
     let name = unquoted(site.text(name));
     let private = name.starts_with(['#', '_'])
         || site.children("accessibility_modifier").iter().any(|&modifier| site.text(modifier) == "private");
-    Some(Found::new(name, EntityKind::Method, !private && site.is_member(), body))
+    // A function of an exported object, as in `module.exports = { parse() {} }`.
+    let exported =
+        site.owner.is_none() && site.above(2).is_some_and(|around| site.text(around).starts_with("module.exports"));
+    Some(Found::new(name, EntityKind::Method, !private && (site.is_member() || exported), body))
 }
 
 fn variable<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
@@ -170,6 +173,13 @@ fn variable<'t>(site: &Site<'_, 't>) -> Option<Found<'t>> {
     let at_top = site.kind_above(2) == "program"
         || site.kind_above(2) == "export_statement"
         || site.kind_above(2) == "ambient_declaration";
+    // `memo(() => …)` and the like make a function of a function.
+    let is_wrapper = |call: &Node<'_>| {
+        call.child_by_field_name("function")
+            .is_some_and(|name| ["memo", "forwardRef"].iter().any(|wrapper| site.text(name).ends_with(wrapper)))
+    };
+    let value =
+        value.filter(is_wrapper).and_then(|call| call.child_by_field_name("arguments")?.named_child(0)).or(value);
     let (kind, body) = match value.filter(|&value| is_own_code(site, value)).and_then(defined) {
         Some(defined) => defined,
         None if at_top => (EntityKind::Constant, value),

@@ -107,7 +107,8 @@ function helper() {}
 app.get("/users/:id", auth, async (request, response) => {
   cache.get("users", () => {});
 });
-module.exports = { Cart };
+module.exports = { Cart, size() {} };
+const View = React.memo(() => 1);
 "#;
     check(
         "app.js",
@@ -118,6 +119,8 @@ module.exports = { Cart };
             "Method +Cart.total 5-5",
             "Function helper 6-6",
             "Route +GET /users/:id 7-10",
+            "Method +size 11-11",
+            "Function View 12-12",
         ],
     );
 }
