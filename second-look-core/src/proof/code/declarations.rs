@@ -9,8 +9,8 @@ use super::tokens::Frame;
 pub(in crate::proof) struct Declaration {
     pub token: usize,
     pub home: Home,
-    /// Whether the name is the author's to choose. That of a prototype, or of a shorthand pattern,
-    /// picks something that is defined elsewhere.
+    /// Whether the name is the author's to choose. That of a prototype, a shorthand pattern or a
+    /// test's fixture picks something that is defined elsewhere.
     pub is_chosen: bool,
 }
 
@@ -183,9 +183,19 @@ pub(super) fn at(family: Family, frames: &[Frame<'_>], source: &str, token: usiz
     let is_variable = binder.kind.starts_with("assignment") && !text(leaf).starts_with(char::is_uppercase);
     let is_unscoped =
         is_variable && matches!(family, Family::Ruby | Family::Php) && !matches!(home, Home::Local { .. });
-    let is_chosen = !(is_prototype || is_unscoped || leaf.kind.starts_with("shorthand"));
+    let is_fixture = family == Family::Python && is_parameter && takes_fixtures(&frames[..=holder], source);
+    let is_chosen = !(is_prototype || is_fixture || is_unscoped || leaf.kind.starts_with("shorthand"));
     let is_property = matches!(leaf.kind, "property_identifier" | "field_identifier");
     (home == Home::Member || !is_property).then_some(Declaration { token, home, is_chosen })
+}
+
+/// Whether pytest fills the parameters of the function at the end of `frames` by their names.
+fn takes_fixtures(frames: &[Frame<'_>], source: &str) -> bool {
+    let [.., parent, function] = frames else { return false };
+    let name = function.node.child_by_field_name("name").map_or("", |name| &source[name.byte_range()]);
+    name.starts_with("test")
+        || parent.kind == "decorated_definition"
+            && source[parent.node.start_byte()..function.node.start_byte()].contains("fixture")
 }
 
 /// `self.name = …` in a constructor.

@@ -82,6 +82,10 @@ impl<'a> Imports<'a> {
         self.bindings.get(name).map_or(&[], Vec::as_slice)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.bindings.keys().copied()
+    }
+
     pub(super) fn define(&mut self, name: &'a str, at: usize) {
         let binding = Binding { origin: self.module.join(name), at, is_import: false, is_guarded: false };
         self.bindings.entry(name).or_default().push(binding);

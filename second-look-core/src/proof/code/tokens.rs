@@ -22,6 +22,8 @@ pub(in crate::proof) struct Token {
     pub usage: Usage,
     /// Whether its spelling shows at run time, as that of a shorthand property does.
     pub is_spelled_out: bool,
+    /// Whether it follows a `this` that may not be the named class around it.
+    pub has_unknown_owner: bool,
     /// Whether it stands where no language declares a name.
     pub is_operand: bool,
     /// Whether it is in a function's body, and so waits for a call.
@@ -131,6 +133,7 @@ impl Reader<'_> {
     fn frame<'t>(&mut self, node: Node<'t>, field: &'t str, above: &[Frame<'t>]) -> Frame<'t> {
         let (kind, parent) = (node.kind(), above.last());
         let text = self.source.get(node.byte_range()).unwrap_or_default();
+        let before = || self.source.get(..node.start_byte()).unwrap_or_default();
         let inherited = |flag: fn(&Frame<'t>) -> bool| parent.is_some_and(flag);
         let around = parent.map_or(0, |parent| parent.shape);
         let shape = foldhash::quality::FixedState::default().hash_one((around, kind));
@@ -149,7 +152,8 @@ impl Reader<'_> {
             field,
             shape: if WRAPPERS.contains(&kind) { around } else { shape },
             is_import: inherited(|frame| frame.is_import) || is_inner && usage::is_import(node, self.source),
-            spells_out: inherited(|frame| frame.spells_out) || is_inner && usage::spells_out(kind, text, parent),
+            spells_out: inherited(|frame| frame.spells_out)
+                || is_inner && usage::spells_out(kind, before(), text, parent),
             is_deferred: inherited(|frame| frame.is_deferred) || field == "body" && inherited(|f| is_function(f.kind)),
             is_verbatim: inherited(|frame| frame.is_verbatim) || is_inner && VERBATIM.iter().any(|k| kind.contains(k)),
         }
@@ -177,6 +181,7 @@ impl Reader<'_> {
             opens: if usage == Usage::Comment { 0 } else { self.opens },
             usage,
             is_spelled_out: frame.spells_out,
+            has_unknown_owner: false,
             is_operand: usage == Usage::Template,
             is_deferred: frame.is_deferred,
             calls: self.calls,
@@ -204,6 +209,8 @@ impl Reader<'_> {
                 None => usage::of_identifier(self.family, frames, before, after),
             };
             token.is_spelled_out |= usage::is_spelled_out(frames, text, before, after);
+            let receiver = self.tokens.iter().rev().nth(1).map_or("", |token| &self.source[token.bytes()]);
+            token.has_unknown_owner = matches!(receiver, "this" | "$this") && usage::rebinds_this(self.family, frames);
             token.is_operand = usage::is_operand(frames, after);
             self.declarations.extend(declared);
         }

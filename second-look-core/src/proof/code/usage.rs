@@ -34,8 +34,18 @@ impl Usage {
 }
 
 /// Rust macros that take their arguments as plain expressions.
-const PLAIN_MACROS: &[&str] =
-    &["assert", "debug_assert", "format", "print", "eprint", "write", "vec!", "panic!", "unreachable!", "matches!"];
+const PLAIN_MACROS: &str = "assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne format format_args \
+    print println eprint eprintln write writeln vec panic unreachable matches";
+
+fn is_plain_macro(name: &str) -> bool {
+    PLAIN_MACROS.split(' ').any(|plain| plain == name)
+}
+
+/// The macro whose arguments follow `before`. Among another's arguments, the grammar does not mark one.
+fn macro_ending(before: &str) -> Option<&str> {
+    let before = before.trim_end().strip_suffix('!')?;
+    before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|name| !name.is_empty())
+}
 
 fn parent_kind<'t>(frames: &[Frame<'t>], levels: usize) -> &'t str {
     frames.iter().rev().nth(levels).map_or("", |frame| frame.kind)
@@ -55,11 +65,11 @@ pub(super) fn is_import(node: Node<'_>, source: &str) -> bool {
     }
 }
 
-/// Whether the names in a node of this kind may become text or keys at run time.
-pub(super) fn spells_out(kind: &str, text: &str, parent: Option<&Frame<'_>>) -> bool {
+/// Whether the names in a node of this kind, which follows `before`, may become text or keys at run time.
+pub(super) fn spells_out(kind: &str, before: &str, text: &str, parent: Option<&Frame<'_>>) -> bool {
     match kind {
-        "macro_invocation" => !PLAIN_MACROS.iter().any(|name| text.starts_with(name)),
-        "token_tree" => text.starts_with('{'),
+        "macro_invocation" => !text.split('!').next().is_some_and(is_plain_macro),
+        "token_tree" => text.starts_with('{') || macro_ending(before).is_some_and(|name| !is_plain_macro(name)),
         "interpolation" => text.contains('='),
         "invocation_expression" => text.starts_with("nameof"),
         "tuple_expression" => {
@@ -78,6 +88,12 @@ pub(super) fn is_spelled_out(frames: &[Frame<'_>], name: &str, before: &str, aft
         _ if parent_kind(frames, 0).starts_with("shorthand") => true,
         // A struct's field or a map's key: Go's grammar cannot tell.
         "literal_element" => is_key,
+        // An embedded type gives the field its name.
+        "field_declaration" => {
+            parent_kind(frames, 3) == "struct_type"
+                && frames[frames.len() - 2].node.child_by_field_name("name").is_none()
+        }
+        "keyword_pattern" => is_assigned,
         "token_tree" => before != "." && (is_key || is_assigned),
         "assignment_expression" => is_assigned && parent_kind(frames, 2) == "initializer_expression",
         "jsx_opening_element" | "jsx_closing_element" | "jsx_self_closing_element" => {
@@ -85,6 +101,17 @@ pub(super) fn is_spelled_out(frames: &[Frame<'_>], name: &str, before: &str, aft
         }
         _ => false,
     }
+}
+
+/// Whether `this` may be something other than the named class around it.
+pub(super) fn rebinds_this(family: Family, frames: &[Frame<'_>]) -> bool {
+    frames.windows(2).any(|pair| match (family, pair[0].kind, pair[1].kind) {
+        (Family::JavaScript, "object", "method_definition") | (Family::JavaScript, "class", "class_body") => true,
+        (Family::JavaScript, _, kind) => kind.starts_with("function_") || kind.starts_with("generator_function"),
+        (_, "object_creation_expression", "class_body") => true,
+        (Family::Kotlin, _, kind) => matches!(kind, "object_literal" | "lambda_literal"),
+        (_, _, kind) => kind == "anonymous_class",
+    })
 }
 
 pub(super) fn is_identifier(family: Family, frames: &[Frame<'_>]) -> bool {

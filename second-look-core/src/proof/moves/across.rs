@@ -1,6 +1,7 @@
 //! Whether an entity means the same in another file.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use super::candidates::Candidate;
 use super::entity::Placed;
@@ -11,12 +12,10 @@ use crate::role::Role;
 use crate::text::words;
 use crate::{EntityKind, Side};
 
+/// Names that mean something else in each file, unless they follow a dot.
+const OWN_NAMES: &[&str] = &["__name__", "__file__", "__doc__", "__package__", "__spec__", "__path__"];
 /// Text that means something else in each file.
 const OWN_FILE: &[&str] = &[
-    "__name__",
-    "__file__",
-    "__doc__",
-    "__package__",
     "__module__",
     "__all__",
     "__getattr__(name",
@@ -58,6 +57,11 @@ const FILE_DIRECTIVES: &[&str] = &[
     "/* eslint-disable",
     "# mypy:",
 ];
+/// Exports that a web framework looks for in one file, so that the file says what they do.
+const ENTRY_POINTS: &str = "GET HEAD POST PUT PATCH DELETE OPTIONS action actions getServerSideProps getStaticPaths \
+    getStaticProps generateMetadata generateStaticParams load loader middleware";
+/// Text that prepares each Python test of its file.
+const TEST_SETUP: &[&str] = &["autouse", "def setup_function", "def setup_module", "def setUpModule"];
 /// Go builds a file whose name ends in one of these only for that system.
 const GO_SYSTEMS: &str = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 \
     windows zos 386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm test";
@@ -100,6 +104,7 @@ impl Across<'_> {
         self.files_agree(files)
             && self.owner_spans_files()
             && self.placed.iter().all(|&own| self.is_portable(own))
+            && self.is_tested_alike()
             && self.keeps_its_users()
             && self.loads_in_order()
             && self.names_keep_their_meaning()
@@ -133,6 +138,7 @@ impl Across<'_> {
             && Role::of(&from.path.as_str().into()) == Role::of(&to.path.as_str().into())
             && same(|code| code.path.ends_with(".d.ts").to_string() + code.path.rsplit('.').next().unwrap_or_default())
             && same(directives)
+            && !(from.family == Family::Rust && has_rival_traits(from, to))
             && (to.imports.wildcards.iter().all(is_known) || !from.family.has_modules() && self.only_gains_imports())
             && (from.family != Family::Python || from.imports.wildcards == to.imports.wildcards)
     }
@@ -162,13 +168,32 @@ impl Across<'_> {
         let is_variable = own.code.family == Family::JavaScript
             && own.is_constant()
             && !own.item().is_some_and(|item| words(own.code.source(item.declaration.clone())).any(|w| w == "const"));
+        let name = own.name().unwrap_or_default();
+        let is_entry_point = match own.code.family {
+            Family::JavaScript => ENTRY_POINTS.split(' ').any(|known| known == name),
+            Family::C | Family::Rust => name == "main",
+            _ => false,
+        };
         !own.runs()
+            && !is_entry_point
             && !is_variable
             && !holds(OWN_FILE)
+            && !OWN_NAMES.iter().any(|name| own.code.uses(name, own.slot().bytes.clone()))
             && (from.folder() == to.folder() || !holds(OWN_FOLDER))
             && !(own.code.family == Family::Python
                 && own.text().contains("global ")
                 && tokens.iter().any(|t| t.usage == Usage::Outer))
+    }
+
+    /// pytest finds a test by its file's name, and prepares it by its file and its folder.
+    fn is_tested_alike(&self) -> bool {
+        let [from, to] = self.placed.map(|own| own.code);
+        let is_plain = |code: &Code<'_>| {
+            let name = code.path.rsplit('/').next().unwrap_or_default();
+            (name.starts_with("test_") || name.ends_with("_test.py"))
+                && !TEST_SETUP.iter().any(|setup| code.text.as_str().contains(setup))
+        };
+        !self.placed[0].is_python_test() || from.folder() == to.folder() && is_plain(from) && is_plain(to)
     }
 
     /// Whether its own name means it wherever it did, and nowhere else.
@@ -206,9 +231,10 @@ impl Across<'_> {
                 || self.placed[0].code.imports.of(needed).iter().any(|old| old.at > self.placed[0].slot().bytes.end)
         };
         let is_used_elsewhere = own.code.uses(name, 0..start) || own.code.uses(name, own.slot().bytes.end..usize::MAX);
+        let may_be_called = is_used_elsewhere && !own.is_out_of_early_reach();
         let needs_it = |earlier: Placed<'_>| {
             let is_statement = earlier.item().is_none() && earlier.runs();
-            earlier.loads().contains(name) || is_used_elsewhere && (is_statement || earlier.may_reach_all())
+            earlier.loads().contains(name) || may_be_called && (is_statement || earlier.may_reach_all())
         };
         own.loads().into_iter().all(is_ready) && !own.siblings().take(own.index).any(needs_it)
     }
@@ -217,9 +243,25 @@ impl Across<'_> {
         let [old, new] = self.placed.map(|own| {
             let header = own.scope.owner.map_or(0..0, |owner| own.code.outline.items[owner].declaration.clone());
             let names = own.code.bare_names(own.slot().bytes.clone()).chain(own.code.bare_names(header));
-            names.filter(|(_, token)| token.usage != Usage::Declared).map(|(name, _)| name).collect::<BTreeSet<_>>()
+            // A test's parameters name its fixtures.
+            let is_test = own.is_python_test();
+            names
+                .filter(|(_, token)| is_test || token.usage != Usage::Declared)
+                .map(|(name, _)| name)
+                .collect::<BTreeSet<_>>()
         });
         old.intersection(&new).all(|name| self.keeps_meaning(name))
+    }
+
+    /// JavaScript cannot assign to an import, and `require` copies a variable and does not follow it.
+    fn parts_from_variable(&self, name: &str, bindings: [&Binding; 2]) -> bool {
+        let is_copied = self.placed.iter().zip(bindings).any(|(own, binding)| {
+            binding.is_import && !own.code.source(binding.at..own.code.text.as_str().len()).starts_with("import")
+        });
+        self.placed.iter().any(|own| {
+            let bytes = if is_copied { EVERYWHERE } else { own.slot().bytes.clone() };
+            own.code.family == Family::JavaScript && is_assigned(own.code, name, bytes)
+        })
     }
 
     fn keeps_meaning(&self, name: &str) -> bool {
@@ -233,6 +275,7 @@ impl Across<'_> {
         match (&old[..], &new[..]) {
             ([], []) => true,
             _ if is_rebound(from, name) || is_rebound(to, name) => false,
+            ([old], [new]) if old.is_import != new.is_import && self.parts_from_variable(name, [old, new]) => false,
             ([old], [new]) if new.is_guarded && !old.is_guarded => false,
             ([old], [new]) if !old.is_import && new.is_import && stays(old).is_some() => {
                 stays(old).is_some_and(|left| new.origin.is(&left.imports.module.join(name)))
@@ -259,6 +302,27 @@ fn shares_names(family: Family) -> bool {
 /// An import copies a Python variable, and does not follow it.
 fn is_rebound(code: &Code<'_>, name: &str) -> bool {
     code.named(name, EVERYWHERE).iter().any(|&token| code.tokens[token].usage == Usage::Outer)
+}
+
+fn is_assigned(code: &Code<'_>, name: &str, bytes: Range<usize>) -> bool {
+    code.named(name, bytes).iter().any(|&token| {
+        let (before, after) = (code.word(token.wrapping_sub(1)), code.word(token + 1));
+        let compares = matches!(after, "==" | "===" | "!=" | "!==" | "<=" | ">=");
+        code.tokens[token].usage == Usage::Free
+            && (after.ends_with('=') && !compares || [before, after].iter().any(|sign| matches!(*sign, "++" | "--")))
+    })
+}
+
+/// Whether two Rust files import different things under a name that one of them never writes again.
+/// That is a trait, and its methods come unnamed.
+fn has_rival_traits(from: &Code<'_>, to: &Code<'_>) -> bool {
+    from.imports.names().any(|name| {
+        let ([old], [new]) = (from.imports.of(name), to.imports.of(name)) else { return false };
+        old.is_import
+            && new.is_import
+            && !old.origin.is(&new.origin)
+            && [from, to].iter().any(|code| code.named(name, EVERYWHERE).len() == 1)
+    })
 }
 
 fn directives(code: &Code<'_>) -> String {

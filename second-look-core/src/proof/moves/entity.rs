@@ -51,6 +51,11 @@ impl<'c> Placed<'c> {
         self.item().is_some_and(|item| item.kind == EntityKind::Constant)
     }
 
+    pub fn is_python_test(self) -> bool {
+        self.code.family == Family::Python
+            && self.name().is_some_and(|name| name.starts_with("test") || name.starts_with("Test"))
+    }
+
     /// Whether it is a definition that has its rows to itself, and of a kind whose place may not count.
     pub fn can_move(self) -> bool {
         let (Some(item), code, kind) = (self.item(), self.code, self.slot().kind.as_str()) else { return false };
@@ -128,6 +133,33 @@ impl<'c> Placed<'c> {
             .filter(|(_, token)| token.usage != Usage::Declared && (is_eager || !token.is_deferred))
             .map(|(name, _)| name)
             .collect()
+    }
+
+    /// Whether nothing that loads before this Python definition can call it: all above it that leads
+    /// to it, however indirectly, is a function that merely gets defined.
+    pub fn is_out_of_early_reach(self) -> bool {
+        let code = self.code;
+        let above = || 0..self.slot().bytes.start;
+        let reflects = ["globals", "locals", "vars", "eval", "exec"].iter().any(|name| code.uses(name, above()))
+            || !code.named("modules", above()).is_empty();
+        if code.family != Family::Python || reflects {
+            return false;
+        }
+        let (mut waiting, mut seen) = (vec![self], BTreeSet::new());
+        while let Some(used) = waiting.pop() {
+            for &token in code.named(used.name().unwrap_or_default(), above()) {
+                let at = code.tokens[token].bytes().start;
+                let user = Self { index: self.scope.slots.partition_point(|slot| slot.bytes.end <= at), ..self };
+                if !seen.insert(user.index) {
+                    continue;
+                }
+                if user.slot().kind != "function_definition" || user.item().is_none() || user.runs() {
+                    return false;
+                }
+                waiting.push(user);
+            }
+        }
+        true
     }
 
     /// Whether loading it may run this file's own code, and so need anything in it.

@@ -74,7 +74,7 @@ pub(super) fn is_member_of(code: &Code<'_>, token: usize, homes: &[&Code<'_>], d
     let is_bare = code.tokens.get(receiver(token)).is_some_and(|receiver| receiver.usage == Usage::Free);
     match variable {
         "self" | "this" | "cls" | "Self" | "$this" if code.word(receiver(receiver(token)).wrapping_add(1)) != "." => {
-            is_inside
+            is_inside && !code.tokens[token].has_unknown_owner
         }
         _ => is_bare && (variable == class || is_of_class(code, receiver(token), class)),
     }

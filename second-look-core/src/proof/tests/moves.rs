@@ -115,6 +115,7 @@ fn moved_between(from: (&str, &str), to: (&str, &str), entity: &str) -> Vec<Stri
 }
 
 const PYTHON: &str = "def f():\n    return load()\n";
+const TEST: &str = "def test_f(db):\n    assert load()\n";
 const SCRIPT: &str = "export function f() {\n  return load();\n}\n";
 const GO: &str = "func f() {\n\trand.Int()\n}\n";
 const RUST: &str = "fn f() {\n    load();\n}\n";
@@ -124,6 +125,9 @@ fn a_move_to_a_file_with_the_same_names_is_confirmed() {
     let cases = [
         (("p/a.py", "from .io import load\n"), ("p/q/b.py", "from p.io import load\n"), PYTHON),
         (("src/p/a.py", "def load():\n    pass\n"), ("src/p/b.py", "from p.a import load\n"), PYTHON),
+        (("a.py", "x = 1\n"), ("b.py", "y = 1\n"), "def f(g):\n    return g.__name__\n"),
+        (("test_a.py", "x = 1\n"), ("test_b.py", "y = 1\n"), TEST),
+        (("a.js", "export let n = 0;\n"), ("b.js", "import { n } from './a';\n"), "function f() {\n  return n;\n}\n"),
         (("a.ts", "import { load } from './io';\n"), ("x/b.ts", "import { load } from '../io.js';\n"), SCRIPT),
         (("a.go", "package a\nimport \"math/rand\"\n"), ("b.go", "package a\nimport (\n\"math/rand\"\n)\n"), GO),
         (("src/a.rs", "use crate::io::{load, save};\n"), ("src/b.rs", "use super::io::load;\n"), RUST),
@@ -152,6 +156,23 @@ fn a_move_to_where_it_means_something_else_is_not_confirmed() {
         (("a.py", "class A:\n    x = 1\n"), ("b.py", "class A:\n    y = 1\n"), "    def f(self):\n        pass\n"),
         (("a.js", "const { load } = require('a');\n"), ("b.js", "const { load } = require('b');\n"), SCRIPT),
         (("a.js", "const { load } = a;\n"), ("b.js", "const { load } = b;\n"), SCRIPT),
+        (("a.js", "export let n = 0;\n"), ("b.js", "import { n } from './a';\n"), "function f() {\n  n += 1;\n}\n"),
+        (
+            ("a.js", "let n = 0;\nfunction g() {\n  n++;\n}\n"),
+            ("b.js", "const { n } = require('./a');\n"),
+            "function f() {\n  return n;\n}\n",
+        ),
+        (("tests/test_a.py", "x = 1\n"), ("tests/helpers.py", "y = 1\n"), TEST),
+        (("tests/a/test_a.py", "x = 1\n"), ("tests/b/test_b.py", "y = 1\n"), TEST),
+        (("test_a.py", "@fixture(autouse=True)\ndef g():\n    pass\n"), ("test_b.py", "y = 1\n"), TEST),
+        (
+            ("test_a.py", "@fixture\ndef db():\n    return 1\n"),
+            ("test_b.py", "@fixture\ndef db():\n    return 2\n"),
+            TEST,
+        ),
+        (("a/route.ts", "a();\n"), ("b/route.ts", "b();\n"), "export function GET() {\n  return 1;\n}\n"),
+        (("src/bin/a.rs", "fn a() {}\n"), ("src/bin/b.rs", "fn b() {}\n"), "fn main() {\n    go();\n}\n"),
+        (("src/a.rs", "use x::Ext;\n"), ("src/b.rs", "use y::Ext;\n"), "fn f(w: W) {\n    w.go();\n}\n"),
         (("a.js", "a();\n"), ("b.js", "'use server';\n"), SCRIPT),
         (("a.go", "package a\nimport \"crypto/rand\"\n"), ("b.go", "package a\nimport \"math/rand\"\n"), GO),
         (("a.go", "package a\n"), ("b_linux.go", "package a\n"), GO),
@@ -163,6 +184,21 @@ fn a_move_to_where_it_means_something_else_is_not_confirmed() {
         (("A.cs", "namespace N;\n"), ("B.cs", "namespace M;\n"), "class C {\n  int a;\n}\n"),
     ];
     check_all(cases, |(from, to, entity)| moved_between(from, to, entity).first().map(|_| format!("{from:?} {to:?}")));
+}
+
+#[test]
+fn a_function_may_land_below_calls_that_cannot_reach_it() {
+    let is_confirmed = |statement: &str| {
+        let above = format!("def g():\n    f()\ndef h():\n    g()\ndef other():\n    pass\n{statement}\n");
+        let (left, entered) = (format!("{REST}{PYTHON}"), format!("from a import f\n{above}"));
+        let landed = format!("{above}{PYTHON}");
+        let (base, head) = ([("a.py", &*left), ("b.py", &*entered)], [("a.py", REST), ("b.py", &*landed)]);
+        !Case::new(&base, &head).lines(MOVED).is_empty()
+    };
+    assert!(is_confirmed("other()"));
+    for statement in ["h()", "k = h\nk()", "@now\ndef k():\n    h()\nrun()", "globals()[name]()"] {
+        assert!(!is_confirmed(statement), "{statement}");
+    }
 }
 
 #[test]

@@ -18,10 +18,13 @@ fn the_uses_are_confirmed_and_the_declaration_is_not() {
             "class A:\n    def §(self):\n        pass\n    def g(self):\n        self.§()\ndef h():\n    a = A()\n    a.§()\n",
         ),
         ("a.js", "function f() {\n  const § = 1;\n  g(§);\n  return `${§}`;\n}\n"),
+        ("a.js", "class A {\n  §() {}\n  g() {\n    on(() => this.§());\n  }\n}\n"),
+        ("a.go", "package a\ntype § int\ntype T struct {\n\tn §\n}\n"),
         ("a.ts", "class A {\n  §() {}\n}\nfunction f(a: A) {\n  a.§();\n}\n"),
         ("a.go", "package a\nfunc f() {\n\t§, err := g()\n\th(§, err)\n}\n"),
         ("a.go", "package a\nfunc (c *C) §() {}\nfunc (c *C) g() {\n\tc.§()\n}\n"),
         ("a.rs", "fn f() {\n    let mut § = 1;\n    § += 1;\n    assert_eq!(§, 2);\n}\n"),
+        ("a.rs", "fn f(§: u8) {\n    assert!(!(vec![§].is_empty()));\n}\n"),
         ("a.rs", "impl A {\n    fn §() {}\n    fn g() {\n        Self::§();\n    }\n}\n"),
         ("A.java", "class A {\n  int §;\n  int f() {\n    return § + this.§;\n  }\n}\n"),
         ("A.cs", "class A {\n  void F(int §) {\n    G(§);\n  }\n}\n"),
@@ -52,6 +55,8 @@ fn what_may_change_behaviour_is_not_confirmed() {
         ("a.rs", "mod §;\nfn f() {\n    §::g();\n}\n"),
         ("a.py", "def f():\n    global §\n    § = 1\n    g(§)\n"),
         ("a.sh", "§=1\necho $§\n"),
+        ("test_a.py", "def test_a(§):\n    assert §.ok\n"),
+        ("conftest.py", "@pytest.fixture\ndef user(§):\n    return §.user\n"),
         // The new name was in use.
         ("a.py", "def f(fresh):\n    § = 1\n    return § + fresh\n"),
         ("a.py", "def §():\n    pass\ndef g(fresh):\n    §()\n"),
@@ -70,11 +75,21 @@ fn what_may_change_behaviour_is_not_confirmed() {
         ("a.py", "class A:\n    def §(self):\n        self.file.§()\n"),
         ("a.py", "class A:\n    def §(self):\n        pass\ndef g():\n    a = open()\n    a.§()\n"),
         ("a.py", "class A:\n    def §(self):\n        pass\nclass B(Other):\n    def g(self):\n        self.§()\n"),
+        ("a.js", "class A {\n  §() {}\n  g() {\n    on(function () {\n      this.§();\n    });\n  }\n}\n"),
+        ("a.js", "class A {\n  §() {}\n  g() {\n    return { k() {\n      this.§();\n    } };\n  }\n}\n"),
+        (
+            "A.java",
+            "class A {\n  void §() {}\n  void g() {\n    new T() { void k() {\n      this.§();\n    } };\n  }\n}\n",
+        ),
+        ("a.py", "def f(§, p):\n    match p:\n        case P(§=1):\n            pass\n"),
         // Its spelling shows.
+        ("a.go", "package a\ntype § int\ntype T struct {\n\t§\n}\n"),
         ("a.py", "def f(§):\n    g('§')\n    g(§=1)\n    return f'{§=}'\n"),
         ("a.js", "function f(§) {\n  return { § };\n}\n"),
         ("A.cs", "class A {\n  void F(int §) {\n    G(new { § });\n    G(nameof(§));\n  }\n}\n"),
         ("a.rs", "fn f(§: u8) {\n    stringify!(§);\n}\n"),
+        ("a.rs", "fn f(§: u8) {\n    println!(\"{}\", stringify!(§));\n}\n"),
+        ("a.rs", "fn f(§: u8) {\n    print_named!(§);\n}\n"),
     ];
     check_all(cases, |(path, text)| {
         let [base, head] = sides(text);
