@@ -208,6 +208,9 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
             is_plain: operator.is_some() && !is_choice && !(is_own_line && operator == Some(":")),
         });
     }
+    if let Some(bytes) = operator.and(fallback(rest)).and_then(|rest| quoted(text, offset(rest), is_open)) {
+        return Some(Given { bytes, is_plain: false });
+    }
     let start = offset(rest.trim_start_matches([' ', '\t']));
     if operator.is_none() && !(start > end && (name.starts_with("--") || line.ends_with("ENV "))) {
         return None;
@@ -227,6 +230,15 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
     let is_plain = !is_sentence && (source.has_bare_values || in_connection_string || is_variable || scheme > 0);
     let is_code = !is_whole_line && rest[length..].starts_with('(') || !is_plain && written.contains(['.', '[', ':']);
     (!is_code).then_some(Given { bytes: start..start + length, is_plain })
+}
+
+/// What stands in for a value that is looked up, as after `env.A ||` or `getenv("A",`.
+fn fallback(value: &str) -> Option<&str> {
+    let value = value.trim_start_matches(' ');
+    let (lookup, rest) = value.split_at(run(value, |c| c.is_ascii_alphanumeric() || "_.$[]()'\"".contains(c)));
+    let is_open_call = lookup.contains('(') && !lookup.contains(')') && lookup.to_ascii_lowercase().contains("env");
+    let signs: &[&str] = if is_open_call { &[","] } else { &["||", "??", "or "] };
+    signs.iter().find_map(|sign| rest.trim_start_matches(' ').strip_prefix(sign)).map(str::trim_start)
 }
 
 /// Skips a type, as in `: &'static str =` or ` string =`.

@@ -58,6 +58,8 @@ fn assignments_are_found_as_each_kind_of_file_writes_them() {
         ("a.py", "db_password: str = \"§\"  # was §"),
         ("a.py", "config['SECRET_KEY'] = b'§'"),
         ("a.py", "key = os.getenv('API_KEY', '§')"),
+        ("a.py", "password = os.environ.get('P', '§')"),
+        ("a.js", "const secret = process.env.S || '§';"),
         ("a.rs", "const API_KEY: &'static str =\n    \"§\";"),
         ("a.go", "var clientSecret string = `§`"),
         ("a.c", "#define AUTH_TOKEN \"§\""),
