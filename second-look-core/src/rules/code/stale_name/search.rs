@@ -219,10 +219,18 @@ impl<'a> Search<'a> {
             (Some(import), _) => self.is_taken_from_module(import, qualifier),
             (None, None) if self.family == "go" => user.path.parent() == self.home.parent(),
             (None, None) => is_home && !self.has_wildcard,
+            (None, Some(_)) if self.family == "rust" && self.has_whole_path(user.parsed.text.line(found.row)) => true,
             (None, Some(qualifier)) => {
                 user.parsed.imports().any(|import| names_module(import) && self.binds(import, qualifier))
             }
         }
+    }
+
+    /// Whether a line of Rust reaches the entity with no import, as `crate::cart::total` does.
+    fn has_whole_path(&self, line: &str) -> bool {
+        let end = format!("::{}::{}", self.module, self.lost.name);
+        let mut paths = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+        paths.any(|path| (path.starts_with("crate::") || path.starts_with("super::")) && path.ends_with(&end))
     }
 
     fn is_taken_from_module(&self, import: &str, qualifier: Option<&str>) -> bool {

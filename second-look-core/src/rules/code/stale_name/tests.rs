@@ -47,6 +47,7 @@ fn a_use_is_found_in_each_language() {
             "package b\nimport \"x/cart\"\nfunc pay() { cart.Total() }",
         ),
         (("src/cart.rs", " pub fn a() {}\n-pub fn total() {}"), "src/pay.rs", "use crate::cart::{a, total};"),
+        (("src/cart.rs", " pub fn a() {}\n-pub fn total() {}"), "src/pay.rs", "fn pay() { crate::cart::total() }"),
         (
             ("src/cart.rs", " pub fn a() {}\n-pub fn total() {}"),
             "src/main.rs",
