@@ -22,6 +22,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use names::is_lockfile;
 use rayon::prelude::*;
+pub(crate) use tampering::RULES;
 
 use self::comparison::{Comparison, Version};
 use self::formats::Format;

@@ -49,6 +49,8 @@ static INSTALL_SCRIPT: Rule = Rule {
     action: "Keep the package only if you trust its script, or install with scripts turned off.",
 };
 
+pub(crate) static RULES: &[&Rule] = &[&HASH_CHANGED, &HASH_REMOVED, &SOURCE_MOVED, &OTHER_PACKAGE, &INSTALL_SCRIPT];
+
 /// One finding, for all the packages that it is true of.
 pub(super) struct Found {
     pub rule: &'static Rule,

@@ -16,7 +16,7 @@ use whole::Whole;
 use crate::examined::{Examined, Trees};
 use crate::mentions::Mentions;
 use crate::outcome::{Hit, Outcome, Proven, Rule};
-use crate::{Cancel, Change, FileContent, Result, Side, noise, secrets};
+use crate::{Cancel, Change, FileContent, Result, Side, lockfile, noise, secrets};
 
 static CHECKS: &[&Check] = &[
     &test::deleted::CHECK,
@@ -48,10 +48,10 @@ impl Check {
     }
 }
 
-/// The names of the plain rules, but for those on lock files.
+/// The names of the plain rules.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     let checks = CHECKS.iter().map(|check| check.rule);
-    checks.chain(noise::RULES.iter().copied()).chain(secrets::rules()).map(|rule| rule.name)
+    checks.chain(noise::RULES.iter().chain(lockfile::RULES).copied()).chain(secrets::rules()).map(|rule| rule.name)
 }
 
 /// What one file showed.

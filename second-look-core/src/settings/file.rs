@@ -84,7 +84,7 @@ impl Reader {
         let shown = format!("rules-off.{key}");
         let name = plain(key.trim_end_matches(['*', '/']));
         let known: Vec<&str> = FAMILIES.iter().copied().chain(rules::names()).collect();
-        if known.contains(&name.as_str()) || name.starts_with("lockfile/") {
+        if known.contains(&name.as_str()) {
             let paths = self.globs(&shown, value);
             self.written.rules_off.push((name, paths));
         } else {

@@ -61,6 +61,7 @@ fn what_is_wrong_is_named_and_the_rest_is_used() {
         ("generated = ['a']", "under `[noise]`"),
         ("[rules-off]\nsecrets = ['a']", "the nearest is `secret`"),
         ("[rules-off]\n'noise/selfmarked' = ['a']", "the nearest is `noise/self-marked`"),
+        ("[rules-off]\n'lockfile/hash-change' = ['a']", "the nearest is `lockfile/hash-changed`"),
         ("exclude = [1]", "not this integer"),
         ("exclude = ['[a']", "`[a` is not a pattern"),
         ("noise = 1", "must be a table"),
