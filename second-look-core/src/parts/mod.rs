@@ -101,7 +101,7 @@ pub(crate) fn of_file<'a>(examined: &'a Examined<'a>, proved: &[Rows]) -> Vec<Dr
     let mut drafts: Vec<Draft<'a>> = groups
         .into_iter()
         .flat_map(|group| blocks::split(examined, group))
-        .map(|(group, block)| draft(examined, &matching, group, block))
+        .map(|(group, block)| draft(examined, &matching, &free, group, block))
         .collect();
     drafts.sort_by_key(|draft| {
         let in_head = |rows: &Rows| {
@@ -112,12 +112,23 @@ pub(crate) fn of_file<'a>(examined: &'a Examined<'a>, proved: &[Rows]) -> Vec<Dr
     drafts
 }
 
-fn draft<'a>(examined: &'a Examined<'a>, matching: &Matching, group: Group, block: Option<String>) -> Draft<'a> {
+fn draft<'a>(
+    examined: &'a Examined<'a>,
+    matching: &Matching,
+    free: &impl Fn(Side, u32) -> bool,
+    group: Group,
+    block: Option<String>,
+) -> Draft<'a> {
     let item = |owner: &Owner| &examined.outline(owner.side).items[owner.index];
+    // Of an entity that moved to another file and was edited, the declaration is proved to be the same.
+    let keeps_declaration = |owner: &Owner| {
+        let row = examined.file.text(owner.side).map_or(0, |text| text.row_of(item(owner).declaration.start));
+        block.is_some() || matching.counterpart(owner.side, owner.index).is_none() && !free(owner.side, row)
+    };
     let touched = |owner: &Owner| Touched {
         item: item(owner),
         was: matching.counterpart(owner.side, owner.index).map(|index| &examined.outline(Side::Base).items[index]),
-        change: if block.is_some() { EntityChange::Body } else { matching.change(owner.side, owner.index) },
+        change: if keeps_declaration(owner) { EntityChange::Body } else { matching.change(owner.side, owner.index) },
     };
     // What is in the head comes first, then what was removed.
     let in_order = |owners: &std::collections::BTreeSet<Owner>| {

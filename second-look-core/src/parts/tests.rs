@@ -171,3 +171,11 @@ fn a_file_of_very_many_possible_moves_says_that_they_were_not_checked() {
     let review = edited("a.py", &source(0), &source(1));
     assert!(review.parts.iter().flat_map(|part| &part.notes).any(|note| note.starts_with("moves were not looked for")));
 }
+
+#[test]
+fn a_function_that_moved_and_was_edited_is_neither_removed_nor_new() {
+    let function = |last: &str| format!("def total(items):\n    a = 1\n    b = 2\n    c = 3\n    return {last}\n");
+    let (old, new) = (format!("x = 1\n{}", function("a")), format!("y = 2\n{}", function("b")));
+    let review = reviewed(&[("a.py", &old), ("b.py", "y = 2\n")], &[("a.py", "x = 1\n"), ("b.py", &new)]);
+    assert_eq!(changes(&review), [("total", EntityChange::Body); 2]);
+}

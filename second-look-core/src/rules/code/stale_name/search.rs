@@ -163,10 +163,15 @@ impl<'a> Search<'a> {
         if !self.goes_by_module() {
             return *is_defined || *is_quoted && user.path == *self.home;
         }
+        // A package that takes a module's place hands on the names of its own modules.
+        let is_from_elsewhere = |import: &str| match self.family {
+            "python" => !self.is_taken_from_module(import, None),
+            _ => !imports_module(import, &self.module),
+        };
         let is_imported = uses
             .iter()
             .filter_map(|found| found.import.as_ref())
-            .any(|import| user.path == *self.home || !imports_module(import, &self.module));
+            .any(|import| user.path == *self.home || is_from_elsewhere(import));
         let is_dynamic = *is_quoted && user.parsed.text.as_str().contains("__getattr__");
         (user.path == *self.home || module_of(&user.path, self.family) == self.module)
             && (*is_defined || is_imported || is_dynamic)

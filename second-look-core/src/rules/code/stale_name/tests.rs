@@ -104,3 +104,14 @@ fn a_name_that_its_module_still_offers_is_not_stale() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_package_may_take_its_modules_place() {
+    let files = [
+        ("shop/cart.py", "-def total(): pass"),
+        ("shop/cart/__init__.py", "+from shop.cart.sums import total"),
+        ("shop/cart/sums.py", "+def total(items, tax, discount): return 0"),
+        ("pay.py", " from shop.cart import total"),
+    ];
+    assert_eq!(findings(RULE.name, &files), [""; 0]);
+}
