@@ -26,8 +26,6 @@ pub(crate) const FITTED: [Weight; COUNT] = [
     row("rewrites", 0.2, 0.48),
     row("block", -0.1, 1.95),
     row("repeats", -0.55, 0.24),
-    row("declarations", -0.3, 0.11),
-    row("file-bulk", -0.1, 3.63),
 ];
 
 // The rest are set by judgement, on the same scale, since mined defects label only added lines.

@@ -33,7 +33,7 @@ const ROWS_ABOVE: u32 = 50;
 const LONG: f32 = 16.0;
 
 /// How many traits a line has.
-pub(crate) const COUNT: usize = 11;
+pub(crate) const COUNT: usize = 9;
 
 /// One line's value for each of [`TRAITS`].
 pub(crate) type Values = [f32; COUNT];
@@ -43,7 +43,6 @@ struct Sample<'r> {
     line: &'r Line<'r>,
     edit: &'r Edit<'r>,
     depth: usize,
-    added_to_file: usize,
     around: &'r Surroundings<'r>,
 }
 
@@ -81,12 +80,6 @@ fn damped(count: usize) -> f32 {
 
 fn lines(values: &mut dyn Iterator<Item = f32>) -> u32 {
     values.filter(|&value| value > 0.0).count() as u32
-}
-
-/// As [`lines`], but none unless they are most of the part.
-fn majority(values: &mut dyn Iterator<Item = f32>) -> u32 {
-    let (with, all) = values.fold((0, 0), |(with, all), value| (with + u32::from(value > 0.0), all + 1));
-    if with * 2 > all { with } else { 0 }
 }
 
 fn most(values: &mut dyn Iterator<Item = f32>) -> u32 {
@@ -157,28 +150,15 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
         sum: lines,
         text: |count, s| format!("{count} line{s} repeated in this change"),
     },
-    Trait {
-        key: "declarations",
-        read: |sample| flag(sample.line.has(DECLARATIONS)),
-        sum: majority,
-        text: |count, s| format!("mostly declarations ({count} line{s})"),
-    },
-    Trait {
-        key: "file-bulk",
-        read: |sample| damped(sample.added_to_file),
-        sum: |values| Some(most(values)).filter(|&size| size >= 100).unwrap_or(0),
-        text: |size, _| format!("among {size} lines added to its file"),
-    },
 ];
 
 /// The traits of each added line that says something, by row. Imports and lone brackets do not.
 pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<(u32, Values)> {
     let outline = reading.examined.outline(Side::Head);
-    let added_to_file = reading.examined.file.changed_count(Side::Head) as usize;
     let (mut found, mut nesting) = (Vec::new(), Nesting::default());
     for edit in &reading.edits {
         for line in edit.added.iter().filter(|line| line.says_something() && !outline.is_import(line.row)) {
-            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), added_to_file, around };
+            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), around };
             found.push((line.row, TRAITS.each_ref().map(|one| (one.read)(&sample))));
         }
     }
