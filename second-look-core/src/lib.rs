@@ -61,4 +61,5 @@ pub use model::{
 pub use options::Options;
 pub use path::RepoPath;
 pub use pipeline::{review, snapshot_id};
+pub use secrets::mask_secrets;
 pub use snapshot::{ContentId, Entry, EntryKind, MemorySnapshot, Snapshot};

@@ -99,7 +99,7 @@ impl Client {
         self.commit_id(self.get::<Comparison>(url, &what)?.merge_base_commit.sha, &what)
     }
 
-    fn repository_endpoint(&self, repository: &RepositoryName, path: &str, query: &str) -> reqwest::Url {
+    pub(crate) fn repository_endpoint(&self, repository: &RepositoryName, path: &str, query: &str) -> reqwest::Url {
         self.endpoint(["repos", repository.owner(), repository.name()].into_iter().chain(path.split('/')), query)
     }
 

@@ -109,6 +109,12 @@ impl Secret {
     }
 }
 
+/// `text` with each secret's value replaced by `[redacted]`, and the same lines. It is for text from
+/// outside the change, such as a log, in which a value may stand without quotes.
+pub fn mask_secrets(text: &str) -> Cow<'_, str> {
+    mask(Some(&"log".into()), text)
+}
+
 /// `text` with each secret's value replaced, and the same lines. `path` is the file that it is all of,
 /// if any.
 pub(crate) fn mask<'a>(path: Option<&RepoPath>, text: &'a str) -> Cow<'a, str> {

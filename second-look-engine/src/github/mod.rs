@@ -6,7 +6,7 @@ mod process;
 mod target;
 
 use second_look_core::{Change, Repository, Target};
-use second_look_github::{Client, PullRequest, State};
+use second_look_github::{Client, PullRequest, Server, State};
 
 use self::hosts::Hosts;
 use crate::context::Context;
@@ -24,18 +24,8 @@ pub(crate) fn change(
     let Some(target) = target::recognise(name, repository)? else { return Ok(None) };
     let hosts = Hosts::read(context.environment)?;
     let name = target.name(repository, &hosts)?;
-    let route = hosts.route(name.repository().server());
     context.control.progress(Progress::new(Stage::Fetching, 0, 0));
-
-    let listener = context.control.clone();
-    let mut client = Client::new(route.server.clone())?
-        .cancel(context.control.cancel.clone())
-        .notes(move |note| listener.note(note));
-    let token = route.token(token, context)?;
-    let advice = route.advice(token.as_ref(), context.environment);
-    if let Some(token) = token {
-        client = client.token(token);
-    }
+    let Connection { client, advice } = connect(name.repository().server(), token, context)?;
     let read = client.pull_request(&name).and_then(|pull| Ok((client.merge_base(&pull)?, pull)));
     let (base, pull) = read.map_err(|error| advised(error.into(), advice))?;
 
@@ -45,6 +35,25 @@ pub(crate) fn change(
     };
     let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
     Ok(Some(change.title(pull.title).author(pull.author).description(pull.description).url(pull.url)))
+}
+
+/// A client with the token that is meant for its server.
+pub(crate) struct Connection {
+    pub client: Client,
+    /// How to give a token, or a better one, for [`advised`].
+    pub advice: Option<String>,
+}
+
+/// Readies a client for `server`, or for the default one. It makes no request.
+pub(crate) fn connect(server: Option<&Server>, token: Option<&Token>, context: &Context<'_>) -> Result<Connection> {
+    let route = Hosts::read(context.environment)?.route(server);
+    let listener = context.control.clone();
+    let client = Client::new(route.server.clone())?
+        .cancel(context.control.cancel.clone())
+        .notes(move |note| listener.note(note));
+    let token = route.token(token, context)?;
+    let advice = route.advice(token.as_ref(), context.environment);
+    Ok(Connection { client: token.into_iter().fold(client, Client::token), advice })
 }
 
 fn compared(pull: &PullRequest, base: &str) -> String {
@@ -58,7 +67,7 @@ fn compared(pull: &PullRequest, base: &str) -> String {
 }
 
 /// Adds how to give a token, where that could help.
-fn advised(mut error: Error, advice: Option<String>) -> Error {
+pub(crate) fn advised(mut error: Error, advice: Option<String>) -> Error {
     if let (Some(advice), ErrorKind::Denied | ErrorKind::NotFound | ErrorKind::RateLimited) = (advice, error.kind) {
         error.message = format!("{}. {advice}", error.message);
     }

@@ -1,5 +1,6 @@
 //! Requests to one server's REST API: redirects, retries, rate limits and paging.
 
+mod graphql;
 mod refusal;
 mod reply;
 
@@ -128,7 +129,7 @@ impl Client {
         Err(Error::Refused(format!("{what} fill more than {PAGES} pages. Name the one that you want")))
     }
 
-    /// Sends a request until it succeeds or cannot. Only a `GET` is repeated after a failure that
+    /// Sends a request until it succeeds or cannot. Only a read is repeated after a failure that
     /// leaves open whether the server carried it out.
     fn send(&self, method: Method, mut url: Url, body: Option<&serde_json::Value>, what: &str) -> Result<Reply> {
         let (mut failures, mut limits, mut redirects) = (0, 0, 0);
@@ -164,7 +165,8 @@ impl Client {
                     format!("it answered {}", reply.status)
                 }
             };
-            if method != Method::GET || failures == RETRIES || wait > patience {
+            let is_read = method == Method::GET || body.is_some_and(graphql::is_query);
+            if !is_read || failures == RETRIES || wait > patience {
                 return Err(Error::Unavailable(format!(
                     "could not get {what} from {}: {}. Check the network, the proxy variables and GitHub's \
                      status, then try again",

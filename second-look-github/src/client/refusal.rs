@@ -69,7 +69,7 @@ impl Client {
         ))
     }
 
-    fn quote(&self, text: &str) -> String {
+    pub(super) fn quote(&self, text: &str) -> String {
         redact(self.token.as_ref(), text).trim().trim_end_matches('.').chars().take(QUOTED_CHARACTERS).collect()
     }
 }

@@ -4,9 +4,12 @@
 //! `scripts/install/github-api.sh` installs. A mismatch fails the test when the stand-in is dropped.
 //!
 //! To serve another operation, list it in `scripts/install/github-api.js` and answer it in `rest.rs`.
+//! A GraphQL operation gets a handler, which `graphql.rs` lists.
 
+mod context;
 mod fault;
 mod git;
+mod graphql;
 mod http;
 mod openapi;
 mod rest;
@@ -87,7 +90,8 @@ impl GitHub {
         self.edit(name, |hosted| edit(hosted.pulls.get_mut(&number).unwrap()));
     }
 
-    /// Answers GraphQL requests that carry the token with what `answer` makes of their JSON body.
+    /// Answers GraphQL requests that carry the token with what `answer` makes of their JSON body, in
+    /// place of the handlers and unchecked.
     pub fn graphql(&self, answer: impl FnMut(&serde_json::Value) -> serde_json::Value + Send + 'static) {
         self.server.world().graphql = Some(Box::new(answer));
     }

@@ -58,7 +58,11 @@ fn graphql(world: &mut World, request: &Request, authorized: bool) -> Result<Rep
         return Ok(Reply::error(401, "This endpoint requires you to be authenticated."));
     }
     let body = serde_json::from_slice(&request.body).map_err(|error| error.to_string())?;
-    Ok(Reply::json(200, &world.graphql.as_mut().ok_or("the test expects no GraphQL")?(&body)))
+    let reply = match &mut world.graphql {
+        Some(answer) => answer(&body),
+        None => super::graphql::answer(world, body)?,
+    };
+    Ok(Reply::json(200, &reply))
 }
 
 fn operate(world: &World, request: &Request, call: &Call, authorized: bool) -> Result<Answer, String> {
