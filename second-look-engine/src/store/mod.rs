@@ -1,0 +1,72 @@
+//! The data folder: the reviewer's own work, kept between commands.
+//!
+//! `recent.json` lists the subjects, and each subject has a folder of named files. What a release
+//! writes must open in every later one: a field is only ever added, with a default. If an older
+//! release would lose work by dropping that field, [`file::VERSION`] goes up too.
+
+mod file;
+mod findings;
+mod keys;
+mod names;
+mod recent;
+mod saved;
+mod subject;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::file::Lock;
+pub use self::findings::SetAsideAs;
+pub(crate) use self::keys::Keys;
+pub use self::recent::Which;
+pub(crate) use self::saved::{Origin, Saved};
+pub(crate) use self::subject::{Place, Subject};
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) struct Store {
+    root: Option<PathBuf>,
+}
+
+impl Store {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self { root }
+    }
+
+    /// A subject's file, or the default if there is none. It takes no lock and writes nothing.
+    pub fn read<T: DeserializeOwned + Default>(&self, subject: &Subject, name: &str) -> Result<T> {
+        if self.root.is_none() {
+            return Ok(T::default());
+        }
+        file::read(&self.path(subject, name)?)
+    }
+
+    /// Reads, edits and replaces a subject's file under that file's lock. If `edit` or the write fails,
+    /// the file is as it was. A value that equals the default is stored as no file.
+    pub fn update<T, R>(&self, subject: &Subject, name: &str, edit: impl FnOnce(&mut T) -> Result<R>) -> Result<R>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        file::update(&self.path(subject, name)?, edit)
+    }
+
+    /// A lock for longer work, which ends when it is dropped or the process dies. `name` must not be
+    /// that of a file that the work updates.
+    pub fn lock(&self, subject: &Subject, name: &str) -> Result<Lock> {
+        file::lock(&self.path(subject, name)?)
+    }
+
+    fn path(&self, subject: &Subject, name: &str) -> Result<PathBuf> {
+        Ok(self.folder(subject)?.join(format!("{name}.json")))
+    }
+
+    fn folder(&self, subject: &Subject) -> Result<PathBuf> {
+        Ok(self.root()?.join("subjects").join(subject.key()))
+    }
+
+    fn root(&self) -> Result<&Path> {
+        let message = "there is no home folder to keep reviews in. Choose a folder with SECOND_LOOK_DATA_DIR";
+        self.root.as_deref().ok_or_else(|| Error::new(ErrorKind::Io, message))
+    }
+}

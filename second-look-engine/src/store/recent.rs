@@ -1,0 +1,133 @@
+//! The subjects in the order that they were reviewed: how a command finds one, and which are forgotten.
+
+use std::fs;
+use std::path::PathBuf;
+
+use second_look_github::{PullRequestName, Server};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Saved, Store, Subject, file};
+use crate::context::Context;
+use crate::{Error, ErrorKind, Result, local};
+
+/// Subjects that were reviewed longer ago than this many others are forgotten.
+const SUBJECTS: usize = 300;
+
+/// The files that go with a forgotten subject. Any other, such as pending comments, keeps all of it.
+const FORGETTABLE: [&str; 5] = [super::saved::FILE, super::findings::FILE, "marks", "looks", "context"];
+
+/// Names a saved review. The default is the last one made from this folder's repository, or else
+/// the last of all.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Which {
+    /// A pull request in any of its forms, a local branch, or a target as it was given to the review.
+    pub of: Option<String>,
+    /// The repository, or any folder in it. The default is the current folder.
+    pub repo: Option<PathBuf>,
+}
+
+impl Which {
+    /// The last review.
+    pub fn last() -> Self {
+        Self::default()
+    }
+
+    /// The last review of this target.
+    pub fn of(target: impl Into<String>) -> Self {
+        Self { of: Some(target.into()), repo: None }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Recent {
+    subject: Subject,
+    /// The repository that the review was made from.
+    from: Option<Place>,
+    /// The revision or range, as it was given.
+    named: Option<String>,
+}
+
+impl Store {
+    /// The saved review that a command means. It uses no network.
+    pub fn find(&self, which: &Which, context: &Context<'_>) -> Result<Saved> {
+        let here = match local::open(which.repo.as_deref(), context) {
+            Err(error) if which.repo.is_some() => return Err(error),
+            opened => opened.ok().map(|repository| Place::of(&repository)),
+        };
+        let mut all: Vec<Recent> = file::read(&self.recent()?)?;
+        let of = which.of.as_deref().map(str::trim);
+        all.retain(|recent| of.is_none_or(|of| recent.answers_to(of, here.as_ref())));
+        let own = all.iter().find(|recent| here.is_some() && recent.from == here);
+        if let (Some(of), None, [first, others @ ..]) = (of, own, &all[..])
+            && let Some(other) = others.iter().find(|other| other.subject.key() != first.subject.key())
+        {
+            let message = format!("{of} could be {} or {}. Give the pull request's URL", first.subject, other.subject);
+            return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        let saved = own.or(all.first()).map(|recent| self.saved(&recent.subject)).transpose()?.flatten();
+        saved.ok_or_else(|| {
+            let message = match of {
+                Some(of) => format!("no review of {of} is saved. Run `second-look review {of}` first"),
+                None => "no review is saved. Run `second-look review` first".to_owned(),
+            };
+            Error::new(ErrorKind::NotFound, message)
+        })
+    }
+
+    pub(super) fn put_first(&self, subject: &Subject, from: Option<Place>, named: Option<String>) -> Result<()> {
+        file::update(&self.recent()?, |all: &mut Vec<Recent>| {
+            all.retain(|recent| recent.subject != *subject || recent.from != from);
+            all.insert(0, Recent { subject: subject.clone(), from, named });
+            for old in all.split_off(all.len().min(SUBJECTS)) {
+                let key = old.subject.key();
+                if all.iter().all(|recent| recent.subject.key() != key) && !self.forget(&old.subject) {
+                    all.push(old);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Deletes a subject's folder, unless it holds unsent work or a file that this release cannot read.
+    fn forget(&self, subject: &Subject) -> bool {
+        let Ok(folder) = self.folder(subject) else { return false };
+        let Ok(entries) = fs::read_dir(&folder) else { return !folder.exists() };
+        let can_go = |path: PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
+            Some("lock" | "draft") => true,
+            Some("json") => {
+                FORGETTABLE.iter().any(|name| path.file_stem() == Some(name.as_ref()))
+                    && file::read::<IgnoredAny>(&path).is_ok()
+            }
+            _ => false,
+        };
+        entries.into_iter().all(|entry| entry.is_ok_and(|entry| can_go(entry.path())))
+            && fs::remove_dir_all(folder).is_ok()
+    }
+
+    fn recent(&self) -> Result<PathBuf> {
+        Ok(self.root()?.join("recent.json"))
+    }
+}
+
+impl Recent {
+    fn answers_to(&self, of: &str, here: Option<&Place>) -> bool {
+        match &self.subject {
+            Subject::Local { branch, .. } => {
+                self.from.as_ref() == here && [branch, &self.named].iter().any(|name| name.as_deref() == Some(of))
+            }
+            Subject::PullRequest { api, repository, number } => match of.parse::<PullRequestName>() {
+                Ok(name) => {
+                    // As in a review, a server on loopback takes the place of any other.
+                    let is_ours = |named| Server::at_api(api).is_ok_and(|ours| ours.is_loopback() || ours.is_same_as(named));
+                    name.number() == *number
+                        && name.repository().to_string().eq_ignore_ascii_case(repository)
+                        && name.repository().server().is_none_or(is_ours)
+                }
+                Err(_) => of.strip_prefix('#').unwrap_or(of) == number.to_string(),
+            },
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A subject's last review, and the way back to its lines.
+
+use std::path::PathBuf;
+
+use second_look_core::{Change, Target as Local};
+use serde::{Deserialize, Serialize};
+
+use super::{Keys, Place, Store, Subject};
+use crate::context::Context;
+use crate::{Error, ErrorKind, Result, Review, Source, Target, local};
+
+pub(super) const FILE: &str = "review";
+
+/// A review as it was shown. It holds no line of the change.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    pub subject: Subject,
+    /// The working tree that it was made in, or else the folder.
+    pub folder: String,
+    pub origin: Origin,
+    /// With every finding, even those that are set aside. A list number is a place in this, from 1.
+    pub review: Review,
+    pub keys: Keys,
+}
+
+/// Where a saved review's lines are.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum Origin {
+    /// The review's base and head commits, in the reviewer's repository or in the cache.
+    Commits { repository: String },
+    Staged,
+    Worktree,
+    Paths { paths: Vec<String> },
+    PatchFile { path: String },
+    /// A patch that was handed over. It is not kept, since it may hold a secret.
+    Patch,
+}
+
+impl Saved {
+    /// The change as it can be read now, with no network. Unless its origin is commits, it may have
+    /// moved on; `excerpts` refuses a file that has.
+    pub fn change(&self, context: &Context<'_>) -> Result<Change> {
+        let in_folder = |target: Local| {
+            let repository = local::open(Some(self.folder.as_ref()), context)?;
+            local::change(&repository, &target, context)
+        };
+        let change = match &self.origin {
+            Origin::Commits { repository } => local::open(Some(repository.as_ref()), context).and_then(|repository| {
+                let ends: Vec<&str> = self.review.base.iter().chain(&self.review.head).map(String::as_str).collect();
+                local::change(&repository, &Local::Revision(ends.join("..")), context)
+            }),
+            Origin::Staged => in_folder(Local::Staged),
+            Origin::Worktree => in_folder(Local::Worktree),
+            Origin::Paths { paths } => in_folder(Local::Paths(paths.iter().map(PathBuf::from).collect())),
+            Origin::PatchFile { path } => {
+                let mut source = Source::new(Target::PatchFile { path: path.into() });
+                source.repo = local::open(Some(self.folder.as_ref()), context).ok().map(|_| (&self.folder).into());
+                source.locate(context).map(|located| located.change)
+            }
+            Origin::Patch => Err(Error::new(ErrorKind::Stale, "a patch from stdin is not kept")),
+        };
+        change.map_err(|error| match error.kind {
+            ErrorKind::Cancelled => error,
+            _ => {
+                let cause = error.message.split([';', '\n']).next().unwrap_or_default();
+                let message = format!("the saved review's lines are no longer at hand: {cause}. Review the change again");
+                Error::new(ErrorKind::Stale, message)
+            }
+        })
+    }
+}
+
+impl Store {
+    /// A subject's last review.
+    pub fn saved(&self, subject: &Subject) -> Result<Option<Saved>> {
+        let saved: Option<Saved> = self.read(subject, FILE)?;
+        let fits = |Saved { review, keys, .. }: &Saved| {
+            (keys.parts.len(), keys.findings.len()) == (review.parts.len(), review.findings.len())
+        };
+        if saved.as_ref().is_some_and(|saved| !fits(saved)) {
+            let message = format!("{} is damaged. Review the change again", self.path(subject, FILE)?.display());
+            return Err(Error::new(ErrorKind::Io, message));
+        }
+        Ok(saved)
+    }
+
+    /// Makes this the last review, of its subject and of the repository that it was made from.
+    pub fn save(&self, saved: &Saved, from: Option<Place>, named: Option<String>) -> Result<()> {
+        let mut timeless = saved.clone();
+        // Without its timings, the review of an unchanged change needs no write.
+        timeless.review.timings = Default::default();
+        self.update(&saved.subject, FILE, |file: &mut Option<Saved>| {
+            *file = Some(timeless);
+            Ok(())
+        })?;
+        self.put_first(&saved.subject, from, named)
+    }
+}

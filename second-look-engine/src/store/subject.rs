@@ -1,0 +1,87 @@
+//! What a review is of, whatever its commits are today.
+
+use std::fmt;
+use std::path::Path;
+
+use second_look_core::Repository;
+use second_look_github::{PullRequestName, Server};
+use serde::{Deserialize, Serialize};
+
+use super::keys::digest;
+use crate::{Error, ErrorKind, Result};
+
+/// Marks, looks and comments belong to one of these.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum Subject {
+    PullRequest {
+        /// The address of the server's API.
+        api: String,
+        /// `owner/name`, as GitHub spells it.
+        repository: String,
+        number: u64,
+    },
+    Local {
+        /// A [`Place`], or for a patch outside any repository, the current folder.
+        repository: String,
+        /// `None` if `HEAD` is detached.
+        branch: Option<String>,
+    },
+}
+
+impl Subject {
+    /// For a name that a server gave, and so one that says which server.
+    pub fn of_pull_request(name: &PullRequestName) -> Self {
+        let server = name.repository().server().cloned().unwrap_or_else(Server::github_com);
+        let repository = name.repository().to_string();
+        Self::PullRequest { api: server.api_url().to_owned(), repository, number: name.number() }
+    }
+
+    /// The pull request's server and name. The error says that a local change has neither.
+    pub fn pull_request(&self) -> Result<(Server, PullRequestName)> {
+        let Self::PullRequest { api, .. } = self else {
+            let next = "Review a pull request first, or name one with --of";
+            return Err(Error::new(ErrorKind::Invalid, format!("this review is of {self}, not a pull request. {next}")));
+        };
+        Ok((Server::at_api(api)?, self.to_string().parse()?))
+    }
+
+    /// The name of its folder. Stored folders are found by it, so it never changes.
+    pub(super) fn key(&self) -> String {
+        match self {
+            Self::PullRequest { api, repository, number } => {
+                let host = Server::at_api(api).map_or_else(|_| api.clone(), |server| server.host().to_owned());
+                format!("pull-{number}-{}", digest([host.to_lowercase(), repository.to_lowercase()]))
+            }
+            Self::Local { repository, branch } => {
+                format!("local-{}", digest([repository.as_str(), branch.as_deref().unwrap_or_default()]))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PullRequest { repository, number, .. } => write!(out, "{repository}#{number}"),
+            Self::Local { branch: Some(branch), .. } => write!(out, "the local branch {branch}"),
+            Self::Local { branch: None, .. } => write!(out, "a local change"),
+        }
+    }
+}
+
+/// A local repository, by the git folder that all its worktrees share.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Place(pub String);
+
+impl Place {
+    pub fn of(repository: &Repository) -> Self {
+        let own = repository.git_dir();
+        let shared = std::fs::read_to_string(own.join("commondir")).map(|path| own.join(path.trim_end()));
+        Self::at(shared.as_deref().unwrap_or(own))
+    }
+
+    pub fn at(folder: &Path) -> Self {
+        Self(folder.canonicalize().as_deref().unwrap_or(folder).to_string_lossy().into_owned())
+    }
+}
