@@ -4,6 +4,7 @@ mod arguments;
 mod render;
 mod review;
 mod terminal;
+mod which;
 
 use std::process::ExitCode;
 

@@ -1,11 +1,13 @@
 //! What the code behind one request may use.
 
 use crate::cache::Cache;
+use crate::store::Store;
 use crate::{Control, Environment};
 
 /// The engine's surroundings, and the caller's hold on this request.
 pub(crate) struct Context<'a> {
     pub environment: &'a Environment,
     pub cache: &'a Cache,
+    pub store: &'a Store,
     pub control: &'a Control,
 }

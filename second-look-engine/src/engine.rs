@@ -8,6 +8,7 @@ use crate::cache::{Area, Cache};
 use crate::context::Context;
 use crate::open::OpenReviews;
 use crate::source::Located;
+use crate::store::Store;
 use crate::{Control, Environment, Error, ErrorKind, Excerpt, Overrides, Part, Result, Settings, Source};
 use crate::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 
@@ -16,6 +17,7 @@ pub struct Engine {
     environment: Environment,
     settings: Settings,
     cache: Cache,
+    store: Store,
     open: OpenReviews,
 }
 
@@ -25,7 +27,8 @@ impl Engine {
     pub fn new(environment: Environment, overrides: Overrides) -> Result<Self> {
         let settings = Settings::read(&environment, overrides)?;
         let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
-        Ok(Self { environment, settings, cache, open: OpenReviews::default() })
+        let store = Store::new(settings.data_dir.clone());
+        Ok(Self { environment, settings, cache, store, open: OpenReviews::default() })
     }
 
     /// The settings in force.
@@ -44,7 +47,7 @@ impl Engine {
 
     /// Reviews a change. The 16 reviews that were used last stay open for requests that name one.
     pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
-        let Located { change, root } = request.source.locate(&self.context(control))?;
+        let Located { change, root, .. } = request.source.locate(&self.context(control))?;
         let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
         // The result is the same without the index, so a cache that cannot be written is no failure.
         if let Ok(folder) = self.cache.area(Area::Index) {
@@ -81,8 +84,8 @@ impl Engine {
         )
     }
 
-    fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { environment: &self.environment, cache: &self.cache, control }
+    pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
+        Context { environment: &self.environment, cache: &self.cache, store: &self.store, control }
     }
 }
 

@@ -27,6 +27,7 @@ mod messages;
 mod open;
 mod settings;
 mod source;
+mod store;
 mod token;
 
 pub use control::{Control, Event};
@@ -41,4 +42,5 @@ pub use second_look_core::{
 };
 pub use settings::{Overrides, Settings};
 pub use source::{Source, Target};
+pub use store::{SetAsideAs, Which};
 pub use token::Token;

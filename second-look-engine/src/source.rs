@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use second_look_core::{Change, Target as Local};
+use second_look_core::{Change, Repository, Target as Local};
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
@@ -99,6 +99,10 @@ fn read_patch(reader: std::io::Result<impl Read>, name: &str) -> Result<Vec<u8>>
 pub(crate) struct Located {
     pub change: Change,
     pub root: Option<PathBuf>,
+    /// The repository that the request was made in.
+    pub repository: Option<Repository>,
+    /// Set if the target is a pull request.
+    pub pull: Option<github::Opened>,
 }
 
 impl Source {
@@ -130,10 +134,14 @@ impl Source {
         let at_hand = repository.as_ref().ok();
         let root = at_hand.and_then(local::root).map(Path::to_owned);
         let local = |target: Local| local::change(repository.as_ref().map_err(Error::clone)?, &target, context);
+        let mut pull = None;
         let change = match &self.target {
             Target::Auto => local(Local::Auto)?,
             Target::Named { name } => match github::change(name, at_hand, self.token.as_ref(), context)? {
-                Some(pull_request) => pull_request,
+                Some((change, opened)) => {
+                    pull = Some(opened);
+                    change
+                }
                 None => local(Local::Revision(name.clone()))?,
             },
             Target::Staged => local(Local::Staged)?,
@@ -149,7 +157,7 @@ impl Source {
                 local::patch(&read_patch(file, &format!("the patch {}", path.display()))?, at_hand)?
             }
         };
-        Ok(Located { change, root })
+        Ok(Located { change, root, repository: repository.ok(), pull })
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn change(
     repository: Option<&Repository>,
     token: Option<&Token>,
     context: &Context<'_>,
-) -> Result<Option<Change>> {
+) -> Result<Option<(Change, Opened)>> {
     let Some(target) = target::recognise(name, repository)? else { return Ok(None) };
     let hosts = Hosts::read(context.environment)?;
     let name = target.name(repository, &hosts)?;
@@ -29,12 +29,32 @@ pub(crate) fn change(
     let read = client.pull_request(&name).and_then(|pull| Ok((client.merge_base(&pull)?, pull)));
     let (base, pull) = read.map_err(|error| advised(error.into(), advice))?;
 
-    let holder = match repository.filter(|repository| repository.holds(&base, &pull.head)) {
-        Some(clone) => clone.clone(),
-        None => fetch::into_cache(&client, &pull, &[&base, &pull.head], context)?,
-    };
+    let holder = holder(&client, &pull, &base, repository, context)?;
     let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
-    Ok(Some(change.title(pull.title).author(pull.author).description(pull.description).url(pull.url)))
+    let change = change.title(&pull.title).author(&pull.author).description(&pull.description).url(&pull.url);
+    Ok(Some((change, Opened { client, pull, holder })))
+}
+
+/// A pull request that has been read.
+pub(crate) struct Opened {
+    pub client: Client,
+    pub pull: PullRequest,
+    /// The repository that holds its commits.
+    pub holder: Repository,
+}
+
+/// The reviewer's clone if it has `base` and the head, or else the cache, once it has them.
+pub(crate) fn holder(
+    client: &Client,
+    pull: &PullRequest,
+    base: &str,
+    clone: Option<&Repository>,
+    context: &Context<'_>,
+) -> Result<Repository> {
+    match clone.filter(|clone| clone.holds(base, &pull.head)) {
+        Some(clone) => Ok(clone.clone()),
+        None => fetch::into_cache(client, pull, &[base, &pull.head], context),
+    }
 }
 
 /// A client with the token that is meant for its server.

@@ -4,7 +4,7 @@ mod git;
 
 use std::path::{Path, PathBuf};
 
-use second_look_core::{Change, Repository, Target};
+use second_look_core::{Change, Fallback, Repository, Target};
 
 use self::git::Git;
 use crate::cache::Area;
@@ -44,6 +44,18 @@ fn ambient_index(repository: &Repository, environment: &Environment) -> Option<P
 /// The root of the working tree, if there is one.
 pub(crate) fn root(repository: &Repository) -> Option<&Path> {
     repository.work_dir()
+}
+
+/// The branch that is checked out, if one is.
+pub(crate) fn branch(repository: &Repository, context: &Context<'_>) -> Option<String> {
+    let head = std::fs::read(repository.git_dir().join("HEAD")).ok()?;
+    let mut name = String::from_utf8_lossy(&head).trim().strip_prefix("ref: ")?.to_owned();
+    // A reftable leaves only this in the file.
+    if name == "refs/heads/.invalid" {
+        let git = Git { environment: context.environment.clone(), cache: Err(String::new()) };
+        name = git.symbolic_target(repository.git_dir(), "HEAD").ok()??;
+    }
+    name.strip_prefix("refs/heads/").map(str::to_owned)
 }
 
 /// The change that a local target names.

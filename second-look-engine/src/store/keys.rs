@@ -94,7 +94,10 @@ fn of_findings(change: &Change, review: &Review, files: &Files<'_>) -> Vec<Strin
         let file = finding.path.as_ref().and_then(|path| files.get(path)).filter(|_| alike > 1);
         let line = file.zip(finding.side).zip(finding.line).and_then(|((file, side), line)| {
             let lines = read.entry((&file.path, side)).or_insert_with(|| {
-                content(change, file, side).split(|&byte| byte == b'\n').map(|line| digest([line.trim_ascii()])).collect()
+                content(change, file, side)
+                    .split(|&byte| byte == b'\n')
+                    .map(|line| digest([line.trim_ascii()]))
+                    .collect()
             });
             lines.get((line as usize).checked_sub(1)?).cloned()
         });

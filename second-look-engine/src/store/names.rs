@@ -38,7 +38,9 @@ fn find(given: &str, name: &str, noun: &str, letter: &str, ids: Vec<&str>) -> Re
         ([], 0) => (ErrorKind::NotFound, format!("the saved review has no {noun}s. Name another review with --of")),
         ([], last) => (
             ErrorKind::NotFound,
-            format!("the saved review has no {noun} `{given}`. Give a number from {letter}1 to {letter}{last}, or an id"),
+            format!(
+                "the saved review has no {noun} `{given}`. Give a number from {letter}1 to {letter}{last}, or an id"
+            ),
         ),
         _ => (ErrorKind::Invalid, format!("the ids of {} {noun}s start with `{given}`. Give more of it", found.len())),
     };

@@ -121,7 +121,8 @@ impl Recent {
             Subject::PullRequest { api, repository, number } => match of.parse::<PullRequestName>() {
                 Ok(name) => {
                     // As in a review, a server on loopback takes the place of any other.
-                    let is_ours = |named| Server::at_api(api).is_ok_and(|ours| ours.is_loopback() || ours.is_same_as(named));
+                    let is_ours =
+                        |named| Server::at_api(api).is_ok_and(|ours| ours.is_loopback() || ours.is_same_as(named));
                     name.number() == *number
                         && name.repository().to_string().eq_ignore_ascii_case(repository)
                         && name.repository().server().is_none_or(is_ours)

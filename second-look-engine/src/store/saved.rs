@@ -28,11 +28,17 @@ pub(crate) struct Saved {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub(crate) enum Origin {
     /// The review's base and head commits, in the reviewer's repository or in the cache.
-    Commits { repository: String },
+    Commits {
+        repository: String,
+    },
     Staged,
     Worktree,
-    Paths { paths: Vec<String> },
-    PatchFile { path: String },
+    Paths {
+        paths: Vec<String>,
+    },
+    PatchFile {
+        path: String,
+    },
     /// A patch that was handed over. It is not kept, since it may hold a secret.
     Patch,
 }
@@ -64,7 +70,8 @@ impl Saved {
             ErrorKind::Cancelled => error,
             _ => {
                 let cause = error.message.split([';', '\n']).next().unwrap_or_default();
-                let message = format!("the saved review's lines are no longer at hand: {cause}. Review the change again");
+                let message =
+                    format!("the saved review's lines are no longer at hand: {cause}. Review the change again");
                 Error::new(ErrorKind::Stale, message)
             }
         })

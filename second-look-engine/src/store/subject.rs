@@ -41,7 +41,10 @@ impl Subject {
     pub fn pull_request(&self) -> Result<(Server, PullRequestName)> {
         let Self::PullRequest { api, .. } = self else {
             let next = "Review a pull request first, or name one with --of";
-            return Err(Error::new(ErrorKind::Invalid, format!("this review is of {self}, not a pull request. {next}")));
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                format!("this review is of {self}, not a pull request. {next}"),
+            ));
         };
         Ok((Server::at_api(api)?, self.to_string().parse()?))
     }

@@ -1,0 +1,26 @@
+//! The arguments that name a saved review.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use second_look_engine::Which;
+
+#[derive(Args)]
+pub struct WhichArguments {
+    /// The pull request or local branch whose saved review is meant
+    /// [default: the last review made from this repository, else the last of all]
+    #[arg(long, value_name = "TARGET", global = true)]
+    of: Option<String>,
+
+    /// The repository, or any folder in it [default: here]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, global = true)]
+    repo: Option<PathBuf>,
+}
+
+impl WhichArguments {
+    pub fn which(&self) -> Which {
+        let mut which = Which::last();
+        (which.of, which.repo) = (self.of.clone(), self.repo.clone());
+        which
+    }
+}
