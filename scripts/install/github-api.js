@@ -1,7 +1,7 @@
 // Cuts the operations that the stand-in serves out of GitHub's OpenAPI description, and prints them with
 // their references resolved and their schemas as plain JSON Schema. The whole is too slow to load in a test.
 
-const OPERATIONS = ["pulls/get", "pulls/list", "repos/compare-commits-with-basehead"];
+const OPERATIONS = ["pulls/get", "pulls/list", "pulls/list-files", "repos/compare-commits-with-basehead"];
 
 const description = JSON.parse(require("fs").readFileSync(process.argv[2], "utf8"));
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));

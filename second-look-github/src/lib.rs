@@ -24,6 +24,7 @@ mod fetch;
 mod http;
 mod name;
 mod pull_request;
+mod reviewing;
 mod server;
 mod token;
 
@@ -33,5 +34,8 @@ pub use error::{Error, Result};
 pub use fetch::GitRemote;
 pub use name::{PullRequestName, RepositoryName};
 pub use pull_request::{PullRequest, State};
+pub use reviewing::{
+    BODY_CHARACTERS, CommentableFile, NewThread, OwnComment, OwnReview, OwnReviews, ReplyTarget, ReviewState,
+};
 pub use server::Server;
 pub use token::Token;

@@ -19,6 +19,7 @@ pub(super) struct Refusal(pub(super) &'static str, pub(super) String);
 /// The handlers by operation name, one list for each file that has some.
 const HANDLERS: &[&[(&str, Handler)]] = &[
     // One to a line.
+    super::reviewing::OPERATIONS,
     super::context::OPERATIONS,
 ];
 

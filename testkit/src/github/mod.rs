@@ -7,12 +7,14 @@
 //! A GraphQL operation gets a handler, which `graphql.rs` lists.
 
 mod context;
+mod diff;
 mod fault;
 mod git;
 mod graphql;
 mod http;
 mod openapi;
 mod rest;
+mod reviewing;
 mod server;
 mod world;
 
@@ -22,6 +24,7 @@ use std::time::Duration;
 pub use self::fault::Fault;
 pub use self::http::{Reply, Request};
 pub use self::openapi::check_reply;
+pub use self::reviewing::{Written, WrittenReview};
 pub use self::server::Exchange;
 use self::server::Server;
 pub use self::world::{Hosted, Pull, PullState};

@@ -85,6 +85,10 @@ fn operate(world: &World, request: &Request, call: &Call, authorized: bool) -> R
                 Answer::ok(body)
             })
         }
+        "pulls/list-files" => match parameter("pull_number").parse().ok().and_then(|number| hosted.pulls.get(&number)) {
+            Some(pull) => page(world, request, call, super::diff::files(hosted, &pull.base_branch, &pull.head)),
+            None => Answer::not_found(),
+        },
         "pulls/list" => {
             let state = call.parameter("state").unwrap_or("open");
             let pulls = hosted.pulls.iter().rev().map(|(number, pull)| pull_json(world, hosted, *number, pull));
@@ -162,8 +166,7 @@ fn compare(hosted: &Hosted, call: &Call) -> Option<Value> {
         "commits": commits,
     });
     if page == 1 {
-        let files = hosted.git(&["diff", "--name-only", &merge_base, &head])?;
-        body["files"] = files.lines().take(COMPARED_FILES).map(|path| json!({ "filename": path })).collect();
+        body["files"] = super::diff::files(hosted, &base, &head).into_iter().take(COMPARED_FILES).collect();
     }
     Some(body)
 }

@@ -15,6 +15,7 @@ pub(super) struct World {
     pub(super) api_url: String,
     pub(super) api_path: &'static str,
     pub(super) token: String,
+    pub(super) written: super::Written,
     pub(super) repositories: Vec<Hosted>,
     pub(super) graphql: Option<Box<Graphql>>,
 }
@@ -26,6 +27,7 @@ impl World {
             api_url: format!("http://{address}{api_path}"),
             api_path,
             token: format!("stand-in-secret-{:05}", address.port()),
+            written: super::Written::default(),
             repositories: Vec::new(),
             graphql: None,
         }

@@ -1,0 +1,80 @@
+//! The Markdown around a comment's own words. Text from the change only ever stands as code.
+
+use super::{Comment, Pending, Place};
+use crate::{Finding, Side};
+
+const QUOTED_LINES: usize = 20;
+const QUOTED_CHARACTERS: usize = 160;
+
+/// A comment in its own place.
+pub(crate) fn in_place(comment: &Comment) -> String {
+    joined([comment.body.clone(), comment.suggestion.as_ref().map(|text| block("suggestion", text)).unwrap_or_default()])
+}
+
+/// A comment away from its place, which it names and quotes. Its suggestion can no longer be applied.
+pub(crate) fn quoted(Pending { comment, anchor, .. }: &Pending) -> String {
+    let place = match &comment.place {
+        Place::Lines { path, side, from, to } => {
+            let lines = if from == to { format!("line {from}") } else { format!("lines {from}-{to}") };
+            let side = if *side == Side::Base { " of the base" } else { "" };
+            format!("On {}, {lines}{side}, at {:.7}:", span(&path.to_string()), comment.commit)
+        }
+        Place::File { path } => format!("On {}:", span(&path.to_string())),
+        Place::Reply { thread, .. } => format!("In reply to the thread {}:", span(thread)),
+        Place::Review => String::new(),
+    };
+    let clipped = |line: &String| match line.char_indices().nth(QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("{}…\n", &line[..end]),
+        None => format!("{line}\n"),
+    };
+    let mut lines: String = anchor.lines.iter().take(QUOTED_LINES).map(clipped).collect();
+    if anchor.lines.len() > QUOTED_LINES {
+        lines.push('…');
+    }
+    let quote = if lines.is_empty() { lines } else { block("", &lines) };
+    let suggestion = comment.suggestion.as_ref().map(|text| format!("Suggested change:\n\n{}", block("", text)));
+    joined([place, quote, comment.body.clone(), suggestion.unwrap_or_default()])
+}
+
+/// What a finding says. It may quote the change, which must not become a mention, a link or HTML.
+pub(crate) fn of_finding(finding: &Finding) -> String {
+    joined([&finding.message, &finding.why, &finding.action].map(|text| {
+        let pieces: Vec<_> = text.split('`').collect();
+        let has_plain_spans = pieces.len() % 2 == 1 && !text.contains("``");
+        let is_active = |prose: &&str| prose.contains(['@', '#', '<', '[', '&', '\\']) || prose.contains("://");
+        if has_plain_spans && !pieces.iter().step_by(2).any(is_active) { text.clone() } else { span(text) }
+    }))
+}
+
+/// The paragraphs that are not empty.
+pub(crate) fn joined(paragraphs: impl IntoIterator<Item = String>) -> String {
+    paragraphs.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// What a comment's key looks like on GitHub, which does not show it.
+pub(crate) fn marker(key: &str) -> String {
+    format!("<!-- second-look:{key} -->")
+}
+
+/// `text` with its marker: last, unless a code fence that is left open would show it.
+pub(crate) fn marked(text: &str, key: &str) -> String {
+    let fences = text.lines().filter(|line| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence)));
+    match fences.count() % 2 {
+        0 => format!("{text}\n\n{}", marker(key)),
+        _ => format!("{}\n\n{text}", marker(key)),
+    }
+}
+
+fn block(language: &str, text: &str) -> String {
+    let (fence, end) = (backticks(text, 3), if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+    format!("{fence}{language}\n{text}{end}{fence}")
+}
+
+fn span(text: &str) -> String {
+    let (fence, pad) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{pad}{}{pad}{fence}", text.replace(['\r', '\n'], " "))
+}
+
+fn backticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').fold(least, |most, run| most.max(run.len() + 1)))
+}

@@ -1,0 +1,58 @@
+//! The stored file of a pull request's pending comments.
+
+use std::hash::{BuildHasher, RandomState};
+
+use serde::{Deserialize, Serialize};
+
+use super::Comment;
+use super::anchor::Anchor;
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PendingFile {
+    /// The number that was given out last.
+    pub last_number: u32,
+    pub comments: Vec<Pending>,
+    /// Keys that were sent, edited or removed. A pending review on GitHub may still hold a copy of one,
+    /// which must not be submitted.
+    pub retired: Vec<String>,
+    /// Threads whose reply is sent, and that are still to be resolved.
+    pub to_resolve: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Pending {
+    /// As it was written: a push never changes it.
+    pub comment: Comment,
+    /// Travels with this wording of the comment, so that it can be recognised on GitHub.
+    pub key: String,
+    pub anchor: Anchor,
+    /// A review that holds it was submitted, and GitHub has not yet been asked whether that arrived.
+    pub in_doubt: bool,
+}
+
+impl PendingFile {
+    /// Takes a comment out, to drop it or to put it back with a new key.
+    pub fn withdraw(&mut self, number: u32) -> Result<Pending> {
+        let at = self.comments.iter().position(|pending| pending.comment.number == number).ok_or_else(|| {
+            let message = format!("there is no pending comment {number}. See `second-look comment list`");
+            Error::new(ErrorKind::NotFound, message)
+        })?;
+        if self.comments[at].in_doubt {
+            let next = "Run `second-look send --dry-run` to find out";
+            let message = format!("comment {number} may have reached GitHub already. {next}");
+            return Err(Error::new(ErrorKind::Stale, message));
+        }
+        let pending = self.comments.remove(at);
+        self.retired.push(pending.key.clone());
+        Ok(pending)
+    }
+
+    pub fn put(&mut self, comment: Comment, anchor: Anchor) {
+        let key = format!("{:016x}", RandomState::new().hash_one((std::time::SystemTime::now(), std::process::id())));
+        let at = self.comments.partition_point(|other| other.comment.number < comment.number);
+        self.comments.insert(at, Pending { comment, key, anchor, in_doubt: false });
+    }
+}
