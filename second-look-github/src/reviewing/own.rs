@@ -95,14 +95,14 @@ pub struct ReplyTarget {
 }
 
 impl Client {
-    /// Reads every review by the token's user, with every comment. It is never a part of them.
+    /// Reads every review by the token's user, with every comment. It fails rather than give only some.
     ///
     /// # Errors
     /// If the server cannot be reached, or refuses any of it.
     pub fn own_reviews(&self, name: &PullRequestName) -> Result<OwnReviews> {
         let repository = name.repository();
         let target = json!({ "owner": repository.owner(), "name": repository.name(), "number": name.number() });
-        let first = self.graphql(TARGET, target.clone())?;
+        let first: Value = self.graphql(TARGET, target.clone())?;
         let threads: Vec<Thread> = self.pages(&first, TARGET, target, "/repository/pullRequest/reviewThreads")?;
         let pull: Pull = self.field(&first, "/repository/pullRequest")?;
 

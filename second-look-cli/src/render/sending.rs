@@ -1,0 +1,104 @@
+//! Pending comments, and a review before and after it is sent.
+
+use second_look_engine::{Comments, Place, Preview, Sent, Side, SubmitAs};
+
+use super::page::{Line, Page, style};
+use super::words::count;
+
+/// These comments, and then the number of all that are pending.
+pub fn comments(comments: &Comments, all: usize, mut page: Page) -> String {
+    for comment in &comments.comments {
+        let is_behind = comment.commit != comments.commit;
+        let note = is_behind.then(|| format!("written at {:.7} on what has since changed", comment.commit));
+        entry(&mut page, Some(comment.number), &comment.place, note.as_deref(), &comment.body);
+        if let Some(suggestion) = &comment.suggestion {
+            say(&mut page, 4, if suggestion.is_empty() { "Suggests deleting the lines." } else { "Suggests:" });
+            suggestion.lines().for_each(|line| page.row(&[(style::FAINT, "  │ "), (style::ADDED, line)]));
+        }
+        page.gap();
+    }
+    let next = if all == 0 { "" } else { " `second-look send` sends them." };
+    say(&mut page, 0, &format!("{} on {}.{next}", count(all, "pending comment"), comments.pull_request));
+    page.finish()
+}
+
+pub fn preview(preview: &Preview, mut page: Page) -> String {
+    let Preview { pull_request, commit, .. } = preview;
+    if let Some(head) = &preview.moved_to {
+        let text = format!(
+            "The head has moved to {head:.7} since you read {commit:.7}, to which your review stays pinned. \
+             `second-look review {pull_request} --new` shows what is new."
+        );
+        page.indented(0, Line::new().text(style::WARNING, &text));
+        page.gap();
+    }
+    if !preview.arrived.is_empty() {
+        say(&mut page, 0, &format!("Already on GitHub, and no longer pending: {}.", numbers(&preview.arrived)));
+    }
+    let title = match preview.submit_as {
+        Some(SubmitAs::Approval) => format!("An approval of {pull_request} at {commit:.7}"),
+        Some(SubmitAs::RequestForChanges) => format!("A request for changes to {pull_request} at {commit:.7}"),
+        Some(_) => format!("A review of {pull_request} at {commit:.7}, as a comment"),
+        None => format!("There is no new review to send to {pull_request}."),
+    };
+    page.indented(0, Line::new().text(style::STRONG, &title));
+    for comment in &preview.comments {
+        page.gap();
+        let note = match comment.number {
+            Some(_) => comment.moved.as_ref().map(|why| format!("moved here: {why}")),
+            None => Some("from your pending review in the browser".to_owned()),
+        };
+        entry(&mut page, comment.number, &comment.place, note.as_deref(), &comment.text);
+    }
+    if !preview.resolve.is_empty() {
+        page.gap();
+        say(&mut page, 0, &format!("To be resolved: {}.", preview.resolve.join(", ")));
+    }
+    if !preview.held.is_empty() {
+        page.gap();
+        let held = numbers(&preview.held);
+        say(&mut page, 0, &format!("Staying pending, since GitHub limits the size of a review's body: {held}."));
+    }
+    page.finish()
+}
+
+pub fn sent(sent: &Sent, mut page: Page) -> String {
+    sent.notes.iter().for_each(|note| page.wrap((style::PLAIN, ""), (style::NOTE, "note: "), plain(note)));
+    if let Some(url) = &sent.url {
+        let text = format!("Sent, with {}: ", count(sent.comments.len(), "comment"));
+        page.indented(0, plain(&text).whole(style::PLACE, url));
+    }
+    if !sent.resolved.is_empty() {
+        say(&mut page, 0, &format!("Resolved {}.", count(sent.resolved.len(), "thread")));
+    }
+    page.finish()
+}
+
+/// The text stands behind a bar and is not wrapped, so that it is exact and cannot pass for anything else.
+fn entry(page: &mut Page, number: Option<u32>, place: &Place, note: Option<&str>, text: &str) {
+    let place = match place {
+        Place::File { path } => path.to_string(),
+        Place::Lines { path, side, from, to } => {
+            let end = if from == to { String::new() } else { format!("-{to}") };
+            format!("{path}:{from}{end}{}", if *side == Side::Base { " (base)" } else { "" })
+        }
+        Place::Reply { thread, resolve } => format!("reply in {thread}{}", if *resolve { ", resolving it" } else { "" }),
+        _ => "the whole review".to_owned(),
+    };
+    let label = number.map_or("-   ".to_owned(), |number| format!("{number:<3} "));
+    let line = Line::new().whole(style::PLACE, &place).apart().text(style::WARNING, note.unwrap_or_default());
+    page.wrap((style::PLAIN, ""), (style::STRONG, &label), line);
+    text.lines().for_each(|line| page.row(&[(style::FAINT, "  │ "), (style::PLAIN, line)]));
+}
+
+fn plain(text: &str) -> Line {
+    Line::new().text(style::PLAIN, text)
+}
+
+fn say(page: &mut Page, indent: usize, text: &str) {
+    page.indented(indent, plain(text));
+}
+
+fn numbers(numbers: &[u32]) -> String {
+    numbers.iter().map(|number| format!("comment {number}")).collect::<Vec<_>>().join(", ")
+}
