@@ -40,6 +40,10 @@ pub enum Command {
     Review(Review),
     /// Print a sha256: id that depends only on the exact change
     Snapshot(SourceArguments),
+    /// Add, edit, list or remove pending comments on a pull request
+    Comment(crate::comment::Arguments),
+    /// Show what would go to GitHub, ask, and send it as one review
+    Send(crate::send::Arguments),
     /// Print the completion script for a shell
     Completions {
         /// The shell that will load it
@@ -215,4 +219,12 @@ pub fn completions(shell: Shell) -> Vec<u8> {
     clap_complete::generate(shell, &mut Arguments::command(), "second-look", &mut script);
     // For bash, clap_complete spells a name with a hyphen in two ways, so that no subcommand matches.
     String::from_utf8_lossy(&script).replace("second__subcmd__look", "second__look").into_bytes()
+}
+
+/// The formats of every command but `review`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Plain {
+    #[default]
+    Human,
+    Json,
 }

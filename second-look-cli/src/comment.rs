@@ -6,9 +6,10 @@ use clap::{Args, Subcommand};
 use second_look_engine::{Comment, CommentAction, CommentRequest, Comments, Engine, Error, ErrorKind, Result};
 use second_look_engine::{Place, RepoPath, Side};
 
-use crate::arguments::{Of, Plain};
+use crate::arguments::Plain;
 use crate::render::{self, sending};
 use crate::terminal::Terminal;
+use crate::which::WhichArguments;
 
 /// More than any comment can hold, so that an endless stream is refused.
 const STDIN_BYTES: u64 = 1 << 20;
@@ -19,7 +20,7 @@ pub struct Arguments {
     action: Option<Action>,
 
     #[command(flatten)]
-    of: Of,
+    which: WhichArguments,
 
     /// How to print the comments
     #[arg(long, global = true, value_enum, default_value_t, ignore_case = true)]
@@ -91,7 +92,7 @@ struct Text {
 
 pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
     let ask = |action| {
-        let request = CommentRequest::new(arguments.of.saved(), action);
+        let request = CommentRequest::new(arguments.which.which(), action);
         terminal.with_progress(|control| engine.comment(&request, control))
     };
     let edit = |number, text: &Text| {

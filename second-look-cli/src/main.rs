@@ -1,8 +1,10 @@
 //! The `second-look` command: arguments and rendering over the engine.
 
 mod arguments;
+mod comment;
 mod render;
 mod review;
+mod send;
 mod terminal;
 mod which;
 
@@ -47,6 +49,8 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
             let id = terminal.with_progress(|control| engine.snapshot(&source, control))?;
             terminal.print(format!("{id}\n").as_bytes())?;
         }
+        Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
+        Command::Send(send) => send::run(send, &engine()?, terminal)?,
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
     Ok(Exit::Done)

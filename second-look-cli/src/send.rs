@@ -4,15 +4,16 @@ use clap::Args;
 use second_look_engine::{Engine, Result, SendRequest, SubmitAs};
 use serde_json::json;
 
-use crate::arguments::{Of, Plain};
+use crate::arguments::Plain;
 use crate::render::{self, sending};
 use crate::terminal::Terminal;
+use crate::which::WhichArguments;
 
 #[derive(Args)]
 #[command(group = clap::ArgGroup::new("unasked").args(["yes", "dry_run"]).multiple(true))]
 pub struct Arguments {
     #[command(flatten)]
-    of: Of,
+    which: WhichArguments,
 
     /// Send it as an approval [default: as a comment]
     #[arg(long, conflicts_with = "request_changes")]
@@ -45,7 +46,7 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
         Arguments { request_changes: true, .. } => SubmitAs::RequestForChanges,
         _ => SubmitAs::Comment,
     };
-    let mut request = SendRequest::new(arguments.of.saved(), submit_as);
+    let mut request = SendRequest::new(arguments.which.which(), submit_as);
     request.token = arguments.token.clone().filter(|token| !token.trim().is_empty()).map(Into::into);
     let preview = terminal.with_progress(|control| engine.preview(&request, control))?;
     let is_json = arguments.format == Plain::Json;

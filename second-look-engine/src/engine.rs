@@ -40,6 +40,9 @@ impl Engine {
     pub fn handle(&self, request: &Request, control: &Control) -> Result<Response> {
         match request {
             Request::Review(request) => self.review(request, control).map(Response::Review),
+            Request::Comment(request) => self.comment(request, control).map(Response::Comment),
+            Request::Preview(request) => self.preview(request, control).map(Response::Preview),
+            Request::Send(request) => self.send(request, control).map(Response::Send),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }

@@ -16,6 +16,7 @@
 //! ```
 
 mod cache;
+mod comments;
 mod context;
 mod control;
 mod engine;
@@ -25,11 +26,13 @@ mod github;
 mod local;
 mod messages;
 mod open;
+mod send;
 mod settings;
 mod source;
 mod store;
 mod token;
 
+pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use control::{Control, Event};
 pub use engine::Engine;
 pub use environment::Environment;
@@ -40,6 +43,7 @@ pub use second_look_core::{
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
 };
+pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
 pub use settings::{Overrides, Settings};
 pub use source::{Source, Target};
 pub use store::{SetAsideAs, Which};

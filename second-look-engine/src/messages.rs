@@ -16,6 +16,12 @@ use crate::{Excerpt, Review, Source};
 pub enum Request {
     /// Reviews a change.
     Review(ReviewRequest),
+    /// Changes or lists pending comments.
+    Comment(crate::CommentRequest),
+    /// Says exactly what sending them would write to GitHub.
+    Preview(crate::SendRequest),
+    /// Sends them as one review.
+    Send(crate::SendRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -29,6 +35,12 @@ pub enum Request {
 pub enum Response {
     /// The review.
     Review(Reviewed),
+    /// The pending comments.
+    Comment(crate::Comments),
+    /// What would go.
+    Preview(crate::Preview),
+    /// What went.
+    Send(crate::Sent),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.

@@ -8,13 +8,14 @@ mod markdown;
 mod page;
 mod report;
 mod sarif;
+pub mod sending;
 #[cfg(test)]
 mod tests;
 pub mod words;
 
 pub use escape::visible;
 pub use human::human;
-pub use json::json;
+pub use json::{json, text as json_text};
 pub use markdown::markdown;
 pub use page::{Page, style};
 pub use report::{Report, is_confirmed};

@@ -82,7 +82,9 @@ fn entry(page: &mut Page, number: Option<u32>, place: &Place, note: Option<&str>
             let end = if from == to { String::new() } else { format!("-{to}") };
             format!("{path}:{from}{end}{}", if *side == Side::Base { " (base)" } else { "" })
         }
-        Place::Reply { thread, resolve } => format!("reply in {thread}{}", if *resolve { ", resolving it" } else { "" }),
+        Place::Reply { thread, resolve } => {
+            format!("reply in {thread}{}", if *resolve { ", resolving it" } else { "" })
+        }
         _ => "the whole review".to_owned(),
     };
     let label = number.map_or("-   ".to_owned(), |number| format!("{number:<3} "));

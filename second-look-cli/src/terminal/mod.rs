@@ -1,5 +1,6 @@
 //! The only code that writes to stdout and stderr, or asks what they are.
 
+mod asking;
 mod pager;
 mod progress;
 

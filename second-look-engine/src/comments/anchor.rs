@@ -1,9 +1,14 @@
 //! What a comment was written on, and where that is after a push.
 
+use std::cell::OnceCell;
+
+use second_look_core::Change;
 use serde::{Deserialize, Serialize};
 
 use super::Place;
-use crate::{Cancel, Error, ErrorKind, FileChange, RepoPath, Result, Review, Side};
+use crate::context::Context;
+use crate::store::Saved;
+use crate::{Error, ErrorKind, FileChange, RepoPath, Result, Side};
 
 /// The lines kept on each side of a comment's own, to tell it from others with the same text.
 const CONTEXT: usize = 3;
@@ -21,26 +26,33 @@ pub(crate) struct Anchor {
     pub after: Vec<String>,
     /// No other lines of the file had the same text.
     pub is_unique: bool,
+    /// The stored key of the finding that it was made from.
+    pub finding: Option<String>,
 }
 
 /// The files of a review, as the reviewer read them.
 pub(crate) struct Files<'a> {
-    pub change: &'a second_look_core::Change,
-    pub review: &'a Review,
-    pub cancel: &'a Cancel,
+    saved: &'a Saved,
+    context: &'a Context<'a>,
+    /// Opened only if lines are needed, since the cache that holds them may be gone.
+    change: OnceCell<Result<Change>>,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    pub fn new(saved: &'a Saved, context: &'a Context<'a>) -> Self {
+        Self { saved, context, change: OnceCell::new() }
+    }
+
     /// The changed file that has or had this path.
     pub fn find(&self, path: &RepoPath) -> Option<&FileChange> {
-        let files = || self.review.files.iter();
+        let files = || self.saved.review.files.iter();
         files().find(|file| file.path == *path).or_else(|| files().find(|file| file.old_path.as_ref() == Some(path)))
     }
 
     /// The one changed file whose path ends like this one, which may start in another folder than the root.
     fn find_by_end(&self, path: &RepoPath) -> Option<&FileChange> {
         let end = format!("/{}", path.to_string().trim_start_matches("./").trim_start_matches("../"));
-        let mut files = self.review.files.iter().filter(|file| format!("/{}", file.path).ends_with(&end));
+        let mut files = self.saved.review.files.iter().filter(|file| format!("/{}", file.path).ends_with(&end));
         files.next().filter(|_| files.next().is_none())
     }
 
@@ -95,12 +107,15 @@ impl Files<'_> {
 
     /// Every line of one side. With no limit on context, the excerpts of a file's parts cover it.
     fn lines(&self, file: &FileChange, side: Side) -> Result<Vec<String>> {
-        let parts: Vec<_> = self.review.parts.iter().filter(|part| part.paths.contains(&file.path)).collect();
-        let excerpts = second_look_core::excerpts(self.change, self.review, &parts, u32::MAX, self.cancel)?;
+        let parts: Vec<_> = self.saved.review.parts.iter().filter(|part| part.paths.contains(&file.path)).collect();
+        let change = self.change.get_or_init(|| self.saved.change(self.context)).as_ref().map_err(Error::clone)?;
+        let cancel = &self.context.control.cancel;
+        let excerpts = second_look_core::excerpts(change, &self.saved.review, &parts, u32::MAX, cancel)?;
         let passages = excerpts.into_iter().flat_map(|excerpt| excerpt.passages);
         let lines = passages.filter(|passage| passage.path == file.path).flat_map(|passage| passage.lines);
-        let numbered: std::collections::BTreeMap<u32, String> =
-            lines.filter_map(|line| Some((if side == Side::Base { line.base } else { line.head }?, line.text))).collect();
+        let numbered: std::collections::BTreeMap<u32, String> = lines
+            .filter_map(|line| Some((if side == Side::Base { line.base } else { line.head }?, line.text)))
+            .collect();
         Ok(numbered.values().map(|text| text.trim_end_matches(['\r', '\n']).to_owned()).collect())
     }
 }

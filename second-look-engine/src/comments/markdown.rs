@@ -8,7 +8,10 @@ const QUOTED_CHARACTERS: usize = 160;
 
 /// A comment in its own place.
 pub(crate) fn in_place(comment: &Comment) -> String {
-    joined([comment.body.clone(), comment.suggestion.as_ref().map(|text| block("suggestion", text)).unwrap_or_default()])
+    joined([
+        comment.body.clone(),
+        comment.suggestion.as_ref().map(|text| block("suggestion", text)).unwrap_or_default(),
+    ])
 }
 
 /// A comment away from its place, which it names and quotes. Its suggestion can no longer be applied.

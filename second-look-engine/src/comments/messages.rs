@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RepoPath, Saved, Side};
+use crate::{RepoPath, Side, Which};
 
 /// Asks to change or list the pending comments of a pull request. Nothing is written to GitHub.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -11,15 +11,15 @@ use crate::{RepoPath, Saved, Side};
 pub struct CommentRequest {
     /// The saved review.
     #[serde(default)]
-    pub of: Saved,
+    pub which: Which,
     /// What to do.
     pub action: CommentAction,
 }
 
 impl CommentRequest {
     /// This action, on the comments of this saved review.
-    pub fn new(of: Saved, action: CommentAction) -> Self {
-        Self { of, action }
+    pub fn new(which: Which, action: CommentAction) -> Self {
+        Self { which, action }
     }
 }
 

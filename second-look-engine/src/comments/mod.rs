@@ -68,7 +68,9 @@ fn of_finding(saved: &Saved, files: &Files<'_>, name: &str, body: Option<&str>) 
     let index = saved.finding(name)?;
     let finding = &saved.review.findings[index];
     let place = match (finding.path.clone(), finding.line) {
-        (Some(path), Some(line)) => Place::Lines { path, side: finding.side.unwrap_or(Side::Head), from: line, to: line },
+        (Some(path), Some(line)) => {
+            Place::Lines { path, side: finding.side.unwrap_or(Side::Head), from: line, to: line }
+        }
         (Some(path), None) => Place::File { path },
         (None, _) => Place::Review,
     };

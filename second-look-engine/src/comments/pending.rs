@@ -6,7 +6,35 @@ use serde::{Deserialize, Serialize};
 
 use super::Comment;
 use super::anchor::Anchor;
+use crate::store::{Lock, Store, Subject};
 use crate::{Error, ErrorKind, Result};
+
+const FILE: &str = "comments";
+
+pub(crate) struct PendingStore<'a> {
+    store: &'a Store,
+    subject: &'a Subject,
+}
+
+impl<'a> PendingStore<'a> {
+    pub fn new(store: &'a Store, subject: &'a Subject) -> Self {
+        Self { store, subject }
+    }
+
+    pub fn read(&self) -> Result<PendingFile> {
+        self.store.read(self.subject, FILE)
+    }
+
+    /// The file after `edit`.
+    pub fn update(&self, edit: impl FnOnce(&mut PendingFile) -> Result<()>) -> Result<PendingFile> {
+        self.store.update(self.subject, FILE, |file: &mut PendingFile| edit(file).map(|()| file.clone()))
+    }
+
+    /// Held to send, edit or remove, so that no comment changes on its way. To add one needs no lock.
+    pub fn lock(&self) -> Result<Lock> {
+        self.store.lock(self.subject, "sending")
+    }
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

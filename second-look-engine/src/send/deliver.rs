@@ -51,7 +51,9 @@ impl<'a> Delivery<'a> {
                 Err(error) => return Err(failure.unwrap_or(error)),
             };
             let comments = self.sender.settle(&own)?;
-            let is_sent = |review: &&OwnReview| review.state != ReviewState::Pending && Some(&review.id) == self.submitted.as_ref();
+            let is_sent = |review: &&OwnReview| {
+                review.state != ReviewState::Pending && Some(&review.id) == self.submitted.as_ref()
+            };
             if let Some(review) = own.reviews.iter().find(is_sent) {
                 return Ok(Sent { url: Some(review.url.clone()), comments, resolved: Vec::new(), notes: self.notes });
             }
@@ -79,7 +81,8 @@ impl<'a> Delivery<'a> {
 
         let mut is_ready = true;
         for (index, comment) in draft.comments.iter().enumerate() {
-            let is_copy = |item: &Item| item.is_in(comment) && draft.comments[..index].iter().any(|first| item.is_in(first));
+            let is_copy =
+                |item: &Item| item.is_in(comment) && draft.comments[..index].iter().any(|first| item.is_in(first));
             if self.items.iter().any(is_copy) || file.retired.iter().any(|key| comment.body.contains(&marker(key))) {
                 is_ready = false;
                 client.delete_comment(&comment.id)?;
@@ -117,7 +120,8 @@ impl<'a> Delivery<'a> {
         if let Err(GitHub::Refused(why)) = &added {
             let item = item.clone().widened(why);
             let place = if item.outgoing.place == Place::Review { "the review's body" } else { "its file" };
-            self.notes.push(format!("comment {} went to {place} with its place quoted: {why}", item.pending.comment.number));
+            self.notes
+                .push(format!("comment {} went to {place} with its place quoted: {why}", item.pending.comment.number));
             self.items[index] = item;
             return Ok(());
         }

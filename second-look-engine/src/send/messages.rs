@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Place, Saved, Token};
+use crate::{Place, Token, Which};
 
 /// Asks what would be sent as one review, or to send it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -10,7 +10,7 @@ use crate::{Place, Saved, Token};
 #[non_exhaustive]
 pub struct SendRequest {
     /// The saved review.
-    pub of: Saved,
+    pub which: Which,
     /// What to submit it as.
     pub submit_as: SubmitAs,
     /// The [`Preview::id`] that the reviewer agreed to. Sending needs it, and stops if anything else would go.
@@ -22,8 +22,8 @@ pub struct SendRequest {
 
 impl SendRequest {
     /// The pending comments of this saved review, as this kind of review.
-    pub fn new(of: Saved, submit_as: SubmitAs) -> Self {
-        Self { of, submit_as, ..Self::default() }
+    pub fn new(which: Which, submit_as: SubmitAs) -> Self {
+        Self { which, submit_as, ..Self::default() }
     }
 
     /// Sets [`SendRequest::preview`].

@@ -96,8 +96,9 @@ impl Sender<'_> {
     /// Takes out the comments that are in a submitted review, and gives their numbers. No other is in doubt.
     fn settle(&self, own: &OwnReviews) -> Result<Vec<u32>> {
         let submitted = own.reviews.iter().filter(|review| review.state != ReviewState::Pending);
-        let texts: Vec<&String> =
-            submitted.flat_map(|review| review.comments.iter().map(|comment| &comment.body).chain([&review.body])).collect();
+        let texts: Vec<&String> = submitted
+            .flat_map(|review| review.comments.iter().map(|comment| &comment.body).chain([&review.body]))
+            .collect();
         let has_arrived = |pending: &Pending| {
             let marker = marker(&pending.key);
             texts.iter().any(|text| text.contains(&marker))
@@ -113,7 +114,8 @@ impl Sender<'_> {
             file.comments.iter_mut().for_each(|pending| pending.in_doubt = false);
             for Pending { comment, key, .. } in arrived {
                 if let Place::Reply { thread, resolve: true } = &comment.place {
-                    file.to_resolve.extend(plan::find_thread(own, thread).filter(|id| !file.to_resolve.contains(id)));
+                    let new = plan::find_thread(own, thread).filter(|id| !file.to_resolve.contains(id));
+                    file.to_resolve.extend(new);
                 }
                 numbers.push(comment.number);
                 file.retired.push(key);
@@ -140,13 +142,15 @@ impl Sender<'_> {
         let is_in_diff = |pending: &Pending| matches!(pending.comment.place, Place::File { .. } | Place::Lines { .. });
         let diff = match (file.comments.iter().any(is_in_diff), &self.saved.review.base) {
             (false, _) => Vec::new(),
-            (true, Some(base)) if own.head != commit => match self.client.commentable_files_at(&self.name, base, commit) {
-                Err(GitHub::NotFound(_)) => {
-                    let message = format!("the head has moved, and GitHub no longer has {commit:.7}. Review again");
-                    return Err(Error::new(ErrorKind::Stale, message));
+            (true, Some(base)) if own.head != commit => {
+                match self.client.commentable_files_at(&self.name, base, commit) {
+                    Err(GitHub::NotFound(_)) => {
+                        let message = format!("the head has moved, and GitHub no longer has {commit:.7}. Review again");
+                        return Err(Error::new(ErrorKind::Stale, message));
+                    }
+                    files => files?,
                 }
-                files => files?,
-            },
+            }
             (true, _) => self.client.commentable_files(&self.name)?,
         };
         let ground = Ground { files: &Files::new(self.saved, self.context), commit, own: &own, diff: &diff };
@@ -161,7 +165,7 @@ impl Sender<'_> {
             }
         }
 
-        let comments = browser.iter().chain(items.iter().map(|item| &item.outgoing)).cloned().collect();
+        let comments: Vec<_> = browser.iter().chain(items.iter().map(|item| &item.outgoing)).cloned().collect();
         let (pull_request, submit_as) = (self.saved.subject.to_string(), is_due.then_some(submit_as));
         let moved_to = Some(own.head.clone()).filter(|head| head != commit);
         let shown = serde_json::json!([pull_request, commit, moved_to, submit_as, comments, resolve]).to_string();

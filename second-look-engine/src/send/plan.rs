@@ -142,7 +142,7 @@ impl Ground<'_> {
 /// Only the request that starts a review says which commit a line counts in.
 pub(super) const HEAD_MOVED: &str = "the head has moved, and a line added to a pending review cannot be pinned";
 
-fn find_thread(own: &OwnReviews, name: &str) -> Option<String> {
+pub(super) fn find_thread(own: &OwnReviews, name: &str) -> Option<String> {
     // The conversation's address ends in `#discussion_r12`, and that of the files in `#r12`.
     let number = |url: &str| Some(url.rsplit_once('#')?.1.rsplit_once('r')?.1.to_owned());
     let is_linked = |url: &Option<String>| number(name).is_some() && url.as_deref().and_then(number) == number(name);
@@ -180,7 +180,8 @@ impl SubmitAs {
     /// Whether there is a review to send, or why GitHub would refuse it.
     pub(super) fn is_due(self, own: &OwnReviews, commit: &str, has_comments: bool) -> Result<bool> {
         let refused = |message: &str| Err(Error::new(ErrorKind::Invalid, message));
-        let last = own.reviews.iter().rfind(|review| !matches!(review.state, ReviewState::Pending | ReviewState::Commented));
+        let last =
+            own.reviews.iter().rfind(|review| !matches!(review.state, ReviewState::Pending | ReviewState::Commented));
         let stands = last.is_some_and(|last| last.state == self.state() && last.commit.as_deref() == Some(commit));
         match self {
             Self::Comment => Ok(has_comments),

@@ -113,8 +113,10 @@ impl Client {
             let comments = self.pages(&json!({ "node": node }), COMMENTS, json!({ "id": id }), "/node/comments")?;
             Ok(OwnReview { id, state, commit: commit.map(|commit| commit.oid), body, url, comments })
         };
-        let thread = |Thread { id, path, comments }| {
-            ReplyTarget { id, path, url: comments["nodes"][0]["url"].as_str().map(str::to_owned) }
+        let thread = |Thread { id, path, comments }| ReplyTarget {
+            id,
+            path,
+            url: comments["nodes"][0]["url"].as_str().map(str::to_owned),
         };
         Ok(OwnReviews {
             pull_request: pull.id,
@@ -126,7 +128,13 @@ impl Client {
     }
 
     /// The nodes of the connection at `pointer` in `first`, and of its later pages.
-    fn pages<T: DeserializeOwned>(&self, first: &Value, query: &str, mut variables: Value, pointer: &str) -> Result<Vec<T>> {
+    fn pages<T: DeserializeOwned>(
+        &self,
+        first: &Value,
+        query: &str,
+        mut variables: Value,
+        pointer: &str,
+    ) -> Result<Vec<T>> {
         let mut page: Page<T> = self.field(first, pointer)?;
         let mut nodes = Vec::new();
         for _ in 0..PAGES {

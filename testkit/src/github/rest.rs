@@ -85,10 +85,12 @@ fn operate(world: &World, request: &Request, call: &Call, authorized: bool) -> R
                 Answer::ok(body)
             })
         }
-        "pulls/list-files" => match parameter("pull_number").parse().ok().and_then(|number| hosted.pulls.get(&number)) {
-            Some(pull) => page(world, request, call, super::diff::files(hosted, &pull.base_branch, &pull.head)),
-            None => Answer::not_found(),
-        },
+        "pulls/list-files" => {
+            match parameter("pull_number").parse().ok().and_then(|number| hosted.pulls.get(&number)) {
+                Some(pull) => page(world, request, call, super::diff::files(hosted, &pull.base_branch, &pull.head)),
+                None => Answer::not_found(),
+            }
+        }
         "pulls/list" => {
             let state = call.parameter("state").unwrap_or("open");
             let pulls = hosted.pulls.iter().rev().map(|(number, pull)| pull_json(world, hosted, *number, pull));

@@ -120,7 +120,8 @@ fn threads(world: &World, id: &str) -> Result<Vec<Value>, Refusal> {
     pull(world, id)?;
     let reviews = world.written.reviews.iter().filter(|review| review.pull == id && review.state != "PENDING");
     let first = reviews.flat_map(|review| &review.comments).filter(|comment| comment["url"].is_string());
-    let thread = |first: &Value| json!({ "id": first["thread"], "path": first["path"], "comments": { "nodes": [first] } });
+    let thread =
+        |first: &Value| json!({ "id": first["thread"], "path": first["path"], "comments": { "nodes": [first] } });
     Ok(first.map(thread).collect())
 }
 
@@ -133,7 +134,8 @@ fn target(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
 }
 
 fn reviews(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
-    let own = world.written.reviews.iter().filter(|review| variables["id"] == review.pull && variables["author"] == VIEWER);
+    let own =
+        world.written.reviews.iter().filter(|review| variables["id"] == review.pull && variables["author"] == VIEWER);
     let node = |WrittenReview { id, state, commit, body, comments, .. }: &WrittenReview| {
         let (url, comments) = (format!("{}/reviews/{id}", world.url), page(comments, &Value::Null));
         json!({ "id": id, "state": state, "body": body, "url": url, "commit": { "oid": commit }, "comments": comments })
@@ -145,7 +147,9 @@ fn reviews(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
 fn comments(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
     let id = text(&variables["id"]);
     let review = world.written.reviews.iter().find(|review| review.id == id).ok_or_else(|| no_node(id))?;
-    Ok(json!({ "node": { "__typename": "PullRequestReview", "comments": page(&review.comments, &variables["after"]) } }))
+    Ok(
+        json!({ "node": { "__typename": "PullRequestReview", "comments": page(&review.comments, &variables["after"]) } }),
+    )
 }
 
 fn checked_body(input: &Value) -> Result<String, Refusal> {
