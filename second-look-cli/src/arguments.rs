@@ -38,6 +38,12 @@ pub enum Command {
     /// Rank the parts of a change, and report what must not be missed
     #[command(after_help = EXAMPLES)]
     Review(Review),
+    /// Open the saved review, or one part with its diff, offline
+    Show(crate::remember::Show),
+    /// Mark parts as reviewed, or unmark them
+    Mark(crate::remember::Mark),
+    /// Set findings aside, so that they are not raised again
+    Dismiss(crate::remember::Dismiss),
     /// Print a sha256: id that depends only on the exact change
     Snapshot(SourceArguments),
     /// Add, edit, list or remove pending comments on a pull request
@@ -56,6 +62,25 @@ pub struct Review {
     #[command(flatten)]
     source: SourceArguments,
 
+    #[command(flatten)]
+    pub output: Output,
+
+    /// Keep matching files from the rules, but still list them (gitignore syntax; repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Exit with 3 if a finding is at least this severe
+    #[arg(long, value_enum, value_name = "SEVERITY", ignore_case = true)]
+    pub fail_on: Option<FailOn>,
+
+    /// Do not save the review, or count it as a look
+    #[arg(long)]
+    no_save: bool,
+}
+
+/// How a review is printed.
+#[derive(Args)]
+pub struct Output {
     /// How to print the review
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
@@ -68,13 +93,9 @@ pub struct Review {
     #[arg(long)]
     pub all: bool,
 
-    /// Keep matching files from the rules, but still list them (gitignore syntax; repeatable)
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
-
-    /// Exit with 3 if a finding is at least this severe
-    #[arg(long, value_enum, value_name = "SEVERITY", ignore_case = true)]
-    pub fail_on: Option<FailOn>,
+    /// Show only the parts that are new since your last look
+    #[arg(long)]
+    pub new: bool,
 
     /// Print straight to the terminal, with no pager
     #[arg(long)]
@@ -162,7 +183,8 @@ impl FailOn {
 impl Arguments {
     /// Refuses what clap's own rules cannot express.
     pub fn checked(self) -> Result<Self, clap::Error> {
-        if let Command::Review(Review { format: Format::Sarif, diff: true, .. }) = self.command {
+        if let Command::Review(Review { output, .. }) | Command::Show(crate::remember::Show { output, .. }) = &self.command
+            && output.format == Format::Sarif && output.diff {
             let message = "SARIF holds findings only, so it cannot show --diff. Drop one of the two\n";
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }
@@ -176,7 +198,9 @@ impl Arguments {
 
 impl Review {
     pub fn request(&self) -> Result<ReviewRequest> {
-        Ok(self.exclude.iter().fold(ReviewRequest::new(self.source.source()?), ReviewRequest::exclude))
+        let mut request = self.exclude.iter().fold(ReviewRequest::new(self.source.source()?), ReviewRequest::exclude);
+        (request.new, request.no_save) = (self.output.new, self.no_save);
+        Ok(request)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod comment;
+mod remember;
 mod render;
 mod review;
 mod send;
@@ -44,6 +45,9 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
     let engine = || Engine::new(environment.clone(), arguments.overrides());
     match &arguments.command {
         Command::Review(review) => return review::run(review, &engine()?, terminal),
+        Command::Show(show) => remember::show(show, &engine()?, terminal)?,
+        Command::Mark(mark) => remember::mark(mark, &engine()?, terminal)?,
+        Command::Dismiss(dismiss) => remember::dismiss(dismiss, &engine()?, terminal)?,
         Command::Snapshot(source) => {
             let (engine, source) = (engine()?, source.source()?);
             let id = terminal.with_progress(|control| engine.snapshot(&source, control))?;

@@ -1,33 +1,16 @@
 //! `second-look review`.
 
-use second_look_engine::{Engine, ExcerptsRequest, Result};
+use second_look_engine::{Control, Engine, ExcerptsRequest, Result, Reviewed};
 
 use crate::Exit;
-use crate::arguments::{Format, Review};
+use crate::arguments::{Format, Output, Review};
 use crate::render::{self, Report, words};
 use crate::terminal::Terminal;
 
 pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
     let request = arguments.request()?;
-    let (reviewed, excerpts) = terminal.with_progress(|control| {
-        let reviewed = engine.review(&request, control)?;
-        let unfolded = reviewed.review.parts.iter().filter(|part| arguments.all || !render::is_confirmed(part));
-        let lines = || engine.excerpts(&ExcerptsRequest::new(&reviewed.id, unfolded.map(|part| &part.id)), control);
-        let excerpts = arguments.diff.then(lines).transpose()?;
-        Ok((reviewed, excerpts))
-    })?;
-    let report = Report::new(&reviewed.review, excerpts.as_deref(), arguments.all);
-    let text = match arguments.format {
-        Format::Human => render::human(&report, terminal.page(), &terminal.way_to(reviewed.root.as_deref())),
-        Format::Json => render::json(&report)?,
-        Format::Markdown => render::markdown(&report),
-        Format::Sarif => render::sarif(&report)?,
-    };
-    if arguments.format == Format::Human && (arguments.diff || arguments.all) && !arguments.no_pager {
-        terminal.print_paged(text.as_bytes())?;
-    } else {
-        terminal.print(text.as_bytes())?;
-    }
+    let reviewed = terminal.with_progress(|control| engine.review(&request, control))?;
+    print(&Showing { reviewed: &reviewed, part: None, stale: None }, &arguments.output, engine, terminal)?;
 
     let Some(least) = arguments.fail_on.map(|level| level.severity()) else { return Ok(Exit::Done) };
     let failing = reviewed.review.findings.iter().filter(|finding| finding.severity <= least).count();
@@ -37,4 +20,39 @@ pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Resu
     let level = words::severity(least).replace(' ', "-");
     terminal.error(&format!("{} met --fail-on {level}", words::count(failing, "finding")));
     Ok(Exit::FailOn)
+}
+
+/// A fresh or a saved review, to print.
+pub struct Showing<'a> {
+    pub reviewed: &'a Reviewed,
+    /// The id of the one part to show.
+    pub part: Option<&'a str>,
+    /// Why a saved review is out of date.
+    pub stale: Option<&'a str>,
+}
+
+pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
+    let Showing { reviewed, part, stale } = *showing;
+    let (diff, all) = (output.diff || part.is_some(), output.all);
+    let mut report = Report::new(&reviewed.review, None, all).remembering(&reviewed.memory);
+    (report.only_new, report.only_part, report.stale) = (output.new, part, stale);
+    let lines = |control: &Control| {
+        let listed = report.parts().into_iter().map(|(_, part)| part);
+        let unfolded = listed.filter(|listed| all || part.is_some() || !render::is_confirmed(listed));
+        engine.excerpts(&ExcerptsRequest::new(&reviewed.id, unfolded.map(|part| &part.id)), control)
+    };
+    let excerpts = diff.then(|| terminal.with_progress(lines)).transpose()?;
+    let report = report.with_excerpts(excerpts.as_deref());
+    let text = match output.format {
+        Format::Human => render::human(&report, terminal.page(), &terminal.way_to(reviewed.root.as_deref())),
+        Format::Json => render::json(&report)?,
+        Format::Markdown => render::markdown(&report),
+        Format::Sarif => render::sarif(&report)?,
+    };
+    reviewed.memory.problems.iter().map(String::as_str).chain(stale).for_each(|problem| terminal.note(problem));
+    if output.format == Format::Human && (diff || all) && !output.no_pager {
+        terminal.print_paged(text.as_bytes())
+    } else {
+        terminal.print(text.as_bytes())
+    }
 }

@@ -7,7 +7,7 @@ use second_look_core::Options;
 use crate::cache::{Area, Cache};
 use crate::context::Context;
 use crate::open::OpenReviews;
-use crate::source::Located;
+use crate::remember;
 use crate::store::Store;
 use crate::{Control, Environment, Error, ErrorKind, Excerpt, Overrides, Part, Result, Settings, Source};
 use crate::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
@@ -18,7 +18,7 @@ pub struct Engine {
     settings: Settings,
     cache: Cache,
     store: Store,
-    open: OpenReviews,
+    pub(crate) open: OpenReviews,
 }
 
 impl Engine {
@@ -43,23 +43,28 @@ impl Engine {
             Request::Comment(request) => self.comment(request, control).map(Response::Comment),
             Request::Preview(request) => self.preview(request, control).map(Response::Preview),
             Request::Send(request) => self.send(request, control).map(Response::Send),
+            Request::Show(request) => self.show(request, control).map(Response::Show),
+            Request::Mark(request) => self.mark(request, control).map(|marked| Response::Mark(Box::new(marked))),
+            Request::Dismiss(request) => self.dismiss(request, control).map(Response::Dismiss),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }
     }
 
-    /// Reviews a change. The 16 reviews that were used last stay open for requests that name one.
+    /// Reviews a change, and saves the review. The 16 reviews that were used last stay open for requests that name one.
     pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
-        let Located { change, root, .. } = request.source.locate(&self.context(control))?;
+        let context = self.context(control);
+        let located = request.source.locate(&context)?;
         let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
         // The result is the same without the index, so a cache that cannot be written is no failure.
         if let Ok(folder) = self.cache.area(Area::Index) {
             options = options.cache_dir(folder);
         }
-        let review = second_look_core::review(&change, &options)?;
+        let review = second_look_core::review(&located.change, &options)?;
+        let (review, memory) = remember::record(request, &located, review, &options, &context)?;
         self.cache.trim_if_due();
-        let open = self.open.add(change, review);
-        Ok(Reviewed { id: open.id.clone(), root, review: open.review.clone() })
+        let open = self.open.add(located.change, review);
+        Ok(Reviewed { id: open.id.clone(), root: located.root, review: open.review.clone(), memory })
     }
 
     /// The `sha256:` id that depends only on the exact change, without a review.

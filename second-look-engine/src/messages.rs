@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{DismissRequest, Dismissed, MarkRequest, Marked, Memory, ShowRequest, Shown};
 use crate::{Excerpt, Review, Source};
 
 /// Anything that the engine can be asked. Each has a typed method on [`Engine`](crate::Engine) too.
@@ -22,6 +23,12 @@ pub enum Request {
     Preview(crate::SendRequest),
     /// Sends them as one review.
     Send(crate::SendRequest),
+    /// Opens a saved review.
+    Show(ShowRequest),
+    /// Marks parts as reviewed, or unmarks them.
+    Mark(MarkRequest),
+    /// Sets findings aside, or raises them again.
+    Dismiss(DismissRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -41,6 +48,12 @@ pub enum Response {
     Preview(crate::Preview),
     /// What went.
     Send(crate::Sent),
+    /// The saved review.
+    Show(Shown),
+    /// The marks.
+    Mark(Box<Marked>),
+    /// The findings.
+    Dismiss(Dismissed),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.
@@ -56,6 +69,11 @@ pub struct ReviewRequest {
     pub source: Source,
     /// Gitignore patterns of files to keep from the rules, after those of the settings.
     pub exclude: Vec<String>,
+    /// Whether what is new is wanted enough to fetch the reviewer's last submitted review for it, if no
+    /// earlier look is recorded.
+    pub new: bool,
+    /// Whether to leave the data folder as it is, so that this neither is the last review nor counts as a look.
+    pub no_save: bool,
 }
 
 impl ReviewRequest {
@@ -81,8 +99,11 @@ pub struct Reviewed {
     /// The root of the working tree that the request was made in, if any.
     #[serde(serialize_with = "lossy")]
     pub root: Option<PathBuf>,
-    /// What `--format json` prints.
+    /// What `--format json` prints. It lacks the findings that are set aside.
     pub review: Arc<Review>,
+    /// The reviewer's marks, and what is new to them.
+    #[serde(default)]
+    pub memory: Memory,
 }
 
 /// A folder whose name is not UTF-8 must not make the whole response unwritable.

@@ -22,12 +22,16 @@ pub(crate) struct Open {
 #[derive(Default)]
 pub(crate) struct OpenReviews(Mutex<VecDeque<Arc<Open>>>);
 
+/// The same for the same change divided into the same parts.
+pub(crate) fn id(review: &Review) -> String {
+    let mut digest = Sha256::new_with_prefix(&review.snapshot);
+    review.parts.iter().for_each(|part| digest.update(&part.id));
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 impl OpenReviews {
     pub fn add(&self, change: Change, review: Review) -> Arc<Open> {
-        let mut digest = Sha256::new_with_prefix(&review.snapshot);
-        review.parts.iter().for_each(|part| digest.update(&part.id));
-        let id = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        let open = Arc::new(Open { id, change, review: Arc::new(review) });
+        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review) });
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.id != open.id);
         all.push_front(open.clone());

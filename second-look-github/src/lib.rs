@@ -27,6 +27,7 @@ mod pull_request;
 mod reviewing;
 mod server;
 mod token;
+mod viewed;
 
 pub use cache::{Cache, CachedRepository};
 pub use client::Client;
@@ -39,3 +40,4 @@ pub use reviewing::{
 };
 pub use server::Server;
 pub use token::Token;
+pub use viewed::ViewedFiles;

@@ -19,9 +19,9 @@ pub struct Sections<'a> {
     pub noise: Vec<(String, Vec<Numbered<'a>>)>,
 }
 
-pub fn sections(review: &Review) -> Sections<'_> {
+pub fn sections(parts: Vec<Numbered<'_>>) -> Sections<'_> {
     let sank = |part: &Part| part.importance == Importance::Context && part.noise.as_ref().is_some_and(Noise::sinks);
-    let (noise, ranked): (Vec<_>, Vec<_>) = (1..).zip(&review.parts).partition(|(_, part)| sank(part));
+    let (noise, ranked): (Vec<_>, Vec<_>) = parts.into_iter().partition(|(_, part)| sank(part));
     let mut ranked = grouped(ranked, |(_, part)| part.importance);
     ranked.sort_by_key(|&(importance, _)| importance);
     Sections { ranked, noise: grouped(noise, |(_, part)| part.noise.as_ref().map(words::noise).unwrap_or_default()) }

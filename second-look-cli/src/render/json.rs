@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use second_look_engine::{Error, ErrorKind, Excerpt, Result, Review};
+use second_look_engine::{Error, ErrorKind, Excerpt, Memory, Result, Review};
 use serde::Serialize;
 
 use super::Report;
@@ -15,8 +15,19 @@ pub fn json(report: &Report<'_>) -> Result<String> {
         review: &'a Review,
         #[serde(skip_serializing_if = "Option::is_none")]
         excerpts: Option<&'a [Excerpt]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        memory: Option<&'a Memory>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stale: Option<&'a str>,
     }
-    text(&Output { review: report.review, excerpts: report.excerpts })
+    let narrowed = (report.only_new || report.only_part.is_some()).then(|| {
+        let mut review = report.review.clone();
+        review.parts = report.parts().into_iter().map(|(_, part)| part.clone()).collect();
+        review.findings.retain(|finding| report.lists(finding));
+        review
+    });
+    let review = narrowed.as_ref().unwrap_or(report.review);
+    text(&Output { review, excerpts: report.excerpts, memory: report.memory, stale: report.stale })
 }
 
 /// JSON that is safe to print: what a terminal would obey is a `\u` escape, which parses to the same value.

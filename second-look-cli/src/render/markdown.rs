@@ -41,12 +41,13 @@ fn opening(report: &Report<'_>) -> Vec<String> {
         compared += &format!(" Passed over: {}.", prose(&review.passed_over.join(", ")));
     }
     let (all, shares) = report.totals();
-    let clean = if review.findings.is_empty() { "; no findings" } else { "" };
+    let clean = report.no_findings();
     let totals = match review.files.is_empty() {
         true => "No changes to review.".to_owned(),
         false => format!("**{all}: {}.** {}{clean}.", shares.join(", "), report.extent()),
     };
-    vec![format!("## Second Look{}", after(": ", &review.title)), compared, totals]
+    let opening = [format!("## Second Look{}", after(": ", &review.title)), compared, totals];
+    opening.into_iter().chain(report.standing().iter().map(|sentence| prose(sentence).to_string())).collect()
 }
 
 fn findings(report: &Report<'_>, blocks: &mut Vec<String>) {
@@ -76,7 +77,7 @@ fn findings(report: &Report<'_>, blocks: &mut Vec<String>) {
 }
 
 fn parts(report: &Report<'_>, blocks: &mut Vec<String>) {
-    let sections = fold::sections(report.review);
+    let sections = fold::sections(report.parts());
     for (importance, parts) in &sections.ranked {
         blocks.push(format!("### {} ({})", words::importance(*importance), fold::size(parts)));
         list(report, parts, PARTS, blocks, |part| {
@@ -121,6 +122,7 @@ fn title(report: &Report<'_>, part: &Part) -> String {
         (0, 0) => report.without_lines(part).to_owned(),
         (added, removed) => format!("+{} -{}", number(added), number(removed)),
     };
+    let size = report.tag(part).map_or_else(|| size.clone(), |tag| format!("{size}, {tag}"));
     let Some(at) = report.place_of_part(part) else { return format!("{} ({size})", code(&part.name)) };
     match subject(part, &at) {
         ("", _) => format!("{} ({size})", place(&at)),
@@ -151,7 +153,7 @@ fn gaps(report: &Report<'_>, blocks: &mut Vec<String>) {
 fn diff(report: &Report<'_>, blocks: &mut Vec<String>) {
     let mut folded = Vec::new();
     blocks.extend((!report.review.parts.is_empty()).then(|| "### Diff".to_owned()));
-    for (index, part) in (1..).zip(&report.review.parts) {
+    for (index, part) in report.parts() {
         let Some(passages) = report.passages(part) else {
             folded.push((index, part));
             continue;

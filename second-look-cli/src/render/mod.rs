@@ -5,6 +5,7 @@ mod fold;
 mod human;
 mod json;
 mod markdown;
+pub mod memory;
 mod page;
 mod report;
 mod sarif;

@@ -1,9 +1,9 @@
 //! What the formats need to know of a review, worked out once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use second_look_engine::{Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding, Importance};
-use second_look_engine::{LineRange, NoiseState, Part, Passage, RepoPath, Review, Side};
+use second_look_engine::{LineRange, Memory, NoiseState, Part, Passage, RepoPath, Review, Side};
 
 use super::escape::visible_code;
 use super::words::{clip, count, number};
@@ -22,6 +22,18 @@ pub struct Report<'a> {
     pub excerpts: Option<&'a [Excerpt]>,
     /// Whether nothing is folded.
     pub all: bool,
+    pub memory: Option<&'a Memory>,
+    /// Whether only the parts that are new since the last look are listed.
+    pub only_new: bool,
+    /// The id of the one part that is shown.
+    pub only_part: Option<&'a str>,
+    /// Why a saved review is out of date.
+    pub stale: Option<&'a str>,
+    pub(super) marked: HashSet<&'a str>,
+    /// `None` if there is no earlier look.
+    pub(super) new: Option<HashSet<&'a str>>,
+    /// Each finding's number in the saved review, by its id.
+    pub(super) numbers: HashMap<&'a str, usize>,
     files: HashMap<&'a RepoPath, File<'a>>,
     by_part: HashMap<&'a str, &'a Excerpt>,
 }
@@ -69,8 +81,15 @@ impl<'a> Report<'a> {
             files.entry(&range.path).and_modify(|file| file.ranges.push(range));
         }
         files.values_mut().for_each(|file| file.ranges.sort_by_key(|range| (range.side, range.from)));
+        let (marked, numbers, by_part) = Default::default();
+        let (memory, only_part, stale, new) = (None, None, None, None);
+        Self { review, excerpts, all, memory, only_new: false, only_part, stale, marked, new, numbers, files, by_part }
+            .with_excerpts(excerpts)
+    }
+
+    pub fn with_excerpts(self, excerpts: Option<&'a [Excerpt]>) -> Self {
         let by_part = excerpts.into_iter().flatten().map(|excerpt| (excerpt.part.as_str(), excerpt)).collect();
-        Self { review, excerpts, all, files, by_part }
+        Self { excerpts, by_part, ..self }
     }
 
     /// `most`, or no limit if nothing is folded.

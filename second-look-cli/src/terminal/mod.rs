@@ -69,7 +69,7 @@ impl<'a> Terminal<'a> {
             match pager::show(bytes, self.environment) {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}
-                Err(problem) => self.say("note:", style::NOTE, &problem),
+                Err(problem) => self.note(&problem),
             }
         }
         self.print(bytes)
@@ -80,6 +80,10 @@ impl<'a> Terminal<'a> {
         let is_coloured = self.is_coloured(&io::stderr());
         let note = move |message: &str| say("note:", style::NOTE, message, is_coloured);
         progress::during(self.is_screen(&io::stderr()), note, work)
+    }
+
+    pub fn note(&self, message: &str) {
+        self.say("note:", style::NOTE, message);
     }
 
     pub fn error(&self, message: &str) {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::folders::{self, Folder};
-use super::{A_SIZE, size};
+use super::{A_SIZE, size, switch};
 use crate::{Environment, Error, ErrorKind, Result};
 
-const KNOWN: [&str; 4] = ["cache-dir", "cache-size", "data-dir", "exclude"];
+const KNOWN: [&str; 5] = ["cache-dir", "cache-size", "data-dir", "exclude", "mirror-viewed"];
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -21,6 +21,7 @@ pub(super) struct File {
     pub cache_size: Option<u64>,
     pub data_dir: Option<PathBuf>,
     pub exclude: Vec<String>,
+    pub mirror_viewed: Option<bool>,
 }
 
 /// The file that `SECOND_LOOK_CONFIG` names, or else the usual one. One that is not there sets nothing.
@@ -72,6 +73,10 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
             }
             "exclude" => {
                 file.exclude = texts(value).ok_or_else(|| wrong("a list of patterns, such as [\"*.pb.go\"]"))?
+            }
+            "mirror-viewed" => {
+                let on = value.as_bool().or_else(|| switch(value.as_str()?));
+                file.mirror_viewed = Some(on.ok_or_else(|| wrong("true or false"))?);
             }
             _ => return Err(unknown(written, &key)),
         }

@@ -23,6 +23,8 @@ pub struct Overrides {
     pub cache_size: Option<u64>,
     /// Sets [`Settings::data_dir`].
     pub data_dir: Option<PathBuf>,
+    /// Sets [`Settings::mirror_viewed`].
+    pub mirror_viewed: Option<bool>,
 }
 
 impl Overrides {
@@ -48,6 +50,12 @@ impl Overrides {
         self.data_dir = Some(folder.into());
         self
     }
+
+    /// Sets [`Settings::mirror_viewed`].
+    pub fn mirror_viewed(mut self, on: bool) -> Self {
+        self.mirror_viewed = Some(on);
+        self
+    }
 }
 
 /// The settings in force.
@@ -62,6 +70,8 @@ pub struct Settings {
     pub data_dir: Option<PathBuf>,
     /// Gitignore patterns of files that every review keeps from the rules.
     pub exclude: Vec<String>,
+    /// Whether a file is ticked as "Viewed" on GitHub once all its parts are marked. Off by default.
+    pub mirror_viewed: bool,
 }
 
 impl Settings {
@@ -79,12 +89,29 @@ impl Settings {
                 .ok_or_else(|| Error::new(ErrorKind::Invalid, format!("SECOND_LOOK_CACHE_SIZE must be {A_SIZE}")))?,
             (None, None) => file.cache_size.unwrap_or(USUAL_CACHE_SIZE),
         };
+        let mirror_viewed = match (overrides.mirror_viewed, environment.get("SECOND_LOOK_MIRROR_VIEWED")) {
+            (Some(on), _) => on,
+            (None, Some(text)) => text
+                .to_str()
+                .and_then(switch)
+                .ok_or_else(|| Error::new(ErrorKind::Invalid, "SECOND_LOOK_MIRROR_VIEWED must be true or false"))?,
+            (None, None) => file.mirror_viewed.unwrap_or(false),
+        };
         Ok(Self {
             cache_dir: folder(overrides.cache_dir, "SECOND_LOOK_CACHE_DIR", file.cache_dir, Folder::Cache),
             cache_size,
             data_dir: folder(overrides.data_dir, "SECOND_LOOK_DATA_DIR", file.data_dir, Folder::Data),
             exclude: file.exclude,
+            mirror_viewed,
         })
+    }
+}
+
+fn switch(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
     }
 }
 

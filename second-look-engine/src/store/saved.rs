@@ -18,6 +18,8 @@ pub(crate) struct Saved {
     /// The working tree that it was made in, or else the folder.
     pub folder: String,
     pub origin: Origin,
+    /// Which of the subject's changes it is of, such as the index or the whole branch.
+    pub scope: String,
     /// With every finding, even those that are set aside. A list number is a place in this, from 1.
     pub review: Review,
     pub keys: Keys,

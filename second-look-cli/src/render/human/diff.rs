@@ -22,7 +22,7 @@ impl<'a> Human<'a> {
             }
         }
         let mut folded = Vec::new();
-        for (index, part) in (1..).zip(&review.parts) {
+        for (index, part) in self.report.parts() {
             let Some(passages) = self.report.passages(part) else {
                 folded.push((index, part));
                 continue;
@@ -48,11 +48,16 @@ impl<'a> Human<'a> {
     fn part_heading(&mut self, index: usize, part: &'a Part) {
         self.rule();
         let label = format!("{index}. ");
-        let title = self.title(part);
+        let id = self.report.memory.map(|_| format!("{:.7}", part.id)).unwrap_or_default();
+        let title = self.title(part).apart().whole(FAINT, &id);
         self.page.wrap((PLAIN, ""), (FAINT, &label), title);
         let importance = Line::new().text(importance_style(part.importance), words::importance(part.importance));
         self.page.indented(label.len(), importance.text(PLAIN, ": ").text(PLAIN, &part.reason));
         self.notes(label.len(), part);
+        if let Some(noise) = part.noise.as_ref().filter(|_| self.report.only_part.is_some()) {
+            let text = format!("{}. Blind spot: {}", words::noise(noise), noise.blind_spot);
+            self.page.indented(label.len(), Line::new().text(FAINT, &text));
+        }
     }
 
     /// Names the file where the part's heading does not, and else marks the lines left out.

@@ -41,7 +41,7 @@ impl<'a> Human<'a> {
         }
     }
 
-    fn card(&mut self, finding: &'a Finding) {
+    pub(super) fn card(&mut self, finding: &'a Finding) {
         let style = severity_style(finding.severity);
         let bar = (style, "  │ ");
         let label = format!("{}  ", words::severity(finding.severity));
@@ -54,8 +54,10 @@ impl<'a> Human<'a> {
     }
 
     fn located(&self, finding: &'a Finding) -> Line {
-        self.report
-            .place_of_finding(finding)
-            .map_or_else(Line::new, |place| self.with_place(Line::new(), &place).apart())
+        let line = self.report.name_of(finding).map_or_else(Line::new, |name| Line::new().whole(FAINT, &name).apart());
+        match self.report.place_of_finding(finding) {
+            Some(place) => self.with_place(line, &place).apart(),
+            None => line,
+        }
     }
 }

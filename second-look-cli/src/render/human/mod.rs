@@ -29,6 +29,10 @@ struct Human<'a> {
 
 pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
     let mut human = Human { report, page, way, has_folded: false };
+    if report.only_part.is_some() {
+        human.one_part();
+        return human.page.finish();
+    }
     human.opening();
     human.findings();
     human.parts();
@@ -74,7 +78,8 @@ impl Human<'_> {
         }
         self.page.gap();
         if review.files.is_empty() {
-            return self.page.row(&[(STRONG, "No changes to review.")]);
+            self.page.row(&[(STRONG, "No changes to review.")]);
+            return self.standing();
         }
         // Never wrapped: it is the line that people search for and quote.
         let (all, [must, worth, rest]) = self.report.totals();
@@ -82,8 +87,22 @@ impl Human<'_> {
         let comma = (PLAIN, ", ");
         let (must, worth) = ((lit(GRAVE, &must), &*must), (lit(WARNING, &worth), &*worth));
         self.page.row(&[(STRONG, &all), (PLAIN, ": "), must, comma, worth, comma, (PLAIN, &rest)]);
-        let clean = if review.findings.is_empty() { "; no findings" } else { "" };
-        self.page.indented(0, Line::new().text(FAINT, &(self.report.extent() + clean)));
+        self.page.indented(0, Line::new().text(FAINT, &(self.report.extent() + self.report.no_findings())));
+        self.standing();
+    }
+
+    fn standing(&mut self) {
+        self.report.standing().iter().for_each(|sentence| self.page.indented(0, Line::new().text(PLAIN, sentence)));
+    }
+
+    fn one_part(&mut self) {
+        let report = self.report;
+        self.page.indented(0, Line::new().text(FAINT, &format!("Compared: {}", report.review.compared)));
+        self.diff();
+        for finding in report.review.findings.iter().filter(|finding| report.lists(finding)) {
+            self.page.gap();
+            self.card(finding);
+        }
     }
 
     fn gaps(&mut self) {

@@ -7,7 +7,7 @@ use second_look_engine::{Importance, Part, Side};
 use super::{Human, importance_style};
 use crate::render::fold::{self, Numbered};
 use crate::render::page::Line;
-use crate::render::page::style::{ADDED, FAINT, PLAIN, REMOVED, STRONG};
+use crate::render::page::style::{ADDED, FAINT, NOTE, PLAIN, REMOVED, STRONG};
 use crate::render::report::{is_confirmed, lines_on, subject};
 use crate::render::words::{self, count, number};
 
@@ -20,7 +20,10 @@ const NOTES: usize = 3;
 
 impl<'a> Human<'a> {
     pub(super) fn parts(&mut self) {
-        let sections = fold::sections(self.report.review);
+        let mut listed = self.report.parts();
+        // What is still to read gets the room.
+        listed.sort_by_key(|(_, part)| self.report.is_marked(part));
+        let sections = fold::sections(listed);
         let digits = if self.report.all { self.report.review.parts.len().to_string().len() } else { 2 };
         let mut room = PARTS;
         let mut told = HashSet::new();
@@ -64,10 +67,10 @@ impl<'a> Human<'a> {
         let style = if parts.iter().all(|(_, part)| is_confirmed(part)) { ADDED.bold() } else { STRONG };
         self.heading(style, &format!("Noise: {name}"), &fold::size(parts));
         let (shown, rest) = fold::split(parts, self.report.limit(NOISE_PARTS));
-        for (_, part) in shown {
-            let title = self.title(part);
-            self.page.wrap((PLAIN, "  "), (FAINT, "- "), title);
-            self.notes(4, part);
+        for (index, part) in shown {
+            let (label, title) = (format!("{index:>2}. "), self.title(part));
+            self.page.wrap((PLAIN, " "), (FAINT, &label), title);
+            self.notes(label.len() + 1, part);
         }
         self.tail(2, rest);
         let spots = fold::blind_spots(parts);
@@ -93,11 +96,15 @@ impl<'a> Human<'a> {
         let size = |sign: char, side: Side| {
             Some(lines_on(part, side)).filter(|&lines| lines > 0).map(|lines| format!("{sign}{}", number(lines)))
         };
-        match (size('+', Side::Head), size('-', Side::Base)) {
+        let line = match (size('+', Side::Head), size('-', Side::Base)) {
             (Some(added), Some(removed)) => line.apart().whole(ADDED, &added).whole(REMOVED, &format!(" {removed}")),
             (Some(added), None) => line.apart().whole(ADDED, &added),
             (None, Some(removed)) => line.apart().whole(REMOVED, &removed),
             (None, None) => line.apart().whole(FAINT, self.report.without_lines(part)),
+        };
+        match self.report.tag(part) {
+            Some(tag) => line.apart().whole(if self.report.is_marked(part) { ADDED } else { NOTE }, &format!("[{tag}]")),
+            None => line,
         }
     }
 

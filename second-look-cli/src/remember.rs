@@ -1,0 +1,108 @@
+//! `second-look show`, `mark` and `dismiss`.
+
+use clap::{Args, ValueEnum};
+use second_look_engine::{DismissRequest, Engine, Error, ErrorKind, MarkRequest, Result, ShowRequest};
+
+use crate::arguments::Output;
+use crate::render;
+use crate::review::{self, Showing};
+use crate::terminal::Terminal;
+use crate::which::WhichArguments;
+
+#[derive(Args)]
+pub struct Show {
+    /// Show just this part, with its diff: its number, its id, or one of its findings, such as F2
+    part: Option<String>,
+
+    #[command(flatten)]
+    which: WhichArguments,
+
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Mark {
+    /// Numbers from the list, ranges such as 2-5, or ids
+    #[arg(value_name = "PART", required_unless_present = "all")]
+    parts: Vec<String>,
+
+    /// Every part
+    #[arg(long, conflicts_with = "parts")]
+    all: bool,
+
+    /// Take the marks off
+    #[arg(long, alias = "unmark")]
+    undo: bool,
+
+    #[command(flatten)]
+    which: WhichArguments,
+
+    /// The GitHub token, if the setting mirror-viewed is on
+    #[arg(long)]
+    token: Option<String>,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Args)]
+pub struct Dismiss {
+    /// Numbers from the list, such as F2, or ids
+    #[arg(value_name = "FINDING", required = true)]
+    findings: Vec<String>,
+
+    /// Raise them again
+    #[arg(long)]
+    undo: bool,
+
+    #[command(flatten)]
+    which: WhichArguments,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+pub fn show(arguments: &Show, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
+    let mut request = ShowRequest::new(arguments.which.which());
+    request.part = arguments.part.clone();
+    let shown = terminal.with_progress(|control| engine.show(&request, control))?;
+    let showing = Showing { reviewed: &shown.reviewed, part: shown.part.as_deref(), stale: shown.stale.as_deref() };
+    review::print(&showing, &arguments.output, engine, terminal).map_err(|error| match (error.kind, &shown.stale) {
+        (ErrorKind::Stale, Some(stale)) => Error::new(ErrorKind::Stale, stale),
+        _ => error,
+    })
+}
+
+pub fn mark(arguments: &Mark, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
+    let mut request = MarkRequest::new(arguments.which.which(), &arguments.parts);
+    (request.all, request.undo) = (arguments.all, arguments.undo);
+    request.token = arguments.token.clone().filter(|token| !token.trim().is_empty()).map(Into::into);
+    let marked = terminal.with_progress(|control| engine.mark(&request, control))?;
+    marked.problems.iter().for_each(|problem| terminal.note(problem));
+    let text = match arguments.format {
+        Format::Human => render::memory::marked(&marked, arguments.undo, terminal.page()),
+        Format::Json => render::json_text(&marked)?,
+    };
+    terminal.print(text.as_bytes())
+}
+
+pub fn dismiss(arguments: &Dismiss, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
+    let mut request = DismissRequest::new(arguments.which.which(), &arguments.findings);
+    request.undo = arguments.undo;
+    let dismissed = terminal.with_progress(|control| engine.dismiss(&request, control))?;
+    let text = match arguments.format {
+        Format::Human => render::memory::dismissed(&dismissed, arguments.undo, terminal.page()),
+        Format::Json => render::json_text(&dismissed)?,
+    };
+    terminal.print(text.as_bytes())
+}

@@ -1,0 +1,91 @@
+//! What the reviewer has already seen, marked and set aside.
+
+mod dismiss;
+mod looks;
+mod marks;
+mod record;
+mod show;
+mod submitted;
+mod viewed;
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::dismiss::{DismissRequest, Dismissed};
+pub use self::looks::{Look, Since};
+pub use self::marks::{MarkRequest, Marked};
+pub(crate) use self::record::record;
+pub use self::show::{ShowRequest, Shown};
+use crate::store::{Saved, Store};
+use crate::{Finding, Result, Review, SetAsideAs};
+
+/// How a review stands against the reviewer's stored work.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Memory {
+    /// The ids of the parts that are marked as reviewed.
+    pub marked: Vec<String>,
+    /// How many changed lines those parts hold.
+    pub marked_lines: u64,
+    /// What is new, if there is an earlier look to compare with.
+    pub since: Option<Since>,
+    /// The findings that are not raised again, and so are not in the review.
+    pub set_aside: Vec<Listed<SetAside>>,
+    /// What could not be read or stored, and why. A renderer must escape it.
+    pub problems: Vec<String>,
+}
+
+/// A part or a finding, with its place in the saved review's list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Listed<T> {
+    /// From 1. A finding keeps its number when others are set aside.
+    pub number: usize,
+    /// The part or finding.
+    #[serde(flatten)]
+    pub item: T,
+}
+
+/// A finding that is not raised again.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// The reason.
+    #[serde(rename = "as")]
+    pub why: SetAsideAs,
+    /// The finding.
+    pub finding: Finding,
+}
+
+impl Memory {
+    /// Adds the marks and the findings that are set aside, and gives the review without those findings.
+    fn recall(&mut self, saved: Saved, store: &Store) -> Review {
+        let marks: HashSet<String> = self.or_say("marks are not shown", marks::read(store, &saved.subject));
+        (self.marked, self.marked_lines) = parts_where(&saved, |key| marks.contains(key));
+        let set_aside = self.or_say("no finding is set aside", store.set_aside(&saved));
+        let mut review = saved.review;
+        for (index, finding) in std::mem::take(&mut review.findings).into_iter().enumerate() {
+            match set_aside.get(index).copied().flatten() {
+                Some(why) => self.set_aside.push(Listed { number: index + 1, item: SetAside { why, finding } }),
+                None => review.findings.push(finding),
+            }
+        }
+        review
+    }
+
+    /// Stored work never fails a review.
+    fn or_say<T: Default>(&mut self, outcome: &str, result: Result<T>) -> T {
+        result.unwrap_or_else(|error| {
+            self.problems.push(format!("{outcome}: {error}"));
+            T::default()
+        })
+    }
+}
+
+/// The ids of the parts whose keys pass, and how many lines they hold.
+fn parts_where(saved: &Saved, passes: impl Fn(&str) -> bool) -> (Vec<String>, u64) {
+    let parts = || saved.review.parts.iter().zip(&saved.keys.parts).filter(|(_, key)| passes(key)).map(|(part, _)| part);
+    (parts().map(|part| part.id.clone()).collect(), parts().map(|part| u64::from(part.changed_lines())).sum())
+}

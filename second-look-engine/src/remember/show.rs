@@ -1,0 +1,87 @@
+//! Opens a saved review, with no network.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use second_look_core::{Change, Options};
+use serde::{Deserialize, Serialize};
+
+use super::{Memory, looks};
+use crate::store::{Origin, Saved};
+use crate::{Control, Engine, Result, Reviewed, Which};
+
+/// Asks for a saved review.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ShowRequest {
+    /// The review.
+    pub which: Which,
+    /// A part to find in it: a list number or the start of an id, its own or that of one of its findings.
+    pub part: Option<String>,
+}
+
+impl ShowRequest {
+    /// The whole review.
+    pub fn new(which: Which) -> Self {
+        Self { which, part: None }
+    }
+}
+
+/// A saved review, with the marks and dismissals of today.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shown {
+    /// The review, which is open for [`Engine::excerpts`] as far as its lines are still at hand.
+    pub reviewed: Reviewed,
+    /// The id of the part that was named.
+    pub part: Option<String>,
+    /// Set if its files have moved on, or are gone. Other lines are never given in their place.
+    pub stale: Option<String>,
+}
+
+impl Engine {
+    /// Opens a saved review. It writes nothing, and does not count as a look.
+    pub fn show(&self, request: &ShowRequest, control: &Control) -> Result<Shown> {
+        let context = self.context(control);
+        let saved = context.store.find(&request.which, &context)?;
+        let part = request.part.as_deref().map(|name| part_id(&saved, name)).transpose()?;
+        let change = saved.change(&context);
+        let stale = change.as_ref().map_or_else(|error| Some(error.to_string()), |change| moved_on(&saved, change, control));
+        control.check()?;
+
+        let mut memory = Memory::default();
+        let before = memory.or_say("what is new is not known", looks::before(context.store, &saved));
+        memory.since = before.map(|before| before.compared_with(&saved));
+        let root = Some(Path::new(&saved.folder)).filter(|folder| folder.join(".git").exists()).map(Path::to_owned);
+        let review = memory.recall(saved, context.store);
+        let (id, review) = match change {
+            Ok(change) => {
+                let open = self.open.add(change, review);
+                (open.id.clone(), open.review.clone())
+            }
+            Err(_) => (crate::open::id(&review), Arc::new(review)),
+        };
+        Ok(Shown { reviewed: Reviewed { id, root, review, memory }, part, stale })
+    }
+}
+
+fn part_id(saved: &Saved, name: &str) -> Result<String> {
+    saved.part(name).map(|index| saved.review.parts[index].id.clone()).or_else(|error| {
+        // A bare number is a part's.
+        let finding = saved.finding(name).ok().filter(|_| name.trim().parse::<u16>().is_err());
+        finding.and_then(|index| saved.review.findings[index].part.clone()).ok_or(error)
+    })
+}
+
+fn moved_on(saved: &Saved, change: &Change, control: &Control) -> Option<String> {
+    let what = match saved.origin {
+        Origin::Commits { .. } => return None,
+        Origin::Staged => "the index",
+        Origin::Worktree | Origin::Paths { .. } => "the working tree",
+        Origin::PatchFile { .. } | Origin::Patch => "the patch",
+    };
+    let now = second_look_core::snapshot_id(change, &Options::new().cancel(control.cancel.clone())).ok();
+    let message = format!("this review is stale: {what} has changed since. Review the change again");
+    (now.as_ref() != Some(&saved.review.snapshot)).then_some(message)
+}

@@ -1,0 +1,33 @@
+//! The reviewer's last submitted review, as a look.
+
+use second_look_core::{Options, Repository, Target};
+
+use super::looks::{Look, Seen};
+use crate::context::Context;
+use crate::github::{self, Opened};
+use crate::store::Keys;
+use crate::{Error, ErrorKind, Result};
+
+/// The change at the commit of that review, against the merge base that it had. `None` if there is
+/// no such review.
+pub(super) fn look(
+    Opened { client, pull, .. }: &Opened,
+    clone: Option<&Repository>,
+    options: &Options,
+    context: &Context<'_>,
+) -> Result<Option<Seen>> {
+    let Some(commit) = client.last_reviewed_commit(&pull.name)? else { return Ok(None) };
+    let mut then = pull.clone();
+    then.head = commit;
+    let base = client.merge_base(&then).map_err(|error| match error {
+        second_look_github::Error::NotFound(_) => {
+            let message = format!("the commit of your last submitted review, {:.7}, is gone from GitHub", then.head);
+            Error::new(ErrorKind::NotFound, message)
+        }
+        other => other.into(),
+    })?;
+    let holder = github::holder(client, &then, &base, clone, context)?;
+    let change = holder.change(&Target::Revision(format!("{base}..{}", then.head)))?;
+    let review = second_look_core::review(&change, options)?;
+    Ok(Some(Seen::new(Look::Submitted, &review, &Keys::of(&change, &review))))
+}
