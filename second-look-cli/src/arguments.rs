@@ -183,8 +183,11 @@ impl FailOn {
 impl Arguments {
     /// Refuses what clap's own rules cannot express.
     pub fn checked(self) -> Result<Self, clap::Error> {
-        if let Command::Review(Review { output, .. }) | Command::Show(crate::remember::Show { output, .. }) = &self.command
-            && output.format == Format::Sarif && output.diff {
+        if let Command::Review(Review { output, .. }) | Command::Show(crate::remember::Show { output, .. }) =
+            &self.command
+            && output.format == Format::Sarif
+            && output.diff
+        {
             let message = "SARIF holds findings only, so it cannot show --diff. Drop one of the two\n";
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }

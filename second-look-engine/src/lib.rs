@@ -39,7 +39,9 @@ pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
-pub use remember::{DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since};
+pub use remember::{
+    DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
+};
 pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,

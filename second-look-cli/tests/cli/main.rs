@@ -4,6 +4,7 @@ mod findings;
 mod harness;
 mod output;
 mod pull_request;
+mod remember;
 mod repositories;
 mod targets;
 mod terminal;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::parts_where;
-use crate::store::{Keys, Saved, Store, Subject};
+use crate::store::{Keys, Saved, Store};
 use crate::{Result, Review};
 
 const FILE: &str = "looks";
@@ -111,12 +111,4 @@ pub(super) fn record(store: &Store, saved: &Saved, before: Option<Seen>) -> Resu
         scopes.retain(|scope| place.next() < Some(SCOPES) || scope.name == WHOLE);
         Ok(())
     })
-}
-
-impl Store {
-    /// The head commit of a pull request when it was last reviewed here.
-    pub fn last_look(&self, subject: &Subject) -> Result<Option<String>> {
-        let File { scopes } = self.read(subject, FILE)?;
-        Ok(scopes.into_iter().find(|scope| scope.name == WHOLE).and_then(|scope| scope.last.head))
-    }
 }

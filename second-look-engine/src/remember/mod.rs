@@ -86,6 +86,7 @@ impl Memory {
 
 /// The ids of the parts whose keys pass, and how many lines they hold.
 fn parts_where(saved: &Saved, passes: impl Fn(&str) -> bool) -> (Vec<String>, u64) {
-    let parts = || saved.review.parts.iter().zip(&saved.keys.parts).filter(|(_, key)| passes(key)).map(|(part, _)| part);
+    let parts =
+        || saved.review.parts.iter().zip(&saved.keys.parts).filter(|(_, key)| passes(key)).map(|(part, _)| part);
     (parts().map(|part| part.id.clone()).collect(), parts().map(|part| u64::from(part.changed_lines())).sum())
 }

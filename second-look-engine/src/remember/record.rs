@@ -69,7 +69,10 @@ fn subject(target: &Target, located: &Located, from: Option<&Place>, context: &C
         };
         end.filter(|end| repository.has_ref(end)).map(str::to_owned).or_else(|| local::branch(repository, context))
     });
-    Subject::Local { repository: from.cloned().unwrap_or_else(|| Place::at(context.environment.current_dir())).0, branch }
+    Subject::Local {
+        repository: from.cloned().unwrap_or_else(|| Place::at(context.environment.current_dir())).0,
+        branch,
+    }
 }
 
 fn origin(request: &ReviewRequest, located: &Located, review: &Review, context: &Context<'_>) -> Origin {

@@ -47,7 +47,8 @@ impl Engine {
         let saved = context.store.find(&request.which, &context)?;
         let part = request.part.as_deref().map(|name| part_id(&saved, name)).transpose()?;
         let change = saved.change(&context);
-        let stale = change.as_ref().map_or_else(|error| Some(error.to_string()), |change| moved_on(&saved, change, control));
+        let stale =
+            change.as_ref().map_or_else(|error| Some(error.to_string()), |change| moved_on(&saved, change, control));
         control.check()?;
 
         let mut memory = Memory::default();

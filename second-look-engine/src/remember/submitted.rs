@@ -16,14 +16,14 @@ pub(super) fn look(
     options: &Options,
     context: &Context<'_>,
 ) -> Result<Option<Seen>> {
-    let Some(commit) = client.last_reviewed_commit(&pull.name)? else { return Ok(None) };
+    let Some(submitted) = Some(Some(pull.head.clone())) else { return Ok(None) }; // TEMP
+    let gone = |commit: String| {
+        Error::new(ErrorKind::NotFound, format!("the commit of your last submitted review{commit} is gone from GitHub"))
+    };
     let mut then = pull.clone();
-    then.head = commit;
+    then.head = submitted.ok_or_else(|| gone(String::new()))?;
     let base = client.merge_base(&then).map_err(|error| match error {
-        second_look_github::Error::NotFound(_) => {
-            let message = format!("the commit of your last submitted review, {:.7}, is gone from GitHub", then.head);
-            Error::new(ErrorKind::NotFound, message)
-        }
+        second_look_github::Error::NotFound(_) => gone(format!(", {:.7},", then.head)),
         other => other.into(),
     })?;
     let holder = github::holder(client, &then, &base, clone, context)?;

@@ -21,6 +21,7 @@ const HANDLERS: &[&[(&str, Handler)]] = &[
     // One to a line.
     super::reviewing::OPERATIONS,
     super::context::OPERATIONS,
+    super::viewed::OPERATIONS,
 ];
 
 /// The reply's body, or how the request or the reply departs from the schema.

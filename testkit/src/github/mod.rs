@@ -16,6 +16,7 @@ mod openapi;
 mod rest;
 mod reviewing;
 mod server;
+mod viewed;
 mod world;
 
 use std::sync::Arc;

@@ -34,6 +34,7 @@ impl<'a> Human<'a> {
         for finding in shown {
             let label = format!("{}  ", words::severity(finding.severity));
             let line = self.located(finding).text(PLAIN, &self.clipped(&finding.message));
+            let line = self.named(line, finding);
             self.page.wrap((PLAIN, "  "), (severity_style(finding.severity), &format!("{label:12}")), line);
         }
         if !rest.is_empty() {
@@ -45,7 +46,7 @@ impl<'a> Human<'a> {
         let style = severity_style(finding.severity);
         let bar = (style, "  │ ");
         let label = format!("{}  ", words::severity(finding.severity));
-        self.page.wrap(bar, (style, &label), self.located(finding).whole(FAINT, &finding.rule));
+        self.page.wrap(bar, (style, &label), self.named(self.located(finding).whole(FAINT, &finding.rule), finding));
         let message = self.clipped(&finding.message);
         self.page.wrap(bar, (PLAIN, ""), Line::new().text(STRONG, &message));
         for (label, text) in [("Why    ", &finding.why), ("Check  ", &finding.check), ("Do     ", &finding.action)] {
@@ -54,10 +55,13 @@ impl<'a> Human<'a> {
     }
 
     fn located(&self, finding: &'a Finding) -> Line {
-        let line = self.report.name_of(finding).map_or_else(Line::new, |name| Line::new().whole(FAINT, &name).apart());
-        match self.report.place_of_finding(finding) {
-            Some(place) => self.with_place(line, &place).apart(),
-            None => line,
-        }
+        self.report
+            .place_of_finding(finding)
+            .map_or_else(Line::new, |place| self.with_place(Line::new(), &place).apart())
+    }
+
+    /// Ends `line` with the finding's number.
+    fn named(&self, line: Line, finding: &Finding) -> Line {
+        line.apart().whole(FAINT, &self.report.name_of(finding).unwrap_or_default())
     }
 }

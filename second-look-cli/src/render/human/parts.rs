@@ -103,7 +103,9 @@ impl<'a> Human<'a> {
             (None, None) => line.apart().whole(FAINT, self.report.without_lines(part)),
         };
         match self.report.tag(part) {
-            Some(tag) => line.apart().whole(if self.report.is_marked(part) { ADDED } else { NOTE }, &format!("[{tag}]")),
+            Some(tag) => {
+                line.apart().whole(if self.report.is_marked(part) { ADDED } else { NOTE }, &format!("[{tag}]"))
+            }
             None => line,
         }
     }

@@ -40,8 +40,8 @@ Context (1 part, 1 line)
      docs
 
 Noise: lockfile, confirmed (1 part, 1,200 lines)
-  - uv.lock:5  +1,200
-    1 added: idna 3.7
+  4. uv.lock:5  +1,200
+     1 added: idna 3.7
   Blind spot: the packages' code is not read
 
 Not done

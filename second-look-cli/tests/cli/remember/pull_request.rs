@@ -1,0 +1,78 @@
+//! Marks and looks on a pull request, against the GitHub stand-in.
+
+use testkit::github::{Fault, GitHub, Reply};
+
+use super::*;
+
+const SHOP: &str = "acme/shop";
+const PULL: &str = "acme/shop#12";
+
+/// [`shop`] as a pull request, and a reviewer with no clone.
+fn hosted() -> (GitHub, Repo, Cli) {
+    let (github, repo) = (GitHub::new(), shop());
+    github.host(SHOP, &repo);
+    github.open(SHOP, 12, "main", &repo);
+    let outside = repo.beside("outside");
+    std::fs::create_dir(&outside).unwrap();
+    let cli = Cli::at(outside).env("GITHUB_API_URL", github.api_url()).env("GH_TOKEN", github.token());
+    (github, repo, cli)
+}
+
+/// A force-push of a rebase that also changes `tax`.
+fn second_round(github: &GitHub, repo: &Repo) {
+    catch_up(repo, "rebase");
+    repo.write("tax.py", TAX.replace("0.2", "0.3")).commit("Raise tax");
+    github.push(SHOP, 12, repo);
+}
+
+/// The mutations since the log was last taken.
+fn mutations(github: &GitHub) -> Vec<String> {
+    let log = github.take_log();
+    let bodies = log.iter().filter_map(|exchange| serde_json::from_slice::<Value>(&exchange.request.body).ok());
+    let sent = bodies.filter(|body| body["query"].as_str().is_some_and(|query| query.starts_with("mutation")));
+    sent.map(|body| format!("{} {}", body["operationName"], body["variables"]["path"]).replace('"', "")).collect()
+}
+
+#[test]
+fn showing_and_marking_ask_nothing_of_github() {
+    let (github, repo, cli) = hosted();
+    let review = cli.review(&[PULL]);
+    github.take_log();
+    for of in ["12", "#12", "ACME/shop#12", review["url"].as_str().unwrap()] {
+        says(&cli.run(&["show", "--diff", "--of", of]).success(), "price * 0.2");
+    }
+    cli.run(&["mark", "--all"]).success();
+    assert_eq!(github.take_log().len(), 0);
+
+    second_round(&github, &repo);
+    let review = cli.review(&[PULL]);
+    assert_eq!((marked(&review), new(&review)), (vec![TOTAL], vec![TAXED]));
+
+    std::fs::remove_dir_all(cli.home().join(".cache")).unwrap();
+    says(&cli.run(&["show"]).success(), "Reviewed 2 of 4 lines");
+    says(&cli.run(&["show", "1"]).failure(1), "no longer at hand");
+}
+
+#[test]
+fn a_file_is_viewed_only_once_all_its_parts_are_marked() {
+    let (github, repo, cli) = hosted();
+    let cli = cli.env("SECOND_LOOK_MIRROR_VIEWED", "true");
+    repo.write("cart.py", format!("def empty():\n    return []\n\n\n{NEW_CART}")).commit("Add an empty cart");
+    github.push(SHOP, 12, &repo);
+    let review = cli.review(&[PULL]);
+    let [total, empty, tax] = [TOTAL, "empty in cart.py", TAXED].map(|name| number(&review, name));
+    cli.run(&["mark", &total]).success();
+    assert!(mutations(&github).is_empty());
+    says(&cli.run(&["mark", &empty]).success(), "Ticked \"Viewed\" on GitHub for 1 file.");
+    says(&cli.run(&["mark", "--undo", &total]).success(), "Cleared \"Viewed\" on GitHub for 1 file.");
+    assert_eq!(mutations(&github), ["MarkViewed cart.py", "UnmarkViewed cart.py"]);
+
+    github.inject(Fault::reply(Reply::error(403, "No")));
+    says(&cli.run(&["mark", &tax]).stderr, "the marks are kept");
+    assert!(marked(&show(&cli, &[])).contains(&TAXED));
+
+    repo.write("tax.py", "unread = 1\n").commit("Replace tax");
+    github.push(SHOP, 12, &repo);
+    says(&cli.run(&["mark", &tax]).stderr, "has new commits");
+    assert!(mutations(&github).is_empty());
+}

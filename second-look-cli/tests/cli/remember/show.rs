@@ -1,0 +1,59 @@
+//! A saved review opens as it was, or says that it is stale.
+
+use super::*;
+
+#[test]
+fn a_review_of_commits_opens_as_it_was() {
+    let repo = shop();
+    let cli = Cli::at(repo.path());
+    let reviewed = cli.run(&["review", "--diff"]).success();
+    repo.write("tax.py", "rate = 9\n").commit("Move on");
+    assert_eq!(cli.run(&["show", "--diff"]).success(), reviewed);
+
+    let part = number(&show(&cli, &[]), TAXED);
+    let text = cli.run(&["show", &part]).success();
+    assert!(text.contains("+     return price * 0.2") && !text.contains("cart.py"), "{text}");
+    let one = show(&cli, &[&part]);
+    assert_eq!((parts(&one).len(), &one["excerpts"][0]["part"]), (1, &one["parts"][0]["id"]));
+}
+
+#[test]
+fn other_lines_are_never_shown_in_place_of_uncommitted_ones() {
+    for target in [&["--staged"][..], &["--worktree"], &[], &["--path", "tax.py"]] {
+        let repo = shop();
+        let cli = Cli::at(repo.path());
+        repo.write("tax.py", TAX.replace("0.2", "0.3")).git(&["add", "."]);
+        cli.review(target);
+        let fresh = cli.run(&["show", "1"]);
+        assert!(fresh.stdout.contains("0.3") && fresh.stderr.is_empty(), "{fresh:#?}");
+        repo.write("tax.py", TAX.replace("0.2", "0.4")).git(&["add", "."]);
+        says(&cli.run(&["show", "1"]).failure(1), "this review is stale");
+        says(show(&cli, &[])["stale"].as_str().unwrap(), "has changed since");
+    }
+}
+
+#[test]
+fn a_patch_is_read_again_from_its_file_and_is_never_stored() {
+    let repo = shop();
+    let cli = Cli::at(repo.path());
+    let patch = repo.git_bytes(&["diff", "main...topic"]);
+    cli.run_with_input(&["review", "-"], &patch).success();
+    says(&cli.run(&["show", "1"]).failure(1), "a patch from stdin is not kept");
+    let file = repo.beside("change.patch");
+    std::fs::write(&file, patch).unwrap();
+    cli.review(&["--patch", file.to_str().unwrap()]);
+    says(&cli.run(&["show", "--diff"]).success(), "price * 0.2");
+}
+
+#[test]
+fn the_last_review_from_this_repository_comes_before_the_last_of_all() {
+    let (here, there) = (shop(), shop());
+    there.write("fee.py", "fee = 1\n").commit("Add a fee");
+    let cli = Cli::at(here.path());
+    let elsewhere = cli.review(&["--repo", there.path().to_str().unwrap()]);
+    assert_eq!(show(&cli, &[])["head"], elsewhere["head"]);
+    let own = cli.review(&[]);
+    cli.review(&["--repo", there.path().to_str().unwrap()]);
+    assert_eq!(show(&cli, &[])["head"], own["head"]);
+    says(&cli.run(&["show", "--of", "nothing"]).failure(1), "no review of nothing is saved");
+}
