@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::*;
 
-/// A data folder as the first release wrote it. It is never regenerated.
-const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/data-1");
+/// A data folder in format 1. It is never regenerated.
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/data");
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -23,10 +23,13 @@ fn files_of_format_1_open() {
     let folder = tempfile::tempdir().unwrap();
     let cli = Cli::at(folder.path());
     copy(FORMAT_1.as_ref(), &data(&cli));
-    let review = show(&cli, &["--of", "https://git.example.org/acme/shop/pull/12"]);
-    assert_eq!((marked(&review), new(&review)), (vec![TOTAL], vec!["test_tax in test_tax.py"]));
-    assert_eq!(review["memory"]["problems"], json!([]));
-    assert_eq!(review["memory"]["setAside"][0]["as"], "dismissed");
+    for which in [&[][..], &["--of", "https://git.example.org/acme/shop/pull/12"]] {
+        let review = show(&cli, which);
+        assert_eq!(review["url"].is_null(), which.is_empty());
+        assert_eq!((marked(&review), new(&review)), (vec![TOTAL], vec!["test_tax in test_tax.py"]));
+        assert_eq!(review["memory"]["problems"], json!([]));
+        assert_eq!(review["memory"]["setAside"][0]["as"], "dismissed");
+    }
     says(&cli.run(&["mark", "--all"]).success(), "Every part is marked");
 }
 
