@@ -16,7 +16,7 @@ pub(super) fn look(
     options: &Options,
     context: &Context<'_>,
 ) -> Result<Option<Seen>> {
-    let Some(submitted) = Some(Some(pull.head.clone())) else { return Ok(None) }; // TEMP
+    let Some(submitted) = None::<Option<String>> else { return Ok(None) };
     let gone = |commit: String| {
         Error::new(ErrorKind::NotFound, format!("the commit of your last submitted review{commit} is gone from GitHub"))
     };
