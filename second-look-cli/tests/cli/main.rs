@@ -6,5 +6,6 @@ mod output;
 mod pull_request;
 mod remember;
 mod repositories;
+mod sending;
 mod targets;
 mod terminal;

@@ -96,7 +96,7 @@ fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 #[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_says(text: &str, phrases: &[&str]) {
     let unwrapped = text.split_whitespace().collect::<Vec<_>>().join(" ");
     for phrase in phrases {
         assert!(unwrapped.contains(phrase), "no {phrase:?} in: {text}");

@@ -8,13 +8,13 @@ use crate::harness::Cli;
 use crate::output::edited;
 
 /// A shell line, in which `$SL` is the binary, on a terminal of 60 columns and 10 rows.
-struct Session {
-    child: Child,
+pub struct Session {
+    pub child: Child,
     screen: Vec<u8>,
 }
 
 impl Session {
-    fn start(cli: &Cli, line: &str) -> Self {
+    pub fn start(cli: &Cli, line: &str) -> Self {
         let mut script = cli.program("timeout");
         script.args(["60", "script", "-qec", &format!("stty cols 60 rows 10; {line}"), "/dev/null"]);
         script.env("SL", env!("CARGO_BIN_EXE_second-look")).env("TERM", "xterm").env_remove("COLUMNS");
@@ -22,7 +22,7 @@ impl Session {
     }
 
     #[track_caller]
-    fn wait_for(&mut self, text: &str) {
+    pub fn wait_for(&mut self, text: &str) {
         while !String::from_utf8_lossy(&self.screen).contains(text) {
             let mut chunk = [0; 4096];
             let length = self.child.stdout.as_mut().unwrap().read(&mut chunk).unwrap();
@@ -32,7 +32,7 @@ impl Session {
     }
 
     #[track_caller]
-    fn end(mut self) -> String {
+    pub fn end(mut self) -> String {
         self.child.stdout.take().unwrap().read_to_end(&mut self.screen).unwrap();
         let screen = String::from_utf8_lossy(&self.screen).replace("\r\n", "\n");
         assert!(self.child.wait().unwrap().success(), "{screen}");

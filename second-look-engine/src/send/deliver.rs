@@ -81,8 +81,10 @@ impl<'a> Delivery<'a> {
 
         let mut is_ready = true;
         for (index, comment) in draft.comments.iter().enumerate() {
-            let is_copy =
-                |item: &Item| item.is_in(comment) && draft.comments[..index].iter().any(|first| item.is_in(first));
+            let is_elsewhere = |item: &Item| {
+                item.outgoing.place == Place::Review || draft.comments[..index].iter().any(|first| item.is_in(first))
+            };
+            let is_copy = |item: &Item| item.is_in(comment) && is_elsewhere(item);
             if self.items.iter().any(is_copy) || file.retired.iter().any(|key| comment.body.contains(&marker(key))) {
                 is_ready = false;
                 client.delete_comment(&comment.id)?;
