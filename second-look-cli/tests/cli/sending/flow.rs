@@ -1,5 +1,7 @@
 //! From "what waits for me?" to a submitted review.
 
+use serde_json::json;
+
 use super::{Desk, PULL, assert_says, leaked};
 
 /// Words that are each in one comment of the flow.
@@ -11,7 +13,7 @@ pub fn drive(desk: &Desk, mut step: impl FnMut(&[&str])) {
     desk.repo.git(&["remote", "add", "origin", "https://github.com/acme/shop"]);
     step(&["list"]);
     step(&["review", PULL]);
-    step(&["mark", "1"]);
+    step(&["mark", "--all"]);
     step(&["comment", "add", "cart.py:4-5", "-m", "Follows", "--suggest", "price_4 = 40"]);
     step(&["comment", "add", "old.py:10", "--base", "-m", "Removed"]);
     step(&["comment", "add", "tax.py:1", "-m", "Rewritten"]);
@@ -31,6 +33,11 @@ fn a_review_survives_a_force_push_and_only_send_writes() {
     let mut shown = String::new();
     drive(&desk, |arguments| {
         if arguments[0] == "send" {
+            let saved = desk.cli.run(&["show", "--format", "json"]).json();
+            let (marked, new) = (saved["memory"]["marked"].as_array().unwrap(), &saved["memory"]["since"]["new"]);
+            let unmarked = saved["parts"].as_array().unwrap().iter().filter(|part| !marked.contains(&part["id"]));
+            let [part] = unmarked.collect::<Vec<_>>()[..] else { panic!("{saved:#}") };
+            assert_eq!((&part["paths"], new), (&json!(["tax.py"]), &json!([part["id"]])));
             assert_says(&desk.cli.run(&["send", "--dry-run"]).success(), &["Nothing was sent."]);
             assert_says(&desk.cli.run(&["comment"]).success(), &["cart.py:6-7", "tax.py:1 written at", "7 pending"]);
         }
@@ -54,7 +61,8 @@ fn a_review_survives_a_force_push_and_only_send_writes() {
     assert_eq!(desk.github.written(|written| written.resolved.len()), 1);
     assert!(desk.sent(&leaked()[4..16]).is_empty() && desk.pending().is_empty());
 
-    assert!(!desk.cli.run(&["review", PULL]).success().contains("secret/github-token"), "a sent finding is raised");
+    let again = desk.cli.review(&[PULL]);
+    assert_eq!((&again["findings"], &again["memory"]["setAside"][0]["as"]), (&json!([]), &json!("sent")));
     assert_says(&desk.send(&["--request-changes"]).success(), &["There is no new review to send"]);
     assert_eq!(desk.writes(), 0);
 }

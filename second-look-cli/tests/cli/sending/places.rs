@@ -82,6 +82,38 @@ fn the_limit_on_creating_comments_moves_none() {
 }
 
 #[test]
+fn after_any_edits_a_comment_is_on_its_own_line_or_on_none() {
+    let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(5));
+    // Each line has the number of its comment, if it has one. Half of the texts are repeated.
+    let line = |random: &mut fastrand::Rng| {
+        format!("step({})\n", if random.bool() { random.u32(..4) } else { random.u32(..) })
+    };
+    let mut lines: Vec<_> = (0..60).map(|row| ((row % 4 == 0).then_some(row / 4 + 1), line(&mut random))).collect();
+    let push = |lines: &[(Option<u64>, String)]| {
+        desk.repo.write("steps.py", lines.iter().map(|(_, text)| text.as_str()).collect::<String>()).commit("Edit");
+        desk.github.push(SHOP, 12, &desk.repo);
+        desk.cli.review(&[PULL]);
+    };
+    push(&lines);
+    (1..=60).step_by(4).for_each(|number| desk.add(&[&format!("steps.py:{number}"), "-m", "Here"]));
+    let mut followed = 0;
+    for _ in 0..6 {
+        for _ in 0..3 {
+            lines.remove(random.usize(..lines.len()));
+            lines.insert(random.usize(..lines.len()), (None, line(&mut random)));
+        }
+        push(&lines);
+        let (pending, head) = (desk.pending(), desk.head());
+        assert_eq!(pending.len(), 15);
+        for comment in pending.iter().filter(|comment| comment["commit"] == head) {
+            assert_eq!(lines[comment["place"]["from"].as_u64().unwrap() as usize - 1].0, comment["number"].as_u64());
+            followed += 1;
+        }
+    }
+    assert!((30..90).contains(&followed), "{followed}");
+}
+
+#[test]
 fn a_thread_is_found_by_its_link() {
     let desk = Desk::reviewed();
     let thread = desk.thread();

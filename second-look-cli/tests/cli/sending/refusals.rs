@@ -1,7 +1,7 @@
 //! What GitHub refuses of a review, and what `send` does about it.
 
 use serde_json::json;
-use testkit::github::{Fault, Reply};
+use testkit::github::{Fault, Reply, Request};
 
 use super::{Desk, PULL, SHOP, assert_says, is_operation};
 
@@ -19,6 +19,20 @@ fn the_stand_in_refuses_what_github_refuses() {
     assert_says(&start(&"é".repeat(65_537), json!([])).unwrap_err(), &["too long"]);
     start(&"é".repeat(65_536), json!([])).unwrap();
     assert_says(&start("", json!([])).unwrap_err(), &["only have one pending review"]);
+}
+
+#[test]
+fn the_stand_in_refuses_an_authors_approval() {
+    let desk = Desk::reviewed();
+    let is_submit = |request: &Request| is_operation(request, "SubmitPullRequestReview");
+    desk.github.inject(Fault::reply(Reply::error(403, "No")).when(is_submit));
+    assert_eq!(desk.send(&["--approve"]).status, 1);
+    let submit = desk.github.take_log().into_iter().map(|exchange| exchange.request).find(is_submit).unwrap();
+    for (author, state) in [("reviewer", "PENDING"), ("contributor", "APPROVED")] {
+        desk.github.edit_pull(SHOP, 12, |pull| pull.author = author.to_owned());
+        desk.github.carry_out(&submit);
+        assert_eq!(desk.reviews()[0].state, state);
+    }
 }
 
 #[test]
