@@ -126,13 +126,24 @@ fn content(file: &FileChange, side: Side) -> Option<&String> {
 
 impl Anchor {
     /// The row at which its lines start in `all`. A comment on the wrong line is worse than a quoted one,
-    /// so text that is or was repeated must still have all its neighbours.
+    /// so they must still have half of their neighbours, and all of them if the text is or was repeated.
     fn find(&self, all: &[String]) -> Option<usize> {
-        let length = self.lines.len();
         let mut rows: Vec<_> = (0..all.len()).filter(|&row| all[row..].starts_with(&self.lines)).collect();
-        if !self.is_unique || rows.len() > 1 {
-            rows.retain(|&row| all[..row].ends_with(&self.before) && all[row + length..].starts_with(&self.after));
-        }
+        let is_repeated = !self.is_unique || rows.len() > 1;
+        rows.retain(|&row| {
+            let (before, after) = (&all[..row], &all[row + self.lines.len()..]);
+            if is_repeated {
+                return before.ends_with(&self.before) && after.starts_with(&self.after);
+            }
+            let near = [&before[row.saturating_sub(CONTEXT)..], &after[..after.len().min(CONTEXT)]];
+            let (mut kept, mut lost) = (0, 0);
+            for (old, new) in [&self.before, &self.after].into_iter().zip(near) {
+                for line in old.iter().filter(|line| !line.trim().is_empty()) {
+                    *(if new.contains(line) { &mut kept } else { &mut lost }) += 1;
+                }
+            }
+            kept >= lost
+        });
         rows.first().copied().filter(|_| rows.len() == 1)
     }
 }
