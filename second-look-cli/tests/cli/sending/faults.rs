@@ -116,8 +116,8 @@ fn each_request_is_cut() {
 
 #[test]
 fn each_write_to_github_fails_in_each_way() {
-    let faults: [(&str, fn() -> Fault); 4] = [
-        ("a lost reply", Fault::lose_reply),
+    let faults = [
+        ("a lost reply", Fault::lose_reply as fn() -> Fault),
         ("a 502", || Fault::reply(Reply::error(502, "Bad Gateway"))),
         ("a 422", || Fault::reply(Reply::error(422, "Unprocessable Entity"))),
         ("a rate limit", || Fault::reply(Reply::error(429, "Slow down").header("Retry-After", 3600))),

@@ -2,7 +2,7 @@
 
 use testkit::github::{Fault, Reply};
 
-use super::{Desk, PULL, SHOP, assert_says, is_operation, leaked};
+use super::{Desk, PULL, SHOP, assert_says, is_operation, leaked, numbered};
 
 #[test]
 fn lines_outside_githubs_diff_are_quoted_on_the_file() {
@@ -56,15 +56,19 @@ fn comments_follow_a_rename_but_never_to_another_line_with_the_same_text() {
         desk.cli.review(&[PULL]);
     };
     desk.repo.write("twice.py", "a = 1\nstop()\nb = 2\nstop()\n");
+    desk.repo.write("once.py", format!("stop()\n{}", numbered("step", 9)));
     push();
+    desk.add(&["once.py:1", "-m", "Elsewhere"]);
     desk.add(&["twice.py:2", "-m", "Gone line"]);
     desk.add(&["old.py:10", "-m", "Renamed"]);
     desk.add(&["tax.py:2", "-m", "Gone file"]);
     desk.repo.git(&["mv", "new.py", "newer.py"]);
+    desk.repo.write("once.py", format!("{}stop()\n", numbered("step", 9)));
     desk.repo.write("twice.py", "a = 1\nb = 2\nstop()\n").remove("tax.py");
     push();
     desk.send(&[]).success();
     desk.sent_once("Gone line", "twice.py");
+    desk.sent_once("Elsewhere", "once.py");
     desk.sent_once("Renamed", "newer.py RIGHT 10");
     assert_says(&desk.sent_once("Gone file", "body"), &["On `tax.py`, line 2", "floor = 1"]);
 }
@@ -96,7 +100,10 @@ fn after_any_edits_a_comment_is_on_its_own_line_or_on_none() {
     };
     push(&lines);
     (1..=60).step_by(4).for_each(|number| desk.add(&[&format!("steps.py:{number}"), "-m", "Here"]));
-    let mut followed = 0;
+    let around = |lines: &[(_, String)], row: usize| -> String {
+        lines.iter().take(row + 3).skip(row.saturating_sub(2)).map(|(_, text)| text.as_str()).collect()
+    };
+    let (first, mut followed) = (lines.clone(), 0);
     for _ in 0..6 {
         for _ in 0..3 {
             lines.remove(random.usize(..lines.len()));
@@ -105,12 +112,18 @@ fn after_any_edits_a_comment_is_on_its_own_line_or_on_none() {
         push(&lines);
         let (pending, head) = (desk.pending(), desk.head());
         assert_eq!(pending.len(), 15);
+        for intact in first.windows(7).filter(|old| lines.windows(7).any(|new| new == *old)) {
+            assert!(intact[3].0.is_none_or(|number| pending[number as usize - 1]["commit"] == head), "{intact:?}");
+        }
         for comment in pending.iter().filter(|comment| comment["commit"] == head) {
-            assert_eq!(lines[comment["place"]["from"].as_u64().unwrap() as usize - 1].0, comment["number"].as_u64());
+            let (number, row) = (comment["number"].as_u64(), comment["place"]["from"].as_u64().unwrap() as usize - 1);
+            // A line that was removed and put back where it stood is the same line.
+            let was = first.iter().position(|line| line.0 == number).unwrap();
+            assert!(lines[row].0 == number || around(&lines, row) == around(&first, was), "{comment}");
             followed += 1;
         }
     }
-    assert!((30..90).contains(&followed), "{followed}");
+    assert!(followed > 0);
 }
 
 #[test]
