@@ -11,7 +11,6 @@ pub const WORDS: [&str; 7] = ["Follows", "Removed", "Rewritten", "Whole file", "
 pub fn drive(desk: &Desk, mut step: impl FnMut(&[&str])) {
     let thread = desk.thread();
     desk.repo.git(&["remote", "add", "origin", "https://github.com/acme/shop"]);
-    step(&["list"]);
     step(&["review", PULL]);
     step(&["mark", "--all"]);
     step(&["comment", "add", "cart.py:4-5", "-m", "Follows", "--suggest", "price_4 = 40"]);
