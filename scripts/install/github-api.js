@@ -1,7 +1,17 @@
 // Cuts the operations that the stand-in serves out of GitHub's OpenAPI description, and prints them with
 // their references resolved and their schemas as plain JSON Schema. The whole is too slow to load in a test.
 
-const OPERATIONS = ["pulls/get", "pulls/list", "pulls/list-files", "repos/compare-commits-with-basehead"];
+const OPERATIONS = [
+  "actions/download-job-logs-for-workflow-run",
+  "actions/get-job-for-workflow-run",
+  "checks/list-annotations",
+  "checks/list-for-ref",
+  "pulls/get",
+  "pulls/list",
+  "pulls/list-files",
+  "repos/compare-commits-with-basehead",
+  "repos/get-combined-status-for-ref",
+];
 
 const description = JSON.parse(require("fs").readFileSync(process.argv[2], "utf8"));
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));

@@ -35,6 +35,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// List the open pull requests that ask for your review, then yours, then this repository's
+    List(crate::list::List),
     /// Rank the parts of a change, and report what must not be missed
     #[command(after_help = EXAMPLES)]
     Review(Review),
@@ -76,6 +78,9 @@ pub struct Review {
     /// Do not save the review, or count it as a look
     #[arg(long)]
     no_save: bool,
+
+    #[command(flatten)]
+    pub context: crate::context::ContextArguments,
 }
 
 /// How a review is printed.

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod comment;
+mod context;
+mod list;
 mod remember;
 mod render;
 mod review;
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>) -> Result<Exit> {
     let engine = || Engine::new(environment.clone(), arguments.overrides());
     match &arguments.command {
+        Command::List(list) => list::run(list, &engine()?, terminal)?,
         Command::Review(review) => return review::run(review, &engine()?, terminal),
         Command::Show(show) => remember::show(show, &engine()?, terminal)?,
         Command::Mark(mark) => remember::mark(mark, &engine()?, terminal)?,

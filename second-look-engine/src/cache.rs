@@ -26,15 +26,18 @@ pub(crate) enum Area {
     Index,
     /// The fetched commits of pull requests.
     Repositories,
+    /// The cut and masked logs of CI jobs.
+    Logs,
 }
 
 impl Area {
-    const ALL: [Self; 2] = [Self::Index, Self::Repositories];
+    const ALL: [Self; 3] = [Self::Index, Self::Repositories, Self::Logs];
 
     fn name(self) -> &'static str {
         match self {
             Self::Index => "index",
             Self::Repositories => "repositories",
+            Self::Logs => "logs",
         }
     }
 }

@@ -10,4 +10,6 @@ pub(crate) struct Context<'a> {
     pub cache: &'a Cache,
     pub store: &'a Store,
     pub control: &'a Control,
+    /// How to read what surrounds a pull request, if the request wants that.
+    pub wanted: Option<&'a crate::ContextOptions>,
 }

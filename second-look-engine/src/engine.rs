@@ -46,6 +46,10 @@ impl Engine {
             Request::Show(request) => self.show(request, control).map(Response::Show),
             Request::Mark(request) => self.mark(request, control).map(|marked| Response::Mark(Box::new(marked))),
             Request::Dismiss(request) => self.dismiss(request, control).map(Response::Dismiss),
+            Request::Context(request) => {
+                self.pull_request_context(request, control).map(|read| Response::Context(read.map(Box::new)))
+            }
+            Request::List(request) => self.list(request, control).map(Response::List),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }
@@ -53,7 +57,7 @@ impl Engine {
 
     /// Reviews a change, and saves the review. The 16 reviews that were used last stay open for requests that name one.
     pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
-        let context = self.context(control);
+        let context = Context { wanted: request.context.as_ref(), ..self.context(control) };
         let located = request.source.locate(&context)?;
         let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
         // The result is the same without the index, so a cache that cannot be written is no failure.
@@ -64,6 +68,9 @@ impl Engine {
         let (review, memory) = remember::record(request, &located, review, &options, &context)?;
         self.cache.trim_if_due();
         let open = self.open.add(located.change, review);
+        if let Some(reading) = located.pull.and_then(|pull| pull.reading) {
+            open.reading.get_or_init(|| reading.saved_if(!request.no_save));
+        }
         Ok(Reviewed { id: open.id.clone(), root: located.root, review: open.review.clone(), memory })
     }
 
@@ -93,7 +100,7 @@ impl Engine {
     }
 
     pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { environment: &self.environment, cache: &self.cache, store: &self.store, control }
+        Context { environment: &self.environment, cache: &self.cache, store: &self.store, control, wanted: None }
     }
 }
 

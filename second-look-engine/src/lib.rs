@@ -38,6 +38,7 @@ pub use control::{Control, Event};
 pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
+pub use github::{ContextRequest, ListRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
@@ -46,6 +47,12 @@ pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
+};
+pub use second_look_github::{
+    Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
+    IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,
+    PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, SubmittedReview, Thread, ThreadComment,
+    Verdict,
 };
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
 pub use settings::{Overrides, Settings};

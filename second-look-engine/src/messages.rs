@@ -29,6 +29,10 @@ pub enum Request {
     Mark(MarkRequest),
     /// Sets findings aside, or raises them again.
     Dismiss(DismissRequest),
+    /// Gives what surrounds a review's pull request.
+    Context(crate::ContextRequest),
+    /// Lists the pull requests that wait for the reviewer.
+    List(crate::ListRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -54,6 +58,10 @@ pub enum Response {
     Mark(Box<Marked>),
     /// The findings.
     Dismiss(Dismissed),
+    /// None for a local change, or if the review did not ask for it.
+    Context(Option<Box<crate::PullRequestContext>>),
+    /// The pull requests.
+    List(crate::PullRequestList),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.
@@ -67,6 +75,9 @@ pub enum Response {
 pub struct ReviewRequest {
     /// The change.
     pub source: Source,
+    /// If set, what surrounds a pull request is read meanwhile, for a [`ContextRequest`](crate::ContextRequest).
+    /// The review does not wait for it.
+    pub context: Option<crate::ContextOptions>,
     /// Gitignore patterns of files to keep from the rules, after those of the settings.
     pub exclude: Vec<String>,
     /// Whether what is new is wanted enough to fetch the reviewer's last submitted review for it, if no
@@ -80,6 +91,12 @@ impl ReviewRequest {
     /// A plain review of this change.
     pub fn new(source: Source) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    /// Sets [`ReviewRequest::context`].
+    pub fn context(mut self, options: crate::ContextOptions) -> Self {
+        self.context = Some(options);
+        self
     }
 
     /// Adds to [`ReviewRequest::exclude`].

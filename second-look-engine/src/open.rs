@@ -1,7 +1,7 @@
 //! The reviews that later requests can name.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use second_look_core::Change;
 use sha2::{Digest, Sha256};
@@ -16,6 +16,7 @@ pub(crate) struct Open {
     pub id: String,
     pub change: Change,
     pub review: Arc<Review>,
+    pub reading: OnceLock<crate::github::Reading>,
 }
 
 /// The last used comes first.
@@ -31,7 +32,7 @@ pub(crate) fn id(review: &Review) -> String {
 
 impl OpenReviews {
     pub fn add(&self, change: Change, review: Review) -> Arc<Open> {
-        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review) });
+        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review), reading: OnceLock::new() });
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.id != open.id);
         all.push_front(open.clone());

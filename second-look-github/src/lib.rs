@@ -2,7 +2,8 @@
 //!
 //! A [`PullRequestName`] says which pull request is meant, and a [`Server`] is the GitHub that holds it.
 //! A [`Client`] reads the [`PullRequest`] and its merge base. A [`Cache`] then fetches those two
-//! commits into a bare repository, which `second-look-core` reviews like any other.
+//! commits into a bare repository, which `second-look-core` reviews like any other. [`Client::context`]
+//! reads what surrounds the change, and [`Client::list`] the pull requests that wait for the reviewer.
 //!
 //! ```
 //! use second_look_github::{PullRequestName, Server};
@@ -19,9 +20,11 @@
 
 mod cache;
 mod client;
+mod context;
 mod error;
 mod fetch;
 mod http;
+mod list;
 mod name;
 mod pull_request;
 mod reviewing;
@@ -31,8 +34,14 @@ mod viewed;
 
 pub use cache::{Cache, CachedRepository};
 pub use client::Client;
+pub use context::{
+    Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
+    IssueLink, JobLog, LinkedIssue, LinkedIssues, NotRead, PipelineFinding, PipelineReport, PipelineStep,
+    PullRequestContext, RanOn, SubmittedReview, Thread, ThreadComment, Verdict,
+};
 pub use error::{Error, Result};
 pub use fetch::GitRemote;
+pub use list::{ListGroup, ListedPullRequest, PullRequestList};
 pub use name::{PullRequestName, RepositoryName};
 pub use pull_request::{PullRequest, State};
 pub use reviewing::{

@@ -14,6 +14,8 @@ pub fn json(report: &Report<'_>) -> Result<String> {
         #[serde(flatten)]
         review: &'a Review,
         #[serde(skip_serializing_if = "Option::is_none")]
+        context: Option<&'a second_look_engine::PullRequestContext>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         excerpts: Option<&'a [Excerpt]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         memory: Option<&'a Memory>,
@@ -27,7 +29,13 @@ pub fn json(report: &Report<'_>) -> Result<String> {
         review
     });
     let review = narrowed.as_ref().unwrap_or(report.review);
-    text(&Output { review, excerpts: report.excerpts, memory: report.memory, stale: report.stale })
+    text(&Output {
+        review,
+        context: report.context,
+        excerpts: report.excerpts,
+        memory: report.memory,
+        stale: report.stale,
+    })
 }
 
 /// JSON that is safe to print: what a terminal would obey is a `\u` escape, which parses to the same value.

@@ -1,11 +1,14 @@
 //! A review as text. Whatever came from the change is shown, never obeyed, in every format.
 
+mod context;
 mod escape;
 mod fold;
 mod human;
 mod json;
+mod list;
 mod markdown;
 pub mod memory;
+mod outline;
 mod page;
 mod report;
 mod sarif;
@@ -14,9 +17,11 @@ pub mod sending;
 mod tests;
 pub mod words;
 
+pub use context::context;
 pub use escape::visible;
 pub use human::human;
 pub use json::{json, text as json_text};
+pub use list::{list, list_json};
 pub use markdown::markdown;
 pub use page::{Page, style};
 pub use report::{Report, is_confirmed};

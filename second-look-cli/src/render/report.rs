@@ -20,6 +20,8 @@ pub struct Report<'a> {
     pub review: &'a Review,
     /// With `--diff`, the lines of the parts that are not folded.
     pub excerpts: Option<&'a [Excerpt]>,
+    /// What surrounds a pull request, for a format that is printed all at once.
+    pub context: Option<&'a second_look_engine::PullRequestContext>,
     /// Whether nothing is folded.
     pub all: bool,
     pub memory: Option<&'a Memory>,
@@ -83,8 +85,22 @@ impl<'a> Report<'a> {
         files.values_mut().for_each(|file| file.ranges.sort_by_key(|range| (range.side, range.from)));
         let (marked, numbers, by_part) = Default::default();
         let (memory, only_part, stale, new) = (None, None, None, None);
-        Self { review, excerpts, all, memory, only_new: false, only_part, stale, marked, new, numbers, files, by_part }
-            .with_excerpts(excerpts)
+        Self {
+            review,
+            excerpts,
+            context: None,
+            all,
+            memory,
+            only_new: false,
+            only_part,
+            stale,
+            marked,
+            new,
+            numbers,
+            files,
+            by_part,
+        }
+        .with_excerpts(excerpts)
     }
 
     pub fn with_excerpts(self, excerpts: Option<&'a [Excerpt]>) -> Self {

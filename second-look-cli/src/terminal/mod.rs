@@ -63,23 +63,33 @@ impl<'a> Terminal<'a> {
         }
     }
 
-    /// Writes a result through the reviewer's pager, if stdout is a terminal.
-    pub fn print_paged(&self, bytes: &[u8]) -> Result<()> {
-        if self.is_screen(&io::stdout()) {
-            match pager::show(bytes, self.environment) {
+    /// Writes a result at once, and its end when `later` has it. If `is_paged`, a terminal gets the pager.
+    pub fn print_then(&self, bytes: &[u8], later: &dyn Fn() -> String, is_paged: bool) -> Result<()> {
+        if is_paged && self.is_screen(&io::stdout()) {
+            match pager::show(bytes, later, self.environment) {
                 Ok(true) => return Ok(()),
                 Ok(false) => {}
                 Err(problem) => self.note(&problem),
             }
         }
-        self.print(bytes)
+        self.print(bytes)?;
+        self.print(later().as_bytes())
     }
 
     /// Runs a request, with its notes on stderr, and its progress too if that is a terminal.
     pub fn with_progress<T>(&self, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+        self.during(self.is_screen(&io::stderr()), work)
+    }
+
+    /// Runs a request with no progress bar, since a pager may hold the screen.
+    pub fn with_notes<T>(&self, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+        self.during(false, work)
+    }
+
+    fn during<T>(&self, with_bar: bool, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
         let is_coloured = self.is_coloured(&io::stderr());
         let note = move |message: &str| say("note:", style::NOTE, message, is_coloured);
-        progress::during(self.is_screen(&io::stderr()), note, work)
+        progress::during(with_bar, note, work)
     }
 
     pub fn note(&self, message: &str) {

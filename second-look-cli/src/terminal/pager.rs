@@ -8,8 +8,8 @@ use second_look_engine::Environment;
 /// A shell ends with these when it cannot find or run a program.
 const NOT_RUN: [i32; 2] = [126, 127];
 
-/// Whether a pager showed `bytes`. The error says why the one that was chosen did not.
-pub fn show(bytes: &[u8], environment: &Environment) -> Result<bool, String> {
+/// Whether a pager showed `bytes`, and then what `later` gives. The error says why the one that was chosen did not.
+pub fn show(bytes: &[u8], later: &dyn Fn() -> String, environment: &Environment) -> Result<bool, String> {
     // Set but empty means no pager, as it does to git.
     let variable = |wanted| environment.variables().find(|&(name, _)| name == wanted).map(|(_, value)| value);
     let chosen = variable("SECOND_LOOK_PAGER").or_else(|| variable("PAGER")).map(|value| value.to_string_lossy());
@@ -30,7 +30,8 @@ pub fn show(bytes: &[u8], environment: &Environment) -> Result<bool, String> {
         Err(error) => return Err(failed(&error.to_string())),
     };
     // The reviewer may leave before the end.
-    let _ = pager.stdin.take().map(|mut stdin| stdin.write_all(bytes));
+    let _ =
+        pager.stdin.take().map(|mut stdin| stdin.write_all(bytes).and_then(|()| stdin.write_all(later().as_bytes())));
     match pager.wait().ok().and_then(|status| status.code()) {
         Some(code) if NOT_RUN.contains(&code) => Err(failed("the shell could not start it")),
         _ => Ok(true),

@@ -1,9 +1,14 @@
 //! Reviews of pull requests, against the GitHub stand-in.
 
+mod ci;
+mod context;
+mod criteria;
 mod failures;
 mod fetching;
 mod kinds;
+mod list;
 mod names;
+mod pipeline_report;
 mod tokens;
 
 use std::path::{Path, PathBuf};

@@ -2,13 +2,18 @@
 
 mod fetch;
 mod hosts;
+mod list;
 mod process;
+mod reading;
 mod target;
 
 use second_look_core::{Change, Repository, Target};
-use second_look_github::{Client, PullRequest, Server, State};
+use second_look_github::{Client, NotRead, PullRequest, Server, State};
 
 use self::hosts::Hosts;
+pub use self::list::ListRequest;
+pub use self::reading::ContextRequest;
+pub(crate) use self::reading::Reading;
 use crate::context::Context;
 use crate::{Error, ErrorKind, Progress, Result, Stage, Token};
 
@@ -26,13 +31,15 @@ pub(crate) fn change(
     let name = target.name(repository, &hosts)?;
     context.control.progress(Progress::new(Stage::Fetching, 0, 0));
     let Connection { client, advice } = connect(name.repository().server(), token, context)?;
-    let read = client.pull_request(&name).and_then(|pull| Ok((client.merge_base(&pull)?, pull)));
-    let (base, pull) = read.map_err(|error| advised(error.into(), advice))?;
+    let failed = |error: second_look_github::Error| advised(error.into(), advice.clone());
+    let pull = client.pull_request(&name).map_err(failed)?;
+    let reading = Reading::start(&client, &pull, advice.as_deref(), context);
+    let base = client.merge_base(&pull).map_err(failed)?;
 
     let holder = holder(&client, &pull, &base, repository, context)?;
     let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
     let change = change.title(&pull.title).author(&pull.author).description(&pull.description).url(&pull.url);
-    Ok(Some((change, Opened { client, pull, holder })))
+    Ok(Some((change, Opened { client, pull, holder, reading })))
 }
 
 /// A pull request that has been read.
@@ -41,6 +48,7 @@ pub(crate) struct Opened {
     pub pull: PullRequest,
     /// The repository that holds its commits.
     pub holder: Repository,
+    pub reading: Option<Reading>,
 }
 
 /// The reviewer's clone if it has `base` and the head, or else the cache, once it has them.
@@ -92,6 +100,13 @@ pub(crate) fn advised(mut error: Error, advice: Option<String>) -> Error {
         error.message = format!("{}. {advice}", error.message);
     }
     error
+}
+
+/// Says how to give a token with the first thing that could not be read without one.
+fn advise_once(not_read: &mut [NotRead], client: &Client, advice: Option<String>) {
+    if let (Some(first), Some(advice), false) = (not_read.first_mut(), advice, client.has_token()) {
+        first.why = format!("{}. {advice}", first.why);
+    }
 }
 
 impl From<second_look_github::Error> for Error {

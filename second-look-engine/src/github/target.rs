@@ -58,7 +58,7 @@ impl Given {
 }
 
 /// The remote whose pull requests are meant. One on a known GitHub beats one that merely may be.
-fn choose(remotes: &[(String, String)], hosts: &Hosts) -> Option<RepositoryName> {
+pub(super) fn choose(remotes: &[(String, String)], hosts: &Hosts) -> Option<RepositoryName> {
     let named = remotes.iter().filter_map(|(remote, address)| Some((remote, RepositoryName::from_remote(address)?)));
     named
         .filter(|(_, name)| !name.server().is_some_and(|server| OTHER_SERVICES.contains(&server.host())))

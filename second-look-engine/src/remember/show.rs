@@ -7,6 +7,7 @@ use second_look_core::{Change, Options};
 use serde::{Deserialize, Serialize};
 
 use super::{Memory, looks};
+use crate::github::Reading;
 use crate::store::{Origin, Saved};
 use crate::{Control, Engine, Result, Reviewed, Which};
 
@@ -55,10 +56,12 @@ impl Engine {
         let before = memory.or_say("what is new is not known", looks::before(context.store, &saved));
         memory.since = before.map(|before| before.compared_with(&saved));
         let root = Some(Path::new(&saved.folder)).filter(|folder| folder.join(".git").exists()).map(Path::to_owned);
+        let reading = memory.or_say("the saved context is left out", Reading::stored(&saved, context.store));
         let review = memory.recall(saved, context.store);
         let (id, review) = match change {
             Ok(change) => {
                 let open = self.open.add(change, review);
+                let _ = reading.map(|reading| open.reading.set(reading));
                 (open.id.clone(), open.review.clone())
             }
             Err(_) => (crate::open::id(&review), Arc::new(review)),

@@ -1,5 +1,6 @@
 //! Requests to one server's REST API: redirects, retries, rate limits and paging.
 
+mod download;
 mod graphql;
 mod refusal;
 mod reply;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue};
-use reqwest::{Method, Url};
+use reqwest::{Method, StatusCode, Url};
 use second_look_core::Cancel;
 use serde::de::DeserializeOwned;
 
@@ -94,6 +95,11 @@ impl Client {
         self
     }
 
+    /// Whether it has a token.
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
     /// The server that it talks to.
     pub fn server(&self) -> &Server {
         &self.server
@@ -115,12 +121,22 @@ impl Client {
     }
 
     /// Reads a list, from all its pages.
-    pub(crate) fn get_all<T: DeserializeOwned>(&self, mut url: Url, what: &str) -> Result<Vec<T>> {
+    pub(crate) fn get_all<T: DeserializeOwned>(&self, url: Url, what: &str) -> Result<Vec<T>> {
+        self.get_pages(url, what, |page: Vec<T>| page)
+    }
+
+    /// Reads a list from all its pages, each of which is a `P` that holds some of it.
+    pub(crate) fn get_pages<P: DeserializeOwned, T>(
+        &self,
+        mut url: Url,
+        what: &str,
+        items_of: fn(P) -> Vec<T>,
+    ) -> Result<Vec<T>> {
         url.query_pairs_mut().append_pair("per_page", "100");
         let mut items = Vec::new();
         for _ in 0..PAGES {
             let reply = self.send(Method::GET, url.clone(), None, what)?;
-            items.extend(self.decode::<Vec<T>>(&reply, what)?);
+            items.extend(items_of(self.decode(&reply, what)?));
             match reply.next_page() {
                 Some(next) => url = self.follow(&url, next, what)?,
                 None => return Ok(items),
@@ -131,7 +147,18 @@ impl Client {
 
     /// Sends a request until it succeeds or cannot. Only a read is repeated after a failure that
     /// leaves open whether the server carried it out.
-    fn send(&self, method: Method, mut url: Url, body: Option<&serde_json::Value>, what: &str) -> Result<Reply> {
+    fn send(&self, method: Method, url: Url, body: Option<&serde_json::Value>, what: &str) -> Result<Reply> {
+        self.send_until(|status| status.is_success(), method, url, body, what)
+    }
+
+    fn send_until(
+        &self,
+        is_answer: fn(StatusCode) -> bool,
+        method: Method,
+        mut url: Url,
+        body: Option<&serde_json::Value>,
+        what: &str,
+    ) -> Result<Reply> {
         let (mut failures, mut limits, mut redirects) = (0, 0, 0);
         let mut patience = self.patience;
         let mut wait = Duration::ZERO;
@@ -139,7 +166,7 @@ impl Client {
             http::pause(std::mem::take(&mut wait), &self.cancel)?;
             let failure = match self.try_once(&method, &url, body) {
                 Err(cause) => cause,
-                Ok(reply) if reply.status.is_success() => return Ok(reply),
+                Ok(reply) if is_answer(reply.status) => return Ok(reply),
                 Ok(reply) => {
                     if let Some(limit) = reply.rate_limit(limits) {
                         limits += 1;

@@ -6,7 +6,9 @@
 //! To serve another operation, list it in `scripts/install/github-api.js` and answer it in `rest.rs`.
 //! A GraphQL operation gets a handler, which `graphql.rs` lists.
 
+mod checks;
 mod context;
+mod depth;
 mod diff;
 mod fault;
 mod git;
@@ -22,6 +24,8 @@ mod world;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::checks::CheckRun;
+pub use self::context::{Issue, PullContext, Thread, VIEWER};
 pub use self::fault::Fault;
 pub use self::http::{Reply, Request};
 pub use self::openapi::check_reply;
@@ -113,6 +117,12 @@ impl GitHub {
     /// Adds `delay` to every request. Requests made side by side wait side by side.
     pub fn delay(&self, delay: Duration) {
         *self.server.delay.lock().unwrap() = delay;
+    }
+
+    /// Counts each [`Exchange::depth`] from here. The next requests are held until their round has as many
+    /// as `rounds` says, so that on a busy machine no quick answer overtakes a request made beside it.
+    pub fn expect_rounds(&self, rounds: &[usize]) {
+        self.server.depths.restart(rounds);
     }
 
     /// The requests since the last call, in the order that they were dealt with.

@@ -108,7 +108,7 @@ fn reply_schema(id: &str, status: u16) -> Result<&'static Value, String> {
     match operation.map(|operation| &operation["replies"][status.to_string()]) {
         Some(schema) if schema.is_object() => Ok(schema),
         // Any operation can be redirected, or refused for its token or a rate limit, though few list it.
-        Some(_) if matches!(status, 301 | 401 | 403 | 404 | 429) => Ok(&description()["error"]),
+        Some(_) if matches!(status, 301 | 302 | 401 | 403 | 404 | 410 | 429) => Ok(&description()["error"]),
         _ => Err(format!("{id} has no reply {status}")),
     }
 }

@@ -10,22 +10,22 @@ const API_VERSION: &str = "2022-11-28";
 const COMPARED_FILES: usize = 300;
 
 /// A reply's status and the fields that matter, before it is completed and checked.
-struct Answer {
-    status: u16,
-    body: Value,
-    header: Option<(&'static str, String)>,
+pub(super) struct Answer {
+    pub(super) status: u16,
+    pub(super) body: Value,
+    pub(super) header: Option<(&'static str, String)>,
 }
 
 impl Answer {
-    fn ok(body: Value) -> Self {
+    pub(super) fn ok(body: Value) -> Self {
         Self { status: 200, body, header: None }
     }
 
-    fn error(status: u16, message: &str) -> Self {
+    pub(super) fn error(status: u16, message: &str) -> Self {
         Self { status, body: json!({ "message": message }), header: None }
     }
 
-    fn not_found() -> Self {
+    pub(super) fn not_found() -> Self {
         Self::error(404, "Not Found")
     }
 }
@@ -34,6 +34,9 @@ impl Answer {
 pub(super) fn answer(world: &mut World, request: &Request) -> Result<Reply, String> {
     if request.header("user-agent").is_none() {
         return Ok(Reply::new(403, "Please make sure your request has a User-Agent header."));
+    }
+    if let Some(log) = super::checks::stored_log(world, request) {
+        return Ok(log);
     }
     if request.header("x-github-api-version").is_some_and(|version| version != API_VERSION) {
         return Ok(Reply::error(400, "Unsupported 'X-GitHub-Api-Version' header"));
@@ -97,7 +100,8 @@ fn operate(world: &World, request: &Request, call: &Call, authorized: bool) -> R
             page(world, request, call, pulls.filter(|pull| state == "all" || pull["state"] == state).collect())
         }
         "repos/compare-commits-with-basehead" => compare(hosted, call).map_or_else(Answer::not_found, Answer::ok),
-        other => return Err(format!("the stand-in does not answer {other}")),
+        other => super::checks::operate(world, hosted, request, call)
+            .ok_or(format!("the stand-in does not answer {other}"))?,
     })
 }
 
@@ -107,7 +111,7 @@ fn paging(call: &Call) -> (usize, usize) {
     (number("page", 1).max(1), number("per_page", 30).clamp(1, 100))
 }
 
-fn page(world: &World, request: &Request, call: &Call, items: Vec<Value>) -> Answer {
+pub(super) fn page(world: &World, request: &Request, call: &Call, items: Vec<Value>) -> Answer {
     let (page, size) = paging(call);
     let last = items.len().div_ceil(size);
     let others = request.query().into_iter().filter(|(name, _)| name != "page");

@@ -4,10 +4,8 @@ use serde_json::{Value, json};
 
 use super::graphql::{Handler, Refusal};
 use super::world::World;
-use super::{GitHub, Hosted, Pull, Request, diff};
+use super::{GitHub, Hosted, Pull, Request, VIEWER, diff};
 
-/// The login of the token's user.
-const VIEWER: &str = "reviewer";
 const BODY_CHARACTERS: usize = 65_536;
 const PAGE: usize = 100;
 
@@ -117,12 +115,12 @@ fn page(nodes: &[Value], after: &Value) -> Value {
 
 /// The threads of a pull request that everyone sees.
 fn threads(world: &World, id: &str) -> Result<Vec<Value>, Refusal> {
-    pull(world, id)?;
+    let existing = pull(world, id)?.1.context.threads.iter().map(super::Thread::node);
     let reviews = world.written.reviews.iter().filter(|review| review.pull == id && review.state != "PENDING");
     let first = reviews.flat_map(|review| &review.comments).filter(|comment| comment["url"].is_string());
     let thread =
         |first: &Value| json!({ "id": first["thread"], "path": first["path"], "comments": { "nodes": [first] } });
-    Ok(first.map(thread).collect())
+    Ok(existing.chain(first.map(thread)).collect())
 }
 
 fn target(world: &mut World, variables: &Value) -> Result<Value, Refusal> {

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::depth::Depths;
 use super::fault::Effect;
 use super::world::World;
 use super::{Fault, Reply, Request, git, openapi, rest};
@@ -17,6 +18,8 @@ pub struct Exchange {
     pub request: Request,
     /// When it arrived.
     pub arrived: Instant,
+    /// One more than the greatest depth of the requests that were answered before it arrived.
+    pub depth: usize,
     /// The reply's status, or 0 if none was made.
     pub status: u16,
     /// The length of the reply's body.
@@ -29,6 +32,7 @@ pub(super) struct Server {
     world: Mutex<World>,
     pub(super) faults: Mutex<Vec<Fault>>,
     pub(super) delay: Mutex<Duration>,
+    pub(super) depths: Depths,
     pub(super) log: Mutex<Vec<Exchange>>,
     pub(super) mismatches: Mutex<Vec<String>>,
 }
@@ -45,6 +49,7 @@ impl Server {
             world: Mutex::new(World::new(address, api_path)),
             faults: Mutex::default(),
             delay: Mutex::default(),
+            depths: Depths::default(),
             log: Mutex::default(),
             mismatches: Mutex::default(),
         });
@@ -71,6 +76,7 @@ impl Server {
     fn serve(&self, mut stream: TcpStream) {
         let Some(request) = Request::read(&stream) else { return };
         let arrived = Instant::now();
+        let depth = self.depths.arrive();
         let delay = *self.delay.lock().unwrap();
         std::thread::sleep(delay);
         let effect = self.faults.lock().unwrap().iter_mut().find_map(|fault| fault.meet(&request));
@@ -80,7 +86,8 @@ impl Server {
             Some(Effect::LoseReply | Effect::CutReply) | None => Some(self.answer(&request)),
         };
         let (status, bytes) = reply.as_ref().map_or((0, 0), |reply| (reply.status, reply.body.len()));
-        self.log.lock().unwrap().push(Exchange { request, arrived, status, bytes });
+        self.log.lock().unwrap().push(Exchange { request, arrived, depth, status, bytes });
+        self.depths.answered(depth);
         let sent = reply.map(|reply| reply.to_bytes()).unwrap_or_default();
         // The client may have gone, which is its business.
         let _ = match effect {

@@ -74,6 +74,8 @@ pub struct Pull {
     pub head: String,
     /// The name of the repository that it comes from, or none once that fork is deleted.
     pub head_repository: Option<String>,
+    /// Its issues, checks, threads and reviews.
+    pub context: super::PullContext,
 }
 
 /// Whether a pull request is open.
@@ -120,6 +122,7 @@ impl Hosted {
             base_branch: base.to_owned(),
             base_tip: self.commit(base).unwrap(),
             head: String::new(),
+            context: super::PullContext::default(),
             head_repository: Some(if fork { "contributor/fork".to_owned() } else { self.name.clone() }),
         };
         self.pulls.insert(number, pull);

@@ -18,7 +18,7 @@ fn a_second_run_downloads_nothing_and_a_push_is_seen() {
     let cli = shop.cli().env("PATH", shop.outside());
     let first = cli.review(&[PULL]);
     assert!(shop.git_requests() > 0);
-    assert_eq!(cli.review(&[PULL])["parts"], first["parts"]);
+    assert_eq!(cli.review(&[PULL, "--no-context"])["parts"], first["parts"]);
     let log = shop.github.take_log();
     assert!(log.len() == 2 && log.iter().all(|exchange| !exchange.request.is_git()), "{log:#?}");
 

@@ -1,0 +1,114 @@
+//! Reads what surrounds a pull request while its change is fetched and reviewed.
+
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use second_look_github::{Client, PullRequest};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Area;
+use crate::context::Context;
+use crate::store::{Saved, Store, Subject};
+use crate::{Control, Engine, Error, ErrorKind, PullRequestContext, Result};
+
+/// Asks for the linked issues, CI, pipeline report and threads of a review that was made with
+/// [`ReviewRequest::context`](crate::ReviewRequest::context).
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ContextRequest {
+    /// A [`Reviewed::id`](crate::Reviewed::id) from this engine.
+    pub review: String,
+}
+
+impl ContextRequest {
+    /// The context of this review.
+    pub fn new(review: impl Into<String>) -> Self {
+        Self { review: review.into() }
+    }
+}
+
+const FILE: &str = "context";
+
+/// The context of a subject's saved review.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    /// The commit that it was read at.
+    head: Option<String>,
+    context: PullRequestContext,
+}
+
+/// A pull request's context, on its way or from the data folder.
+pub(crate) struct Reading {
+    thread: Option<JoinHandle<()>>,
+    read: Arc<OnceLock<PullRequestContext>>,
+    /// Set if it is to be saved with the review.
+    subject: Option<Subject>,
+}
+
+impl Reading {
+    /// None unless the request wants it.
+    pub(super) fn start(
+        client: &Client,
+        pull: &PullRequest,
+        advice: Option<&str>,
+        context: &Context<'_>,
+    ) -> Option<Self> {
+        let mut options = context.wanted?.clone();
+        if let Ok(folder) = context.cache.area(Area::Logs) {
+            options = options.log_folder(folder);
+        }
+        let (client, pull, advice) = (client.clone(), pull.clone(), advice.map(str::to_owned));
+        let (read, subject) = (Arc::new(OnceLock::new()), Subject::of_pull_request(&pull.name));
+        let shared = Arc::clone(&read);
+        let thread = std::thread::spawn(move || {
+            let mut found = client.context(&pull, &options);
+            super::advise_once(&mut found.not_read, &client, advice);
+            shared.get_or_init(|| found);
+        });
+        Some(Self { thread: Some(thread), read, subject: Some(subject) })
+    }
+
+    pub fn saved_if(self, is_saved: bool) -> Self {
+        Self { subject: self.subject.filter(|_| is_saved), ..self }
+    }
+
+    /// What was last read at a saved review's commit.
+    pub fn stored(saved: &Saved, store: &Store) -> Result<Option<Self>> {
+        let stored: Option<Stored> = store.read(&saved.subject, FILE)?;
+        let stored = stored.filter(|stored| stored.head == saved.review.head);
+        Ok(stored.map(|stored| Self { thread: None, read: Arc::new(stored.context.into()), subject: None }))
+    }
+}
+
+impl Engine {
+    /// Waits for what surrounds an open review's pull request, and puts it on the review's parts. What
+    /// GitHub could not give is in the result, and is no error. It is `None` if the review is of a local
+    /// change, or did not ask for it. A saved review gives what was last read at its commit, with no network.
+    pub fn pull_request_context(
+        &self,
+        request: &ContextRequest,
+        control: &Control,
+    ) -> Result<Option<PullRequestContext>> {
+        let open = self.open.get(&request.review)?;
+        let Some(reading) = open.reading.get() else { return Ok(None) };
+        while reading.thread.as_ref().is_some_and(|thread| !thread.is_finished()) {
+            control.check()?;
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let fault =
+            || Error::new(ErrorKind::Internal, "reading the pull request's context broke off. Please report this");
+        let mut found = reading.read.get().ok_or_else(fault)?.clone();
+        found.place(&open.review);
+        if let Some(subject) = &reading.subject {
+            let stored = Stored { head: open.review.head.clone(), context: found.clone() };
+            let saved = self.context(control).store.update(subject, FILE, |file: &mut Option<Stored>| {
+                *file = Some(stored);
+                Ok(())
+            });
+            saved.unwrap_or_else(|error| control.note(format!("the context is not saved for `show`: {error}")));
+        }
+        Ok(Some(found))
+    }
+}

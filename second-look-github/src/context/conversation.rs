@@ -1,0 +1,198 @@
+//! The threads that a pull request has already, and the reviewer's last review of it.
+
+use second_look_core::Side;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{About, Actor, Connection, ReviewNode, login, naming};
+use crate::{Client, Error, PullRequestName, Result};
+
+const PAGES: usize = 50;
+
+const THREADS: &str = "query Threads($owner: String!, $name: String!, $number: Int!, $after: String) {
+  viewer { login }
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    id
+    reviews(last: 100, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
+      pageInfo { hasPreviousPage }
+      nodes { viewerDidAuthor commit { oid } }
+    }
+    reviewThreads(first: 100, after: $after) {
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        id path diffSide line startLine originalLine originalStartLine isResolved isOutdated
+        comments(first: 100) { totalCount nodes { author { login } body url createdAt state } }
+      }
+    }
+  } }
+}";
+
+const LAST_REVIEW: &str = "query LastReview($owner: String!, $name: String!, $number: Int!, $author: String!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+    reviews(last: 1, author: $author, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
+      nodes { viewerDidAuthor commit { oid } }
+    }
+  } }
+}";
+
+/// What has been said on a pull request's diff.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Conversation {
+    /// The pull request's node id.
+    pub pull_request_id: String,
+    /// The login of the token's user.
+    pub viewer: String,
+    /// That user's last submitted review. A pending one does not count.
+    pub last_review: Option<SubmittedReview>,
+    /// Everyone's threads, oldest first.
+    pub threads: Vec<Thread>,
+}
+
+/// A review that was submitted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SubmittedReview {
+    /// The commit that it was of, unless GitHub no longer has that.
+    pub commit: Option<String>,
+}
+
+/// Comments on one place in the diff.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Thread {
+    /// Its node id.
+    pub id: String,
+    /// Its file.
+    pub path: String,
+    /// The side that its lines are on.
+    pub side: Side,
+    /// Its first line, if it has several.
+    pub start_line: Option<u32>,
+    /// Its last line, or none if it is on the whole file. An outdated thread's is that of an earlier commit.
+    pub line: Option<u32>,
+    /// Whether someone has resolved it.
+    pub resolved: bool,
+    /// Whether its lines have changed since.
+    pub outdated: bool,
+    /// Its first 100 comments.
+    pub comments: Vec<ThreadComment>,
+    /// How many comments it has.
+    pub comment_count: u32,
+    /// The id of the part that it is on.
+    pub part: Option<String>,
+}
+
+/// A comment in a [`Thread`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ThreadComment {
+    /// The author's login.
+    pub author: String,
+    /// Its Markdown.
+    pub body: String,
+    /// Its web address.
+    pub url: String,
+    /// When it was written, in RFC 3339.
+    pub created_at: String,
+    /// Whether it is in the reviewer's own pending review, which no one else sees.
+    pub pending: bool,
+}
+
+impl Client {
+    /// Reads a pull request's threads, and the last review of it by the token's user.
+    ///
+    /// # Errors
+    /// If there is no token, or the server cannot be reached, or refuses, or there are over 5,000 threads.
+    pub fn conversation(&self, name: &PullRequestName) -> Result<Conversation> {
+        let mut variables = naming(name);
+        let mut threads = Vec::new();
+        for _ in 0..PAGES {
+            let About { viewer, repository } = self.graphql::<About<Pull>>(THREADS, variables.clone())?;
+            let Pull { id, reviews, review_threads: page } = repository.pull_request;
+            let next = page.page_info.end_cursor.clone().filter(|_| page.page_info.has_next_page);
+            threads.extend(page.items().map(|thread| self.thread(thread)));
+            if let Some(next) = next {
+                variables["after"] = json!(next);
+                continue;
+            }
+            let (viewer, has_earlier) = (login(viewer), reviews.page_info.has_previous_page);
+            let mut last_review = reviews.last_own();
+            if last_review.is_none() && has_earlier {
+                let mut variables = naming(name);
+                variables["author"] = json!(viewer);
+                let own: About<Reviews> = self.graphql(LAST_REVIEW, variables)?;
+                last_review = own.repository.pull_request.reviews.last_own();
+            }
+            return Ok(Conversation { pull_request_id: id, viewer, last_review, threads });
+        }
+        Err(Error::Refused(format!("the threads of {name} fill more than {PAGES} pages. Read them in the browser")))
+    }
+
+    fn thread(&self, node: ThreadNode) -> Thread {
+        let comment = |comment: CommentNode| ThreadComment {
+            author: login(comment.author),
+            body: self.masked(&comment.body),
+            url: comment.url,
+            created_at: comment.created_at,
+            pending: comment.state == "PENDING",
+        };
+        let (start_line, line) = match node.line {
+            Some(_) => (node.start_line, node.line),
+            None => (node.original_start_line, node.original_line),
+        };
+        Thread {
+            id: node.id,
+            path: node.path,
+            side: if node.diff_side == "LEFT" { Side::Base } else { Side::Head },
+            start_line: start_line.filter(|_| start_line < line),
+            line,
+            resolved: node.is_resolved,
+            outdated: node.is_outdated,
+            comment_count: node.comments.total_count,
+            comments: node.comments.items().map(comment).collect(),
+            part: None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pull {
+    id: String,
+    reviews: Connection<ReviewNode>,
+    review_threads: Connection<ThreadNode>,
+}
+
+#[derive(Deserialize)]
+struct Reviews {
+    reviews: Connection<ReviewNode>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ThreadNode {
+    id: String,
+    path: String,
+    diff_side: String,
+    line: Option<u32>,
+    start_line: Option<u32>,
+    original_line: Option<u32>,
+    original_start_line: Option<u32>,
+    is_resolved: bool,
+    is_outdated: bool,
+    comments: Connection<CommentNode>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CommentNode {
+    author: Option<Actor>,
+    body: String,
+    url: String,
+    created_at: String,
+    state: String,
+}

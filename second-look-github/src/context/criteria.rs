@@ -1,0 +1,217 @@
+//! Finds an issue's criteria, in Markdown as people write it.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// The levels of a bold line and of a plain label, below those of `#` to `######`.
+const BOLD: usize = 7;
+const PLAIN: usize = 8;
+
+/// Tags that only style their text. GitHub drops or folds what most others say.
+const STYLES: [&str; 12] = ["b", "br", "code", "del", "em", "i", "kbd", "s", "strong", "sub", "sup", "tt"];
+
+/// One thing that an issue asks for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Criterion {
+    /// The list item as it is written, without its marker, its box and the items under it.
+    pub quote: String,
+    /// Its first line in the issue's body, from 1.
+    pub line: u32,
+    /// How many criteria it is nested in.
+    pub depth: u32,
+    /// Whether its box is ticked. That is only someone's word.
+    pub ticked: bool,
+    /// Whether the quote holds text that GitHub does not show, such as an HTML comment.
+    pub has_hidden_text: bool,
+    /// Whether the change meets it.
+    pub verdict: Verdict,
+}
+
+struct Item {
+    whole: Range<usize>,
+    /// Where its own text ends, and the list under it starts.
+    own_end: usize,
+}
+
+/// A heading, or a line that stands for one.
+struct Title {
+    start: usize,
+    level: usize,
+    is_wanted: bool,
+}
+
+/// Byte ranges of a text, each list in order.
+#[derive(Default)]
+struct Outline {
+    items: Vec<Item>,
+    headings: Vec<(Range<usize>, usize)>,
+    code: Vec<Range<usize>>,
+    comments: Vec<Range<usize>>,
+    /// Where each piece of hidden text starts.
+    hidden: Vec<usize>,
+}
+
+/// The criteria under `heading` in `text`, whose lines end in `\n`, and whether any of it is hidden.
+pub(super) fn read(text: &str, heading: &str) -> (Vec<Criterion>, bool) {
+    let (outline, wanted) = (Outline::of(text), words(heading));
+    let titles = outline.titles(text, &wanted);
+    let mut upcoming = titles.iter().peekable();
+    // The open section's level, and whether it has an item yet.
+    let mut section: Option<(usize, bool)> = None;
+    let (mut inside_until, mut parents) = (0, Vec::new());
+    let (mut criteria, mut counted, mut line) = (Vec::new(), 0, 1);
+    for item in &outline.items {
+        while let Some(title) = upcoming.next_if(|title| title.start < item.whole.start) {
+            section = match section {
+                Some((level, _)) if title.level > level => section,
+                _ if title.is_wanted => Some((title.level, false)),
+                // A label before the first item leads into the list.
+                Some((_, false)) if title.level >= BOLD => section,
+                _ => None,
+            };
+        }
+        // To Markdown, a bold line straight after an item is more of that item.
+        let end = upcoming.peek().map_or(item.own_end, |title| title.start.clamp(item.whole.start, item.own_end));
+        let own = &text[item.whole.start..end];
+        let (quote, ticked) = without_marker(own);
+        if words(quote) == wanted && !wanted.is_empty() {
+            inside_until = inside_until.max(item.whole.end);
+        } else if (section.is_some() || item.whole.start < inside_until) && !quote.is_empty() {
+            section = section.map(|(level, _)| (level, true));
+            let start = item.whole.start + own.trim_end().len() - quote.len();
+            line += text[counted..start].matches('\n').count() as u32;
+            counted = start;
+            while parents.pop_if(|end| *end <= start).is_some() {}
+            let first_hidden = outline.hidden.get(outline.hidden.partition_point(|&at| at < start));
+            criteria.push(Criterion {
+                quote: quote.to_owned(),
+                line,
+                depth: parents.len() as u32,
+                ticked,
+                has_hidden_text: first_hidden.is_some_and(|&at| at < end),
+                verdict: Verdict::NotChecked,
+            });
+            parents.push(item.whole.end);
+        }
+    }
+    (criteria, !outline.hidden.is_empty())
+}
+
+impl Outline {
+    fn of(text: &str) -> Self {
+        let mut outline = Self::default();
+        let parser = Parser::new_ext(text, Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES);
+        outline.hidden.extend(parser.reference_definitions().iter().map(|(_, link)| link.span.start));
+        let mut open = Vec::new();
+        for (event, range) in parser.into_offset_iter() {
+            match event {
+                Event::Start(Tag::Item) => {
+                    open.push(outline.items.len());
+                    outline.items.push(Item { own_end: range.end, whole: range });
+                }
+                Event::End(TagEnd::Item) => drop(open.pop()),
+                Event::Start(Tag::List(_)) => {
+                    if let Some(&parent) = open.last() {
+                        let end = &mut outline.items[parent].own_end;
+                        *end = range.start.min(*end);
+                    }
+                }
+                Event::Start(Tag::Heading { level, .. }) if open.is_empty() => {
+                    outline.headings.push((range, level as usize));
+                }
+                Event::Start(Tag::CodeBlock(_)) => outline.code.push(range),
+                Event::Start(Tag::Image { .. }) => outline.hidden.push(range.start),
+                Event::Start(Tag::Link { title, .. }) if !title.is_empty() => outline.hidden.push(range.start),
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                    let html = text[range.clone()].trim();
+                    if !STYLES.contains(&&*html.trim_matches(['<', '>', '/', ' ']).to_ascii_lowercase()) {
+                        outline.hidden.push(range.start);
+                    }
+                    if html.starts_with("<!--") {
+                        outline.comments.push(range);
+                    }
+                }
+                _ => {}
+            }
+        }
+        outline.hidden.extend(text.match_indices(is_invisible).map(|(at, _)| at));
+        outline.hidden.sort_unstable();
+        outline
+    }
+
+    fn titles(&self, text: &str, wanted: &[String]) -> Vec<Title> {
+        let covers = |ranges: &[Range<usize>], at: usize| {
+            ranges.get(ranges.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
+        };
+        let title = |start, level, text: &str| Title { start, level, is_wanted: words(text) == wanted };
+        let headings: Vec<_> = self.headings.iter().map(|(range, _)| range.clone()).collect();
+        let mut titles: Vec<_> =
+            self.headings.iter().map(|(range, level)| title(range.start, *level, &text[range.clone()])).collect();
+        let mut end = 0;
+        for line in text.split_inclusive('\n') {
+            let start = end;
+            end += line.len();
+            let is_item = without_marker(line).0.len() < line.trim().len();
+            let is_text = ![&self.code, &self.comments, &headings].iter().any(|ranges| covers(ranges, start));
+            if is_item || !is_text || line.starts_with("  ") || line.starts_with('\t') {
+                continue;
+            }
+            let bare = line.trim().trim_end_matches([':', ' ']);
+            let wrapped =
+                [("**", "**"), ("__", "__"), ("<b>", ">"), ("<strong>", ">"), ("<summary>", ">"), ("<h", ">")];
+            let is_bold = wrapped.iter().any(|(open, close)| bare.starts_with(open) && bare.ends_with(close));
+            let found = title(start, if is_bold || line.contains("**") { BOLD } else { PLAIN }, line);
+            if is_bold || found.is_wanted {
+                titles.push(found);
+            } else if line.trim_end().ends_with(':') && text[..start].ends_with("\n\n") {
+                titles.push(Title { level: PLAIN, ..found });
+            }
+        }
+        titles.sort_by_key(|title| title.start);
+        titles
+    }
+}
+
+/// A list item's text, and whether its box is ticked. Other text is only trimmed.
+fn without_marker(item: &str) -> (&str, bool) {
+    let item = item.trim();
+    let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
+    let markers: &[char] = if after_number.len() < item.len() { &['.', ')'] } else { &['-', '*', '+'] };
+    let rest = after_number.strip_prefix(markers).filter(|rest| rest.chars().next().is_none_or(char::is_whitespace));
+    let Some(rest) = rest.map(str::trim_start) else { return (item, false) };
+    let boxed = |mark: &&str| rest.strip_prefix(*mark).is_some_and(|after| !after.starts_with('('));
+    match ["[ ]", "[]", "[x]", "[X]"].into_iter().find(boxed) {
+        Some(mark) => (rest[mark.len()..].trim_start(), mark.contains(['x', 'X'])),
+        None => (rest, false),
+    }
+}
+
+/// What a title says, without its case, punctuation, number, emoji, tags and remarks in brackets.
+fn words(title: &str) -> Vec<String> {
+    let mut closer = None;
+    let outside = title.chars().map(|c| {
+        let was_inside = closer.is_some();
+        closer = match (closer, c) {
+            (None, '<') => Some('>'),
+            (None, '(') => Some(')'),
+            _ => closer.filter(|&end| end != c),
+        };
+        if was_inside { ' ' } else { c }
+    });
+    let outside: String = outside.collect();
+    let is_emoji = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
+    let words = outside.split_whitespace().filter(|word| !is_emoji(word));
+    let words = words.flat_map(|word| word.split(|c: char| !c.is_alphanumeric())).filter(|word| !word.is_empty());
+    words.skip_while(|word| word.bytes().all(|byte| byte.is_ascii_digit())).map(str::to_lowercase).collect()
+}
+
+/// Joiners and emoji selectors are left out, since ordinary text is spelled with them.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e0fff}')
+}

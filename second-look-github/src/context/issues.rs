@@ -1,0 +1,137 @@
+//! The issues that a pull request closes, and those that refer to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{About, Connection, Criterion, NotRead, RepositoryNode, criteria, naming};
+use crate::{Client, PullRequest, Result};
+
+const QUERY: &str = "query LinkedIssues($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    defaultBranchRef { name }
+    pullRequest(number: $number) {
+      closingIssuesReferences(first: 100) { pageInfo { hasNextPage } nodes { ...Linked } }
+      timelineItems(first: 100, itemTypes: [CROSS_REFERENCED_EVENT]) {
+        pageInfo { hasNextPage }
+        nodes { ... on CrossReferencedEvent { source { __typename ...Linked } } }
+      }
+    }
+  }
+}
+fragment Linked on Issue { number title url body closed repository { nameWithOwner } }";
+
+/// A pull request's issues.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LinkedIssues {
+    /// Those that it closes, then those that refer to it.
+    pub issues: Vec<LinkedIssue>,
+    /// The heading that criteria were looked for under.
+    pub criteria_heading: String,
+    /// Why it closes none, if that is because it does not target the default branch.
+    pub note: Option<String>,
+}
+
+/// An issue that is linked to a pull request.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LinkedIssue {
+    /// Such as `acme/shop#7`. It may be in any repository.
+    pub name: String,
+    /// Its title.
+    pub title: String,
+    /// Its web page.
+    pub url: String,
+    /// Whether it is closed.
+    pub closed: bool,
+    /// How it is linked.
+    pub link: IssueLink,
+    /// Its whole Markdown, with `\n` at the end of each line.
+    pub body: String,
+    /// Whether that holds text that GitHub does not show.
+    pub has_hidden_text: bool,
+    /// The list items under the criteria heading.
+    pub criteria: Vec<Criterion>,
+}
+
+/// How an issue is linked to a pull request.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum IssueLink {
+    /// Merging the pull request closes it.
+    Closes,
+    /// It refers to the pull request, which anyone's issue can do.
+    Refers,
+}
+
+impl Client {
+    pub(super) fn linked_issues(
+        &self,
+        pull: &PullRequest,
+        heading: &str,
+        not_read: &mut Vec<NotRead>,
+    ) -> Result<LinkedIssues> {
+        let (About { repository, .. }, failure) = self.graphql_in_part::<About<Pull>>(QUERY, naming(&pull.name))?;
+        let Pull { closing_issues_references: closing, timeline_items: timeline } = repository.pull_request;
+        not_read.extend(failure.map(|failure| NotRead::new("some linked issues", failure)));
+        if closing.page_info.has_next_page || timeline.page_info.has_next_page {
+            not_read.push(NotRead::new("some linked issues", "only the first 100 links of each kind are read"));
+        }
+        let note = (repository.default_branch_ref)
+            .filter(|default| closing.nodes.is_empty() && default.name != pull.base_branch)
+            .map(|default| {
+                format!(
+                    "it closes no issue: it targets {}, and GitHub follows closing keywords only into the default \
+                     branch, {}",
+                    pull.base_branch, default.name
+                )
+            });
+        let referring = timeline.items().filter_map(|event| match event.source {
+            Some(Source::Issue(issue)) => Some((IssueLink::Refers, issue)),
+            _ => None,
+        });
+        let mut issues: Vec<LinkedIssue> = Vec::new();
+        for (link, issue) in closing.items().map(|issue| (IssueLink::Closes, issue)).chain(referring) {
+            let name = format!("{}#{}", issue.repository.name_with_owner, issue.number);
+            if issues.iter().all(|known| known.name != name) {
+                let body = self.masked(&super::with_plain_endings(&issue.body));
+                let (criteria, has_hidden_text) = criteria::read(&body, heading);
+                let (title, url, closed) = (self.masked(&issue.title), issue.url, issue.closed);
+                issues.push(LinkedIssue { name, title, url, closed, link, body, has_hidden_text, criteria });
+            }
+        }
+        Ok(LinkedIssues { issues, criteria_heading: heading.to_owned(), note })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Pull {
+    closing_issues_references: Connection<Issue>,
+    timeline_items: Connection<Event>,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    source: Option<Source>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "__typename")]
+enum Source {
+    Issue(Issue),
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct Issue {
+    number: u64,
+    title: String,
+    url: String,
+    body: String,
+    closed: bool,
+    repository: RepositoryNode,
+}
