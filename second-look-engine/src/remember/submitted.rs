@@ -16,12 +16,16 @@ pub(super) fn look(
     options: &Options,
     context: &Context<'_>,
 ) -> Result<Option<Seen>> {
-    let Some(submitted) = None::<Option<String>> else { return Ok(None) };
+    let conversation = client.conversation(&pull.name).map_err(|error| {
+        let Error { kind, message } = error.into();
+        Error::new(kind, format!("your last submitted review could not be looked up: {message}"))
+    })?;
+    let Some(submitted) = conversation.last_review else { return Ok(None) };
     let gone = |commit: String| {
         Error::new(ErrorKind::NotFound, format!("the commit of your last submitted review{commit} is gone from GitHub"))
     };
     let mut then = pull.clone();
-    then.head = submitted.ok_or_else(|| gone(String::new()))?;
+    then.head = submitted.commit.ok_or_else(|| gone(String::new()))?;
     let base = client.merge_base(&then).map_err(|error| match error {
         second_look_github::Error::NotFound(_) => gone(format!(", {:.7},", then.head)),
         other => other.into(),

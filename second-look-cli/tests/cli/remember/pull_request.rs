@@ -1,6 +1,6 @@
 //! Marks and looks on a pull request, against the GitHub stand-in.
 
-use testkit::github::{Fault, GitHub, Reply};
+use testkit::github::{Fault, GitHub, Reply, VIEWER};
 
 use super::*;
 
@@ -75,4 +75,35 @@ fn a_file_is_viewed_only_once_all_its_parts_are_marked() {
     github.push(SHOP, 12, &repo);
     says(&cli.run(&["mark", &tax]).stderr, "has new commits");
     assert!(mutations(&github).is_empty());
+}
+
+fn add_review(github: &GitHub, state: &'static str, commit: Option<String>) {
+    github.edit_pull(SHOP, 12, |pull| pull.context.reviews.push((VIEWER.to_owned(), state, commit)));
+}
+
+#[test]
+fn with_no_record_the_last_submitted_review_is_the_last_look() {
+    let (github, repo, cli) = hosted();
+    let head = || repo.git(&["rev-parse", "HEAD"]);
+    let submitted = head();
+    add_review(&github, "COMMENTED", Some(head()));
+    second_round(&github, &repo);
+    add_review(&github, "PENDING", Some(head()));
+    // A review of the whole must not use up what is new.
+    cli.review(&[PULL]);
+    let review = cli.review(&[PULL, "--new"]);
+    assert_eq!((new(&review), parts(&review).len()), (vec![TAXED], 1));
+    let said = format!("New since your last submitted review ({submitted:.7}): 1 part, 2 lines.");
+    says(&cli.run(&["show"]).success(), &said);
+}
+
+#[test]
+fn a_submitted_review_whose_commit_is_gone_leaves_everything_new() {
+    for commit in [None, Some("1234567890".repeat(4))] {
+        let (github, _repo, cli) = hosted();
+        add_review(&github, "APPROVED", commit);
+        let run = cli.run(&["review", PULL, "--new", "--format", "json"]);
+        says(&run.stderr, "is gone from GitHub");
+        assert_eq!(parts(&run.json()).len(), 2);
+    }
 }
