@@ -78,7 +78,7 @@ fn of_parts(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> 
 /// A statement means something else in another place. A whole entity, or a lock file's entry, does not.
 fn place_matters(part: &Part) -> bool {
     let is_whole = |change| matches!(change, EntityChange::Added | EntityChange::Removed);
-    !part.noise.as_ref().is_some_and(|noise| noise.state == crate::NoiseState::Confirmed)
+    part.noise.as_ref().is_none_or(|noise| noise.state != crate::NoiseState::Confirmed)
         && (part.entities.is_empty() || !part.entities.iter().all(|entity| is_whole(entity.change)))
 }
 

@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Result, local};
 const SUBJECTS: usize = 300;
 
 /// The files that go with a forgotten subject. Any other, such as pending comments, keeps all of it.
-const FORGETTABLE: [&str; 4] = [super::saved::FILE, super::findings::FILE, "marks", "looks"];
+const FORGETTABLE: [&str; 5] = [super::saved::FILE, super::findings::FILE, "marks", "looks", "context"];
 
 /// Names a saved review. The default is the last one made from this folder's repository, or else
 /// the last of all.

@@ -104,6 +104,7 @@ fn old_subjects_are_forgotten_unless_they_hold_comments() {
         let cli = Cli::at(repo.path());
         cli.review(&[]);
         let old = subjects(&cli).remove(0);
+        fs::write(old.join("context.json"), r#"{"version":1,"data":null}"#).unwrap();
         if has_comments {
             fs::write(old.join("comments.json"), r#"{"version":1,"data":{}}"#).unwrap();
         }
