@@ -131,8 +131,9 @@ impl Writer<'_> {
 
     fn ci(&mut self, ci: &Ci, logs: &[String]) {
         let states = ci.checks.chunk_by(|a, b| a.state == b.state);
-        let states: Vec<_> =
+        let mut states: Vec<_> =
             states.map(|all| format!("{} {}", number(all.len()), check_state(all[0].state).1)).collect();
+        states.extend((!ci.complete).then(|| "some not read".to_owned()));
         let detail = format!("{}; {RAN_ON}", states.join(", "));
         self.outline.heading("CI", if states.is_empty() { "no checks" } else { &detail });
         for check in &ci.checks {

@@ -15,8 +15,11 @@ const ANONYMOUS_CHECKS: usize = 5;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Ci {
-    /// The gravest state of any check, or none if there is no check.
+    /// The gravest state of any check, or none if there is no check. Unless one failed, it is none too
+    /// if they are not all known.
     pub state: Option<CheckState>,
+    /// Whether both the check runs and the commit statuses could be read.
+    pub complete: bool,
     /// What the checks ran on, and so what their line numbers count in.
     pub ran_on: RanOn,
     /// Check runs and commit statuses, gravest first.
@@ -131,11 +134,13 @@ impl Client {
         if runs.is_none() && statuses.is_none() {
             return None;
         }
+        let complete = runs.is_some() && statuses.is_some();
         let statuses = (statuses.into_iter().flatten())
             .map(|status| self.check(&status.context, &status.state, &status.description, &status.target_url));
         let mut checks: Vec<_> = runs.into_iter().flatten().chain(statuses).collect();
         checks.sort_by(|a, b| (a.state, &a.name).cmp(&(b.state, &b.name)));
-        Some(Ci { state: checks.first().map(|check| check.state), ran_on: RanOn::MergeCommit, checks })
+        let state = checks.first().map(|check| check.state).filter(|&state| complete || state == CheckState::Failed);
+        Some(Ci { state, complete, ran_on: RanOn::MergeCommit, checks })
     }
 
     fn check(&self, name: &str, state: &str, summary: &Option<String>, url: &Option<String>) -> Check {

@@ -18,7 +18,7 @@ fn log_requests(shop: &Shop) -> Vec<String> {
 #[test]
 fn runs_and_statuses_are_both_read_and_none_is_not_pending() {
     let shop = Shop::new();
-    assert_eq!(shop.context()["ci"], json!({ "state": null, "ranOn": "merge-commit", "checks": [] }));
+    assert_eq!(shop.context()["ci"], json!({ "state": null, "complete": true, "ranOn": "merge-commit", "checks": [] }));
     shop.surround(|context| {
         context.checks = (1..=110).map(|id| run(id, "unit", Some("success"), None)).collect();
         context.checks.push(run(111, "slow", None, Some("")));
@@ -30,6 +30,17 @@ fn runs_and_statuses_are_both_read_and_none_is_not_pending() {
     assert_eq!((&checks[0], &checks[1]), (&json!(["deploy", "failed"]), &json!(["slow", "pending"])));
     let shown = shop.signed_in().run(&["review", PULL]).success();
     assert_says(&shown, &["CI (1 failed, 1 pending, 110 passed; ran on the merge commit"]);
+}
+
+#[test]
+fn half_of_the_checks_is_no_pass() {
+    let shop = Shop::new();
+    shop.surround(|context| context.statuses = vec![("deploy", "success")]);
+    let refusal = Fault::reply(Reply::error(403, "Resource not accessible"));
+    shop.github.inject(refusal.when(|request| request.path().ends_with("/check-runs")).always());
+    let ci = &shop.context()["ci"];
+    assert_eq!((&ci["state"], &ci["complete"]), (&json!(null), &json!(false)));
+    assert_says(&shop.signed_in().run(&["review", PULL]).success(), &["CI (1 passed, some not read;"]);
 }
 
 #[test]

@@ -206,7 +206,8 @@ fn a_warm_review_takes_three_round_trips() {
     shop.github.expect_rounds(&[1, 5, 1]);
     let warm = cli.review(&[PULL]);
     assert_eq!((&warm["context"], &warm["context"]["notRead"]), (&cold["context"], &json!([])));
-    let log = shop.github.take_log();
+    let mut log = shop.github.take_log();
+    log.sort_by_key(|each| each.depth);
     assert_eq!(log.iter().map(|each| each.depth).collect::<Vec<_>>(), [1, 2, 2, 2, 2, 2, 3], "{log:#?}");
 }
 
@@ -226,6 +227,21 @@ fn show_has_the_context_offline_and_never_that_of_another_commit() {
     shop.github.push(SHOP, 12, &shop.repo);
     cli.review(&[PULL, "--no-context"]);
     assert!(cli.run(&["show", "--format", "json"]).json()["context"].is_null());
+}
+
+#[test]
+fn a_context_of_format_1_opens() {
+    let shop = Shop::new();
+    let cli = shop.signed_in();
+    cli.review(&[PULL]);
+    let (stored, _) = files(cli.home()).into_iter().find(|(path, _)| path.ends_with("context.json")).unwrap();
+    let fixture = include_str!("../../fixtures/format-1/context.json");
+    std::fs::write(stored, fixture.replace(&"1".repeat(40), &shop.head)).unwrap();
+    let shown = cli.run(&["show"]).success();
+    assert_says(&shown, &["line 2: Tax is rounded", "| ##[error]1 failed", "warning tax.py:2 (part 1) Not rounded"]);
+    assert_says(&shown, &["maintainer: Too high?", "the log of lint: the log has expired"]);
+    let markdown = cli.run(&["show", "--format", "markdown"]).success();
+    assert_says(&markdown, &["### Linked issues (1) - closes `acme/shop#7`", "```text ##[error]1 failed ```"]);
 }
 
 #[test]
