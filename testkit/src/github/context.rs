@@ -66,7 +66,7 @@ pub struct Thread {
     pub body: String,
 }
 
-fn text(value: &Value) -> &str {
+pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
@@ -83,7 +83,7 @@ fn pull<'a>(world: &'a World, variables: &Value) -> Result<(&'a Pull, String), R
 }
 
 /// At most `size` nodes, from `start`.
-fn page(nodes: &[Value], start: usize, size: usize) -> Value {
+pub(super) fn page(nodes: &[Value], start: usize, size: usize) -> Value {
     let end = nodes.len().min(start + size);
     let info = json!({ "hasNextPage": end < nodes.len(), "hasPreviousPage": start > 0, "endCursor": end.to_string() });
     json!({ "nodes": nodes[start..end], "totalCount": nodes.len(), "issueCount": nodes.len(), "pageInfo": info })

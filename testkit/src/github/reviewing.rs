@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::context::{self, text};
 use super::graphql::{Handler, Refusal};
 use super::world::World;
 use super::{GitHub, Hosted, Pull, Request, VIEWER, diff};
@@ -80,10 +81,6 @@ impl Request {
     }
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
 fn refused<T>(message: &str) -> Result<T, Refusal> {
     Err(Refusal("UNPROCESSABLE", message.to_owned()))
 }
@@ -108,9 +105,7 @@ fn pending<'a>(world: &'a mut World, input: &Value) -> Result<&'a mut WrittenRev
 }
 
 fn page(nodes: &[Value], after: &Value) -> Value {
-    let start = text(after).parse().unwrap_or(0);
-    let end = nodes.len().min(start + PAGE);
-    json!({ "nodes": nodes[start..end], "pageInfo": { "hasNextPage": end < nodes.len(), "endCursor": end.to_string() } })
+    context::page(nodes, text(after).parse().unwrap_or(0), PAGE)
 }
 
 /// The threads of a pull request that everyone sees.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Desk, PULL, assert_says, leaked};
+use super::{Desk, PULL, SHOP, assert_says, leaked};
 
 /// Words that are each in one comment of the flow.
 pub const WORDS: [&str; 7] = ["Follows", "Removed", "Rewritten", "Whole file", "Overall", "Agreed", "Revoke this"];
@@ -10,7 +10,8 @@ pub const WORDS: [&str; 7] = ["Follows", "Removed", "Rewritten", "Whole file", "
 /// Gives each command of the flow to `step`, which must leave it carried out. The last is `send`.
 pub fn drive(desk: &Desk, mut step: impl FnMut(&[&str])) {
     let thread = desk.thread();
-    desk.repo.git(&["remote", "add", "origin", "https://github.com/acme/shop"]);
+    desk.github.edit_pull(SHOP, 12, |pull| pull.context.requested = true);
+    step(&["list"]);
     step(&["review", PULL]);
     step(&["mark", "--all"]);
     step(&["comment", "add", "cart.py:4-5", "-m", "Follows", "--suggest", "price_4 = 40"]);
@@ -42,6 +43,7 @@ fn a_review_survives_a_force_push_and_only_send_writes() {
         }
         assert_eq!((desk.writes(), desk.reviews().len()), (0, 1), "before {arguments:?}");
         shown = desk.cli.run(arguments).success();
+        assert!(shown.contains(PULL) || arguments[0] != "list", "{shown}");
     });
     assert!(desk.writes() > 0);
     assert_says(&shown, &["A request for changes to acme/shop#12", "its lines have changed", "Sent, with 7 comments"]);

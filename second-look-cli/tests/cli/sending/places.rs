@@ -1,6 +1,6 @@
 //! Where a comment goes when GitHub will not take it where it was written.
 
-use testkit::github::{Fault, Reply};
+use testkit::github::{Fault, Reply, Thread};
 
 use super::{Desk, PULL, SHOP, assert_says, is_operation, leaked, numbered};
 
@@ -124,6 +124,18 @@ fn after_any_edits_a_comment_is_on_its_own_line_or_on_none() {
         }
     }
     assert!(followed > 0);
+}
+
+#[test]
+fn a_thread_is_found_by_the_id_that_the_review_shows() {
+    let desk = Desk::new();
+    let thread = Thread { id: "PRRT_kwDO".into(), path: "cart.py".into(), line: Some(5), ..Thread::default() };
+    desk.github.edit_pull(SHOP, 12, |pull| pull.context.threads.push(thread));
+    assert_says(&desk.cli.run(&["review", PULL]).success(), &["id PRRT_kwDO"]);
+    desk.add(&["--reply", "PRRT_kwDO", "--resolve", "-m", "Fixed"]);
+    assert_says(&desk.send(&[]).success(), &["reply in PRRT_kwDO, resolving it", "Resolved 1 thread."]);
+    assert_eq!(desk.reviews()[0].comments[0]["thread"], "PRRT_kwDO");
+    assert_eq!(desk.github.written(|written| written.resolved.clone()), ["PRRT_kwDO"]);
 }
 
 #[test]
