@@ -1,9 +1,15 @@
 //! The `second-look` command: arguments and rendering over the engine.
 
 mod arguments;
+mod comment;
+mod context;
+mod list;
+mod remember;
 mod render;
 mod review;
+mod send;
 mod terminal;
+mod which;
 
 use std::process::ExitCode;
 
@@ -40,12 +46,18 @@ fn main() -> ExitCode {
 fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>) -> Result<Exit> {
     let engine = || Engine::new(environment.clone(), arguments.overrides());
     match &arguments.command {
+        Command::List(list) => list::run(list, &engine()?, terminal)?,
         Command::Review(review) => return review::run(review, &engine()?, terminal),
+        Command::Show(show) => remember::show(show, &engine()?, terminal)?,
+        Command::Mark(mark) => remember::mark(mark, &engine()?, terminal)?,
+        Command::Dismiss(dismiss) => remember::dismiss(dismiss, &engine()?, terminal)?,
         Command::Snapshot(source) => {
             let (engine, source) = (engine()?, source.source()?);
             let id = terminal.with_progress(|control| engine.snapshot(&source, control))?;
             terminal.print(format!("{id}\n").as_bytes())?;
         }
+        Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
+        Command::Send(send) => send::run(send, &engine()?, terminal)?,
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
     Ok(Exit::Done)

@@ -7,7 +7,8 @@ use second_look_core::Options;
 use crate::cache::{Area, Cache};
 use crate::context::Context;
 use crate::open::OpenReviews;
-use crate::source::Located;
+use crate::remember;
+use crate::store::Store;
 use crate::{Control, Environment, Error, ErrorKind, Excerpt, Overrides, Part, Result, Settings, Source};
 use crate::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 
@@ -16,7 +17,8 @@ pub struct Engine {
     environment: Environment,
     settings: Settings,
     cache: Cache,
-    open: OpenReviews,
+    store: Store,
+    pub(crate) open: OpenReviews,
 }
 
 impl Engine {
@@ -25,7 +27,8 @@ impl Engine {
     pub fn new(environment: Environment, overrides: Overrides) -> Result<Self> {
         let settings = Settings::read(&environment, overrides)?;
         let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
-        Ok(Self { environment, settings, cache, open: OpenReviews::default() })
+        let store = Store::new(settings.data_dir.clone());
+        Ok(Self { environment, settings, cache, store, open: OpenReviews::default() })
     }
 
     /// The settings in force.
@@ -37,23 +40,38 @@ impl Engine {
     pub fn handle(&self, request: &Request, control: &Control) -> Result<Response> {
         match request {
             Request::Review(request) => self.review(request, control).map(Response::Review),
+            Request::Comment(request) => self.comment(request, control).map(Response::Comment),
+            Request::Preview(request) => self.preview(request, control).map(Response::Preview),
+            Request::Send(request) => self.send(request, control).map(Response::Send),
+            Request::Show(request) => self.show(request, control).map(Response::Show),
+            Request::Mark(request) => self.mark(request, control).map(|marked| Response::Mark(Box::new(marked))),
+            Request::Dismiss(request) => self.dismiss(request, control).map(Response::Dismiss),
+            Request::Context(request) => {
+                self.pull_request_context(request, control).map(|read| Response::Context(read.map(Box::new)))
+            }
+            Request::List(request) => self.list(request, control).map(Response::List),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }
     }
 
-    /// Reviews a change. The 16 reviews that were used last stay open for requests that name one.
+    /// Reviews a change, and saves the review. The 16 reviews that were used last stay open for requests that name one.
     pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
-        let Located { change, root } = request.source.locate(&self.context(control))?;
+        let context = Context { wanted: request.context.as_ref(), ..self.context(control) };
+        let located = request.source.locate(&context)?;
         let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
         // The result is the same without the index, so a cache that cannot be written is no failure.
         if let Ok(folder) = self.cache.area(Area::Index) {
             options = options.cache_dir(folder);
         }
-        let review = second_look_core::review(&change, &options)?;
+        let review = second_look_core::review(&located.change, &options)?;
+        let (review, memory) = remember::record(request, &located, review, &options, &context)?;
         self.cache.trim_if_due();
-        let open = self.open.add(change, review);
-        Ok(Reviewed { id: open.id.clone(), root, review: open.review.clone() })
+        let open = self.open.add(located.change, review);
+        if let Some(reading) = located.pull.and_then(|pull| pull.reading) {
+            open.reading.get_or_init(|| reading.saved_if(!request.no_save));
+        }
+        Ok(Reviewed { id: open.id.clone(), root: located.root, review: open.review.clone(), memory })
     }
 
     /// The `sha256:` id that depends only on the exact change, without a review.
@@ -81,8 +99,8 @@ impl Engine {
         )
     }
 
-    fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { environment: &self.environment, cache: &self.cache, control }
+    pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
+        Context { environment: &self.environment, cache: &self.cache, store: &self.store, control, wanted: None }
     }
 }
 

@@ -16,6 +16,7 @@
 //! ```
 
 mod cache;
+mod comments;
 mod context;
 mod control;
 mod engine;
@@ -25,20 +26,36 @@ mod github;
 mod local;
 mod messages;
 mod open;
+mod remember;
+mod send;
 mod settings;
 mod source;
+mod store;
 mod token;
 
+pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use control::{Control, Event};
 pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
+pub use github::{ContextRequest, ListRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
+pub use remember::{
+    DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
+};
 pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
 };
+pub use second_look_github::{
+    Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
+    IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,
+    PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, SubmittedReview, Thread, ThreadComment,
+    Verdict,
+};
+pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
 pub use settings::{Overrides, Settings};
 pub use source::{Source, Target};
+pub use store::{SetAsideAs, Which};
 pub use token::Token;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{DismissRequest, Dismissed, MarkRequest, Marked, Memory, ShowRequest, Shown};
 use crate::{Excerpt, Review, Source};
 
 /// Anything that the engine can be asked. Each has a typed method on [`Engine`](crate::Engine) too.
@@ -16,6 +17,22 @@ use crate::{Excerpt, Review, Source};
 pub enum Request {
     /// Reviews a change.
     Review(ReviewRequest),
+    /// Changes or lists pending comments.
+    Comment(crate::CommentRequest),
+    /// Says exactly what sending them would write to GitHub.
+    Preview(crate::SendRequest),
+    /// Sends them as one review.
+    Send(crate::SendRequest),
+    /// Opens a saved review.
+    Show(ShowRequest),
+    /// Marks parts as reviewed, or unmarks them.
+    Mark(MarkRequest),
+    /// Sets findings aside, or raises them again.
+    Dismiss(DismissRequest),
+    /// Gives what surrounds a review's pull request.
+    Context(crate::ContextRequest),
+    /// Lists the pull requests that wait for the reviewer.
+    List(crate::ListRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -29,6 +46,22 @@ pub enum Request {
 pub enum Response {
     /// The review.
     Review(Reviewed),
+    /// The pending comments.
+    Comment(crate::Comments),
+    /// What would go.
+    Preview(crate::Preview),
+    /// What went.
+    Send(crate::Sent),
+    /// The saved review.
+    Show(Shown),
+    /// The marks.
+    Mark(Box<Marked>),
+    /// The findings.
+    Dismiss(Dismissed),
+    /// None for a local change, or if the review did not ask for it.
+    Context(Option<Box<crate::PullRequestContext>>),
+    /// The pull requests.
+    List(crate::PullRequestList),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.
@@ -42,14 +75,28 @@ pub enum Response {
 pub struct ReviewRequest {
     /// The change.
     pub source: Source,
+    /// If set, what surrounds a pull request is read meanwhile, for a [`ContextRequest`](crate::ContextRequest).
+    /// The review does not wait for it.
+    pub context: Option<crate::ContextOptions>,
     /// Gitignore patterns of files to keep from the rules, after those of the settings.
     pub exclude: Vec<String>,
+    /// Whether what is new is wanted enough to fetch the reviewer's last submitted review for it, if no
+    /// earlier look is recorded.
+    pub new: bool,
+    /// Whether to leave the data folder as it is, so that this neither is the last review nor counts as a look.
+    pub no_save: bool,
 }
 
 impl ReviewRequest {
     /// A plain review of this change.
     pub fn new(source: Source) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    /// Sets [`ReviewRequest::context`].
+    pub fn context(mut self, options: crate::ContextOptions) -> Self {
+        self.context = Some(options);
+        self
     }
 
     /// Adds to [`ReviewRequest::exclude`].
@@ -69,8 +116,11 @@ pub struct Reviewed {
     /// The root of the working tree that the request was made in, if any.
     #[serde(serialize_with = "lossy")]
     pub root: Option<PathBuf>,
-    /// What `--format json` prints.
+    /// What `--format json` prints. It lacks the findings that are set aside.
     pub review: Arc<Review>,
+    /// The reviewer's marks, and what is new to them.
+    #[serde(default)]
+    pub memory: Memory,
 }
 
 /// A folder whose name is not UTF-8 must not make the whole response unwritable.

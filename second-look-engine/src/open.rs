@@ -1,7 +1,7 @@
 //! The reviews that later requests can name.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use second_look_core::Change;
 use sha2::{Digest, Sha256};
@@ -16,18 +16,23 @@ pub(crate) struct Open {
     pub id: String,
     pub change: Change,
     pub review: Arc<Review>,
+    pub reading: OnceLock<crate::github::Reading>,
 }
 
 /// The last used comes first.
 #[derive(Default)]
 pub(crate) struct OpenReviews(Mutex<VecDeque<Arc<Open>>>);
 
+/// The same for the same change divided into the same parts.
+pub(crate) fn id(review: &Review) -> String {
+    let mut digest = Sha256::new_with_prefix(&review.snapshot);
+    review.parts.iter().for_each(|part| digest.update(&part.id));
+    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 impl OpenReviews {
     pub fn add(&self, change: Change, review: Review) -> Arc<Open> {
-        let mut digest = Sha256::new_with_prefix(&review.snapshot);
-        review.parts.iter().for_each(|part| digest.update(&part.id));
-        let id = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        let open = Arc::new(Open { id, change, review: Arc::new(review) });
+        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review), reading: OnceLock::new() });
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.id != open.id);
         all.push_front(open.clone());

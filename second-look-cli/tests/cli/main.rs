@@ -4,6 +4,8 @@ mod findings;
 mod harness;
 mod output;
 mod pull_request;
+mod remember;
 mod repositories;
+mod sending;
 mod targets;
 mod terminal;

@@ -1,9 +1,14 @@
 //! Reviews of pull requests, against the GitHub stand-in.
 
+mod ci;
+mod context;
+mod criteria;
 mod failures;
 mod fetching;
 mod kinds;
+mod list;
 mod names;
+mod pipeline_report;
 mod tokens;
 
 use std::path::{Path, PathBuf};
@@ -96,7 +101,7 @@ fn files(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 #[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_says(text: &str, phrases: &[&str]) {
     let unwrapped = text.split_whitespace().collect::<Vec<_>>().join(" ");
     for phrase in phrases {
         assert!(unwrapped.contains(phrase), "no {phrase:?} in: {text}");

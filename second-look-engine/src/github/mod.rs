@@ -2,13 +2,18 @@
 
 mod fetch;
 mod hosts;
+mod list;
 mod process;
+mod reading;
 mod target;
 
 use second_look_core::{Change, Repository, Target};
-use second_look_github::{Client, PullRequest, State};
+use second_look_github::{Client, NotRead, PullRequest, Server, State};
 
 use self::hosts::Hosts;
+pub use self::list::ListRequest;
+pub use self::reading::ContextRequest;
+pub(crate) use self::reading::Reading;
 use crate::context::Context;
 use crate::{Error, ErrorKind, Progress, Result, Stage, Token};
 
@@ -20,31 +25,63 @@ pub(crate) fn change(
     repository: Option<&Repository>,
     token: Option<&Token>,
     context: &Context<'_>,
-) -> Result<Option<Change>> {
+) -> Result<Option<(Change, Opened)>> {
     let Some(target) = target::recognise(name, repository)? else { return Ok(None) };
     let hosts = Hosts::read(context.environment)?;
     let name = target.name(repository, &hosts)?;
-    let route = hosts.route(name.repository().server());
     context.control.progress(Progress::new(Stage::Fetching, 0, 0));
+    let Connection { client, advice } = connect(name.repository().server(), token, context)?;
+    let failed = |error: second_look_github::Error| advised(error.into(), advice.clone());
+    let pull = client.pull_request(&name).map_err(failed)?;
+    let reading = Reading::start(&client, &pull, advice.as_deref(), context);
+    let base = client.merge_base(&pull).map_err(failed)?;
 
+    let holder = holder(&client, &pull, &base, repository, context)?;
+    let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
+    let change = change.title(&pull.title).author(&pull.author).description(&pull.description).url(&pull.url);
+    Ok(Some((change, Opened { client, pull, holder, reading })))
+}
+
+/// A pull request that has been read.
+pub(crate) struct Opened {
+    pub client: Client,
+    pub pull: PullRequest,
+    /// The repository that holds its commits.
+    pub holder: Repository,
+    pub reading: Option<Reading>,
+}
+
+/// The reviewer's clone if it has `base` and the head, or else the cache, once it has them.
+pub(crate) fn holder(
+    client: &Client,
+    pull: &PullRequest,
+    base: &str,
+    clone: Option<&Repository>,
+    context: &Context<'_>,
+) -> Result<Repository> {
+    match clone.filter(|clone| clone.holds(base, &pull.head)) {
+        Some(clone) => Ok(clone.clone()),
+        None => fetch::into_cache(client, pull, &[base, &pull.head], context),
+    }
+}
+
+/// A client with the token that is meant for its server.
+pub(crate) struct Connection {
+    pub client: Client,
+    /// How to give a token, or a better one, for [`advised`].
+    pub advice: Option<String>,
+}
+
+/// Readies a client for `server`, or for the default one. It makes no request.
+pub(crate) fn connect(server: Option<&Server>, token: Option<&Token>, context: &Context<'_>) -> Result<Connection> {
+    let route = Hosts::read(context.environment)?.route(server);
     let listener = context.control.clone();
-    let mut client = Client::new(route.server.clone())?
+    let client = Client::new(route.server.clone())?
         .cancel(context.control.cancel.clone())
         .notes(move |note| listener.note(note));
     let token = route.token(token, context)?;
     let advice = route.advice(token.as_ref(), context.environment);
-    if let Some(token) = token {
-        client = client.token(token);
-    }
-    let read = client.pull_request(&name).and_then(|pull| Ok((client.merge_base(&pull)?, pull)));
-    let (base, pull) = read.map_err(|error| advised(error.into(), advice))?;
-
-    let holder = match repository.filter(|repository| repository.holds(&base, &pull.head)) {
-        Some(clone) => clone.clone(),
-        None => fetch::into_cache(&client, &pull, &[&base, &pull.head], context)?,
-    };
-    let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
-    Ok(Some(change.title(pull.title).author(pull.author).description(pull.description).url(pull.url)))
+    Ok(Connection { client: token.into_iter().fold(client, Client::token), advice })
 }
 
 fn compared(pull: &PullRequest, base: &str) -> String {
@@ -58,11 +95,18 @@ fn compared(pull: &PullRequest, base: &str) -> String {
 }
 
 /// Adds how to give a token, where that could help.
-fn advised(mut error: Error, advice: Option<String>) -> Error {
+pub(crate) fn advised(mut error: Error, advice: Option<String>) -> Error {
     if let (Some(advice), ErrorKind::Denied | ErrorKind::NotFound | ErrorKind::RateLimited) = (advice, error.kind) {
         error.message = format!("{}. {advice}", error.message);
     }
     error
+}
+
+/// Says how to give a token with the first thing that could not be read without one.
+fn advise_once(not_read: &mut [NotRead], client: &Client, advice: Option<String>) {
+    if let (Some(first), Some(advice), false) = (not_read.first_mut(), advice, client.has_token()) {
+        first.why = format!("{}. {advice}", first.why);
+    }
 }
 
 impl From<second_look_github::Error> for Error {

@@ -4,21 +4,32 @@
 //! `scripts/install/github-api.sh` installs. A mismatch fails the test when the stand-in is dropped.
 //!
 //! To serve another operation, list it in `scripts/install/github-api.js` and answer it in `rest.rs`.
+//! A GraphQL operation gets a handler, which `graphql.rs` lists.
 
+mod checks;
+mod context;
+mod depth;
+mod diff;
 mod fault;
 mod git;
+mod graphql;
 mod http;
 mod openapi;
 mod rest;
+mod reviewing;
 mod server;
+mod viewed;
 mod world;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::checks::CheckRun;
+pub use self::context::{Issue, PullContext, Thread, VIEWER};
 pub use self::fault::Fault;
 pub use self::http::{Reply, Request};
 pub use self::openapi::check_reply;
+pub use self::reviewing::{Written, WrittenReview};
 pub use self::server::Exchange;
 use self::server::Server;
 pub use self::world::{Hosted, Pull, PullState};
@@ -87,7 +98,8 @@ impl GitHub {
         self.edit(name, |hosted| edit(hosted.pulls.get_mut(&number).unwrap()));
     }
 
-    /// Answers GraphQL requests that carry the token with what `answer` makes of their JSON body.
+    /// Answers GraphQL requests that carry the token with what `answer` makes of their JSON body, in
+    /// place of the handlers and unchecked.
     pub fn graphql(&self, answer: impl FnMut(&serde_json::Value) -> serde_json::Value + Send + 'static) {
         self.server.world().graphql = Some(Box::new(answer));
     }
@@ -105,6 +117,12 @@ impl GitHub {
     /// Adds `delay` to every request. Requests made side by side wait side by side.
     pub fn delay(&self, delay: Duration) {
         *self.server.delay.lock().unwrap() = delay;
+    }
+
+    /// Counts each [`Exchange::depth`] from here. The next requests are held until their round has as many
+    /// as `rounds` says, so that on a busy machine no quick answer overtakes a request made beside it.
+    pub fn expect_rounds(&self, rounds: &[usize]) {
+        self.server.depths.restart(rounds);
     }
 
     /// The requests since the last call, in the order that they were dealt with.

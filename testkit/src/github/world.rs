@@ -15,6 +15,7 @@ pub(super) struct World {
     pub(super) api_url: String,
     pub(super) api_path: &'static str,
     pub(super) token: String,
+    pub(super) written: super::Written,
     pub(super) repositories: Vec<Hosted>,
     pub(super) graphql: Option<Box<Graphql>>,
 }
@@ -26,6 +27,7 @@ impl World {
             api_url: format!("http://{address}{api_path}"),
             api_path,
             token: format!("stand-in-secret-{:05}", address.port()),
+            written: super::Written::default(),
             repositories: Vec::new(),
             graphql: None,
         }
@@ -72,6 +74,8 @@ pub struct Pull {
     pub head: String,
     /// The name of the repository that it comes from, or none once that fork is deleted.
     pub head_repository: Option<String>,
+    /// Its issues, checks, threads and reviews.
+    pub context: super::PullContext,
 }
 
 /// Whether a pull request is open.
@@ -118,6 +122,7 @@ impl Hosted {
             base_branch: base.to_owned(),
             base_tip: self.commit(base).unwrap(),
             head: String::new(),
+            context: super::PullContext::default(),
             head_repository: Some(if fork { "contributor/fork".to_owned() } else { self.name.clone() }),
         };
         self.pulls.insert(number, pull);

@@ -34,6 +34,7 @@ impl<'a> Human<'a> {
         for finding in shown {
             let label = format!("{}  ", words::severity(finding.severity));
             let line = self.located(finding).text(PLAIN, &self.clipped(&finding.message));
+            let line = self.named(line, finding);
             self.page.wrap((PLAIN, "  "), (severity_style(finding.severity), &format!("{label:12}")), line);
         }
         if !rest.is_empty() {
@@ -41,11 +42,11 @@ impl<'a> Human<'a> {
         }
     }
 
-    fn card(&mut self, finding: &'a Finding) {
+    pub(super) fn card(&mut self, finding: &'a Finding) {
         let style = severity_style(finding.severity);
         let bar = (style, "  │ ");
         let label = format!("{}  ", words::severity(finding.severity));
-        self.page.wrap(bar, (style, &label), self.located(finding).whole(FAINT, &finding.rule));
+        self.page.wrap(bar, (style, &label), self.named(self.located(finding).whole(FAINT, &finding.rule), finding));
         let message = self.clipped(&finding.message);
         self.page.wrap(bar, (PLAIN, ""), Line::new().text(STRONG, &message));
         for (label, text) in [("Why    ", &finding.why), ("Check  ", &finding.check), ("Do     ", &finding.action)] {
@@ -57,5 +58,10 @@ impl<'a> Human<'a> {
         self.report
             .place_of_finding(finding)
             .map_or_else(Line::new, |place| self.with_place(Line::new(), &place).apart())
+    }
+
+    /// Ends `line` with the finding's number.
+    fn named(&self, line: Line, finding: &Finding) -> Line {
+        line.apart().whole(FAINT, &self.report.name_of(finding).unwrap_or_default())
     }
 }
