@@ -1,9 +1,9 @@
 //! `second-look show`, `mark` and `dismiss`.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use second_look_engine::{DismissRequest, Engine, Error, ErrorKind, MarkRequest, Result, ShowRequest};
 
-use crate::arguments::Output;
+use crate::arguments::{Output, Plain};
 use crate::render;
 use crate::review::{self, Showing};
 use crate::terminal::Terminal;
@@ -44,7 +44,7 @@ pub struct Mark {
 
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
+    format: Plain,
 }
 
 #[derive(Args)]
@@ -62,14 +62,7 @@ pub struct Dismiss {
 
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Human,
-    Json,
+    format: Plain,
 }
 
 pub fn show(arguments: &Show, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
@@ -91,8 +84,8 @@ pub fn mark(arguments: &Mark, engine: &Engine, terminal: &Terminal<'_>) -> Resul
     let marked = terminal.with_progress(|control| engine.mark(&request, control))?;
     marked.problems.iter().for_each(|problem| terminal.note(problem));
     let text = match arguments.format {
-        Format::Human => render::memory::marked(&marked, arguments.undo, terminal.page()),
-        Format::Json => render::json_text(&marked)?,
+        Plain::Human => render::memory::marked(&marked, arguments.undo, terminal.page()),
+        Plain::Json => render::json_text(&marked)?,
     };
     terminal.print(text.as_bytes())
 }
@@ -102,8 +95,8 @@ pub fn dismiss(arguments: &Dismiss, engine: &Engine, terminal: &Terminal<'_>) ->
     request.undo = arguments.undo;
     let dismissed = terminal.with_progress(|control| engine.dismiss(&request, control))?;
     let text = match arguments.format {
-        Format::Human => render::memory::dismissed(&dismissed, arguments.undo, terminal.page()),
-        Format::Json => render::json_text(&dismissed)?,
+        Plain::Human => render::memory::dismissed(&dismissed, arguments.undo, terminal.page()),
+        Plain::Json => render::json_text(&dismissed)?,
     };
     terminal.print(text.as_bytes())
 }

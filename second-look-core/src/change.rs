@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::diff::Pair;
+use crate::settings::Settings;
 use crate::{NotDone, Side, Snapshot};
 
 /// A base snapshot, a head snapshot, and what the author said of the difference.
@@ -82,6 +83,12 @@ impl Change {
     pub fn url(mut self, url: impl Into<String>) -> Self {
         self.url = Some(url.into());
         self
+    }
+
+    /// The heading under which linked issues list their criteria, if the base's `.second-look.toml`
+    /// names one.
+    pub fn criteria_heading(&self) -> Option<String> {
+        Settings::of(&*self.base).0.criteria_heading().map(str::to_owned)
     }
 
     /// The snapshot on one side.

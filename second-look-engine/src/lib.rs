@@ -31,6 +31,8 @@ mod send;
 mod settings;
 mod source;
 mod store;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};

@@ -29,6 +29,8 @@ mod name;
 mod pull_request;
 mod reviewing;
 mod server;
+#[cfg(test)]
+mod tests;
 mod token;
 mod viewed;
 

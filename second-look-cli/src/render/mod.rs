@@ -1,7 +1,7 @@
 //! A review as text. Whatever came from the change is shown, never obeyed, in every format.
 
 mod context;
-mod escape;
+pub mod escape;
 mod fold;
 mod human;
 mod json;
@@ -13,8 +13,7 @@ mod page;
 mod report;
 mod sarif;
 pub mod sending;
-#[cfg(test)]
-mod tests;
+mod way;
 pub mod words;
 
 pub use context::context;
@@ -26,3 +25,4 @@ pub use markdown::markdown;
 pub use page::{Page, style};
 pub use report::{Report, is_confirmed};
 pub use sarif::sarif;
+pub use way::Way;

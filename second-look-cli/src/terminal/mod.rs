@@ -11,6 +11,7 @@ use anstyle::Style;
 use second_look_engine::{Control, Environment, Error, ErrorKind, Result};
 
 use crate::arguments::When;
+use crate::render::Way;
 use crate::render::{Page, style, visible};
 
 /// Text is wrapped within these widths, whatever the terminal's: a longer line is hard to follow.
@@ -134,26 +135,4 @@ fn say(label: &str, style: Style, message: &str, is_coloured: bool) {
     let style = if is_coloured { style } else { Style::new() };
     let lines: Vec<_> = message.trim_end().lines().map(visible).collect();
     let _ = writeln!(io::stderr(), "{style}{label}{style:#} {}", lines.join("\n  ").replace("\n  \n", "\n\n"));
-}
-
-/// Turns a path in the repository into one that opens from the current folder.
-#[derive(Default)]
-pub struct Way {
-    /// The folders from the root to the current one, if that is in the working tree.
-    inside: Vec<String>,
-    /// Else, the way to the root.
-    prefix: String,
-}
-
-impl Way {
-    pub fn to(&self, path: &str) -> String {
-        let mut rest = path;
-        let mut shared = 0;
-        while let Some(below) =
-            self.inside.get(shared).and_then(|name| rest.strip_prefix(name.as_str())?.strip_prefix('/'))
-        {
-            (rest, shared) = (below, shared + 1);
-        }
-        format!("{}{}{rest}", self.prefix, "../".repeat(self.inside.len() - shared))
-    }
 }

@@ -5,6 +5,11 @@ mod harness;
 mod output;
 mod pull_request;
 mod remember;
+// The renderers are also tested alone, on reviews that no repository would give.
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/render/mod.rs"]
+mod render;
+mod rendering;
 mod repositories;
 mod sending;
 mod targets;

@@ -69,7 +69,6 @@ impl Settings {
     }
 
     /// The heading under which a linked issue lists its criteria.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the plain review reads no linked issue"))]
     pub fn criteria_heading(&self) -> Option<&str> {
         self.written.criteria_heading.as_deref()
     }

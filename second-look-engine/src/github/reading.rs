@@ -45,6 +45,9 @@ pub(crate) struct Reading {
     read: Arc<OnceLock<PullRequestContext>>,
     /// Set if it is to be saved with the review.
     subject: Option<Subject>,
+    /// Whether the repository's criteria heading is still to be applied. The reading starts before the
+    /// base, which names it, is at hand.
+    lacks_heading: bool,
 }
 
 impl Reading {
@@ -61,13 +64,14 @@ impl Reading {
         }
         let (client, pull, advice) = (client.clone(), pull.clone(), advice.map(str::to_owned));
         let (read, subject) = (Arc::new(OnceLock::new()), Subject::of_pull_request(&pull.name));
+        let lacks_heading = options.criteria_heading.is_none();
         let shared = Arc::clone(&read);
         let thread = std::thread::spawn(move || {
             let mut found = client.context(&pull, &options);
             super::advise_once(&mut found.not_read, &client, advice);
             shared.get_or_init(|| found);
         });
-        Some(Self { thread: Some(thread), read, subject: Some(subject) })
+        Some(Self { thread: Some(thread), read, subject: Some(subject), lacks_heading })
     }
 
     pub fn saved_if(self, is_saved: bool) -> Self {
@@ -78,7 +82,12 @@ impl Reading {
     pub fn stored(saved: &Saved, store: &Store) -> Result<Option<Self>> {
         let stored: Option<Stored> = store.read(&saved.subject, FILE)?;
         let stored = stored.filter(|stored| stored.head == saved.review.head);
-        Ok(stored.map(|stored| Self { thread: None, read: Arc::new(stored.context.into()), subject: None }))
+        Ok(stored.map(|stored| Self {
+            thread: None,
+            read: Arc::new(stored.context.into()),
+            subject: None,
+            lacks_heading: false,
+        }))
     }
 }
 
@@ -100,6 +109,11 @@ impl Engine {
         let fault =
             || Error::new(ErrorKind::Internal, "reading the pull request's context broke off. Please report this");
         let mut found = reading.read.get().ok_or_else(fault)?.clone();
+        if let Some(linked) = found.linked_issues.as_mut().filter(|_| reading.lacks_heading)
+            && let Some(heading) = open.change.criteria_heading()
+        {
+            linked.read_under(&heading);
+        }
         found.place(&open.review);
         if let Some(subject) = &reading.subject {
             let stored = Stored { head: open.review.head.clone(), context: found.clone() };

@@ -66,6 +66,14 @@ pub enum IssueLink {
     Refers,
 }
 
+impl LinkedIssues {
+    /// Reads each issue's criteria again, under another heading.
+    pub fn read_under(&mut self, heading: &str) {
+        self.issues.iter_mut().for_each(|issue| issue.criteria = criteria::read(&issue.body, heading).0);
+        heading.clone_into(&mut self.criteria_heading);
+    }
+}
+
 impl Client {
     pub(super) fn linked_issues(
         &self,

@@ -12,7 +12,7 @@ use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
 use super::page::{Line, Page};
 use super::report::{Place, Report};
 use super::words::{clip, count};
-use crate::terminal::Way;
+use crate::render::Way;
 
 const GAPS: usize = 4;
 

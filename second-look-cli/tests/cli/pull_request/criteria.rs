@@ -119,3 +119,21 @@ fn any_markdown_gives_quotes_that_start_on_their_lines() {
     }
     assert!(checked > 100);
 }
+
+#[test]
+fn the_base_may_name_the_heading_and_the_flag_beats_it() {
+    let shop = Shop::new();
+    shop.repo.write(".second-look.toml", "criteria-heading = \"Done when\"\n").commit("Name the heading");
+    shop.github.host("acme/other", &shop.repo);
+    shop.repo.git(&["switch", "-qc", "second"]);
+    shop.repo.write(".second-look.toml", "criteria-heading = \"Later\"\n").commit("Rename it");
+    shop.github.open("acme/other", 13, "main", &shop.repo);
+    let body = "## Acceptance criteria\n- A\n## Done when\n- B\n## Later\n- C";
+    shop.github.edit_pull("acme/other", 13, |pull| {
+        pull.context.closes = vec![Issue { name: "acme/shop#7", body: body.to_owned() }];
+    });
+    for (arguments, quote) in [(&[][..], "B"), (&["--criteria-heading", "Later"][..], "C")] {
+        let review = shop.signed_in().review(&[&["acme/other#13"], arguments].concat());
+        assert_eq!(table(&review["context"]["linkedIssues"]["issues"][0]["criteria"], &["quote"]), json!([[quote]]));
+    }
+}

@@ -138,8 +138,7 @@ pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<
         }
         let is_check = |call: &&[&str]| {
             // `require("a")` imports a module, and `require(a > 0)` is Kotlin's and Solidity's check.
-            let imports = call[0] == "require" && line.tokens[0] != "require"
-                || call[0] == "require" && call[2].starts_with(['"', '\'']);
+            let imports = call[0] == "require" && (line.tokens[0] != "require" || call[2].starts_with(['"', '\'']));
             let name = pieces(call[0]);
             matches!(call[1], "(" | "!")
                 && is_word(call[0])

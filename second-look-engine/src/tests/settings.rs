@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use second_look_engine::{Engine, Environment, ErrorKind, Overrides, Result, Settings};
+use crate::{Engine, Environment, ErrorKind, Overrides, Result, Settings};
 
 fn read(home: &Path, file: impl AsRef<[u8]>, variables: &[(&str, &str)], overrides: Overrides) -> Result<Settings> {
     std::fs::create_dir_all(home.join(".config/second-look")).unwrap();

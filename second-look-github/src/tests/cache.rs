@@ -2,12 +2,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::{Cache, Client, Error, Result};
 use second_look_core::Cancel;
-use second_look_github::{Cache, Client, Error, Result};
 use testkit::github::{Fault, GitHub, Reply, Request};
 use testkit::{Repo, git_command};
 
-use crate::{client, name, shop};
+use super::{client, name, shop};
 
 fn fetch(client: &Client, cache: &Cache, pull: &str) -> Result<PathBuf> {
     let pull = client.pull_request(&name(pull))?;

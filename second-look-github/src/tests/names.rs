@@ -1,6 +1,6 @@
-use second_look_github::{PullRequestName, RepositoryName, Server, Token};
+use crate::{PullRequestName, RepositoryName, Server, Token};
 
-use crate::name;
+use super::name;
 
 #[test]
 fn pasted_addresses_name_their_pull_request() {

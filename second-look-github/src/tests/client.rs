@@ -1,11 +1,11 @@
 use std::time::Duration;
 
+use crate::{Error, State, Token};
 use second_look_core::Cancel;
-use second_look_github::{Error, State, Token};
 use testkit::Repo;
 use testkit::github::{Fault, GitHub, PullState, Reply};
 
-use crate::{client, name, shop};
+use super::{client, name, shop};
 
 #[test]
 fn a_list_is_read_from_all_its_pages() {

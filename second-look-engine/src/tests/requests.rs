@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use second_look_engine::*;
+use crate::*;
 use serde_json::{Value, json};
 use testkit::Repo;
 

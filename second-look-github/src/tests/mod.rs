@@ -5,7 +5,7 @@ mod client;
 mod names;
 mod stand_in;
 
-use second_look_github::{Client, PullRequestName, Server};
+use crate::{Client, PullRequestName, Server};
 use testkit::Repo;
 use testkit::github::GitHub;
 

@@ -90,10 +90,15 @@ fn hostile() -> Review {
 #[test]
 fn no_format_prints_a_character_that_a_terminal_would_obey() {
     let review = hostile();
-    let report = super::Report::new(&review, None, false);
-    let json = super::json(&report).unwrap();
+    let report = crate::render::Report::new(&review, None, false);
+    let json = crate::render::json(&report).unwrap();
     assert_eq!(serde_json::from_str::<Review>(&json).unwrap(), review);
-    for text in [human::rendered(&review, false), json, super::markdown(&report), super::sarif(&report).unwrap()] {
+    for text in [
+        human::rendered(&review, false),
+        json,
+        crate::render::markdown(&report),
+        crate::render::sarif(&report).unwrap(),
+    ] {
         assert!(text.chars().all(|c| c == '\n' || matches!(c, ' '..='~' | '│' | '…')), "{text:?}");
     }
 }
@@ -101,7 +106,7 @@ fn no_format_prints_a_character_that_a_terminal_would_obey() {
 #[test]
 fn emoji_and_joined_scripts_are_left_alone() {
     for text in ["👩\u{200d}💻", "❤\u{fe0f}\u{200d}🔥", "می\u{200c}خواهم"] {
-        assert_eq!(super::visible(text), text);
+        assert_eq!(crate::render::visible(text), text);
     }
-    assert_eq!(super::visible("a\u{200d}é\u{200d}\u{200d}"), "a<U+200D>é\u{200d}<U+200D>");
+    assert_eq!(crate::render::visible("a\u{200d}é\u{200d}\u{200d}"), "a<U+200D>é\u{200d}<U+200D>");
 }

@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use testkit::github::{GitHub, check_reply};
 
-use crate::shop;
+use super::shop;
 
 const AGENT: &str = "User-Agent: test\r\n";
 

@@ -1,6 +1,6 @@
 use super::*;
+use crate::render::Way;
 use crate::render::{Page, Report, human};
-use crate::terminal::Way;
 
 pub fn rendered(review: &Review, all: bool) -> String {
     human(&Report::new(review, None, all), Page::new(80, false), &Way::default())

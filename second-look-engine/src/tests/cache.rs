@@ -4,7 +4,7 @@ use std::fs::{self, File, FileTimes};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use second_look_engine::{Control, Engine, Environment, Overrides, ReviewRequest};
+use crate::{Control, Engine, Environment, Overrides, ReviewRequest};
 use testkit::Repo;
 
 fn age(path: &Path, hours: u64) {
