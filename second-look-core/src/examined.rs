@@ -13,7 +13,7 @@ use crate::{Cancel, FileContent, Noise, NotDone, Side};
 /// What needs a syntax tree, as [`NotDone`] names it.
 const NEEDS_SYNTAX: &str = "entities, noise proofs and rules on code";
 
-/// A changed file, outlined. This outlives its trees, which are too large to keep.
+/// A changed file, outlined. This outlives its trees, which in a large change are too large to keep.
 pub(crate) struct Examined<'a> {
     /// Its place among the changed files.
     pub index: usize,
@@ -28,6 +28,8 @@ pub(crate) struct Examined<'a> {
     pub not_done: Vec<NotDone>,
     pub parse_time: Duration,
     outlines: [Outline; 2],
+    /// In a small change, the trees that were parsed from nothing, so that no proof parses them again.
+    kept: [Option<Tree>; 2],
 }
 
 /// The syntax trees of an [`Examined`] file, which may hold errors, or the values of a data file.
@@ -52,7 +54,7 @@ impl Trees {
 
     /// The same syntax trees, with the head parsed from nothing.
     pub fn afresh(&self, examined: &Examined<'_>, cancel: &Cancel) -> Option<Self> {
-        let head = syntax::parse(examined.language?, examined.file.text(Side::Head)?.as_str(), cancel).ok()?;
+        let head = examined.fresh_tree(Side::Head, cancel)?;
         Some(Self { syntax: [self.syntax[0].clone(), Some(head)], ..Self::default() })
     }
 }
@@ -84,12 +86,24 @@ impl<'a> Examined<'a> {
             not_done: Vec::new(),
             parse_time: Duration::ZERO,
             outlines: Default::default(),
+            kept: Default::default(),
         };
         let trees = examined.parse(&languages, cancel).unwrap_or_else(|(what, why)| {
             examined.not_done.push(NotDone::new(what, why).at(&file.path));
             Trees::default()
         });
         (examined, trees)
+    }
+
+    pub fn keep(&mut self, trees: Trees) {
+        let [base, head] = trees.syntax;
+        self.kept = [base, head.filter(|_| !trees.reuses_base)];
+    }
+
+    /// A side's tree, parsed from nothing.
+    pub fn fresh_tree(&self, side: Side, cancel: &Cancel) -> Option<Tree> {
+        let parse = || syntax::parse(self.language?, self.file.text(side)?.as_str(), cancel).ok();
+        self.kept[side as usize].clone().or_else(parse)
     }
 
     /// Empty for a side that is absent or was not parsed.

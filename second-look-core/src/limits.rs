@@ -44,3 +44,6 @@ pub(crate) const PATCH_ROWS: u64 = 16_000_000;
 
 /// Moves are proved while a file's entities that may have moved, times all its entities, stay within this.
 pub(crate) const MOVE_STEPS: usize = 500_000;
+
+/// Syntax trees outlive their file's own checks only if all changed files hold no more than this.
+pub(crate) const KEPT_TREES_BYTES: usize = 2 << 20;

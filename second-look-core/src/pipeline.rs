@@ -123,24 +123,30 @@ struct EachFile<'a> {
     secrets: Vec<Outcome>,
 }
 
-/// Does all that needs a file's trees at once, so that only one file's are alive on each thread.
+/// Does all that needs a file's trees at once, so that in a large change only one file's are alive
+/// on each thread.
 fn examine<'a>(
     changed: &'a [ChangedFile],
     labels: Vec<Option<Noise>>,
     settings: &Settings,
     options: &Options,
 ) -> Result<EachFile<'a>> {
+    let texts = changed.iter().flat_map(|file| Side::BOTH.map(|side| file.text(side))).flatten();
+    let keeps_trees = texts.map(|text| text.as_str().len()).sum::<usize>() <= crate::limits::KEPT_TREES_BYTES;
     let done = AtomicUsize::new(0);
     let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
         options.cancel.check()?;
         // A file does not escape the rules by moving into an excluded folder.
         let excluded = settings.excludes(&file.path) && file.old_path().is_none_or(|old| settings.excludes(old));
-        let (examined, trees) = Examined::new(index, file, label, excluded, &options.cancel);
+        let (mut examined, trees) = Examined::new(index, file, label, excluded, &options.cancel);
         let found = (
             proof::examine(&examined, &trees, &options.cancel),
             rules::examine(&examined, &trees),
             secrets::examine(&examined),
         );
+        if keeps_trees {
+            examined.keep(trees);
+        }
         options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
         Ok((examined, found))
     };

@@ -17,14 +17,14 @@ const fn row(key: &'static str, weight: f32, typical: f32) -> Weight {
 
 /// Fitted to real defects, in the order of the traits.
 pub(crate) const FITTED: [Weight; COUNT] = [
-    row("conditions", 0.45, 0.18),
+    row("conditions", 0.5, 0.18),
     row("exits", 0.3, 0.09),
-    row("calls", 0.2, 0.44),
+    row("calls", 0.3, 0.44),
     row("long-lines", 0.45, 2.13),
-    row("nesting", 0.2, 0.95),
-    row("own-names", 0.2, 0.37),
+    row("nesting", 0.3, 0.95),
+    row("own-names", 0.25, 0.37),
     row("rewrites", 0.2, 0.48),
-    row("block", -0.1, 1.95),
+    row("block", -0.15, 1.95),
     row("repeats", -0.55, 0.24),
 ];
 

@@ -45,7 +45,17 @@ pub(crate) fn reparse(
     };
     // Error recovery depends on the old tree, and many edits cost more than they save.
     let is_small = hunks.len() <= 64 && kept(head, Side::Head) * 2 > head.as_str().len();
-    if tree.root_node().has_error() || !is_small || kept(base, Side::Base) != kept(head, Side::Head) {
+    // A formatting proof needs a fresh tree anyway.
+    let only_spacing = |hunk: &Hunk| {
+        let [old, new] = [base.rows(hunk.base.clone()), head.rows(hunk.head.clone())]
+            .map(|rows| rows.bytes().filter(|byte| !byte.is_ascii_whitespace()));
+        old.eq(new)
+    };
+    if tree.root_node().has_error()
+        || !is_small
+        || hunks.iter().any(only_spacing)
+        || kept(base, Side::Base) != kept(head, Side::Head)
+    {
         return None;
     }
     let mut old = tree.clone();
@@ -150,6 +160,6 @@ mod tests {
                 compared += 1;
             }
         }
-        assert!(compared > 400, "only {compared} trees were compared");
+        assert!(compared > 200, "only {compared} trees were compared");
     }
 }

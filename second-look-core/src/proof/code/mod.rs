@@ -21,7 +21,7 @@ pub(super) use tokens::Token;
 pub(super) use usage::Usage;
 
 use crate::examined::Examined;
-use crate::syntax::{self, Outline};
+use crate::syntax::Outline;
 use crate::text::Text;
 use crate::{Cancel, Side};
 
@@ -108,8 +108,7 @@ impl<'a> Code<'a> {
     fn read(examined: &'a Examined<'a>, side: Side, cancel: &Cancel) -> Option<Self> {
         let (family, version) = (Family::of(examined)?, examined.file.version(side)?);
         let (source, outline) = (version.text.as_str(), examined.outline(side));
-        let tree =
-            syntax::parse(examined.language?, source, cancel).ok().filter(|tree| !tree.root_node().has_error())?;
+        let tree = examined.fresh_tree(side, cancel).filter(|tree| !tree.root_node().has_error())?;
         let path = version.entry.path.lossy().into_owned();
         let (tokens, declarations) = tokens::read(family, &tree, source)?;
         let mut names: foldhash::HashMap<&str, Vec<usize>> = Default::default();
