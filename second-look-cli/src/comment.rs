@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
         Action::Remove { numbers } => ask(CommentAction::Remove { numbers: numbers.clone() })?,
         Action::Edit { number, text } => edit(*number, text)?,
         Action::Add(Add { finding: Some(finding), text, .. }) => {
-            let added = ask(CommentAction::AddFinding { finding: finding.clone(), body: given(&text.message)? })?;
+            let added = ask(CommentAction::AddFinding { finding: finding.clone(), body: text.body()? })?;
             match added.comments.last().filter(|_| text.edit) {
                 Some(comment) => edit(comment.number, text)?,
                 None => added,
@@ -153,7 +153,7 @@ impl Add {
 }
 
 impl Text {
-    /// Gives `store` the body and the suggestion. An editor starts from `old`.
+    /// Gives `store` the body and the suggestion. An editor starts from what is piped in, or else from `old`.
     fn with(
         &self,
         old: &str,
@@ -163,12 +163,20 @@ impl Text {
         if [&self.message, &self.suggest].iter().all(|flag| flag.as_deref() == Some("-")) {
             return Err(Error::new(ErrorKind::Invalid, "stdin can give the comment or the suggestion, not both"));
         }
-        let (body, suggestion) = (given(&self.message)?, given(&self.suggest)?);
+        let (body, suggestion) = (self.body()?, given(&self.suggest)?);
         let is_given = body.is_some() || suggestion.is_some();
         if self.edit || (!is_given && std::io::stdin().is_terminal()) {
-            return terminal.edit(old, |body| store(Some(body), suggestion));
+            return terminal.edit(body.as_deref().unwrap_or(old), |body| store(Some(body), suggestion));
         }
-        store(if is_given { body } else { Some(stdin()?) }, suggestion)
+        store(if is_given { body } else { Some(String::new()) }, suggestion)
+    }
+
+    /// The text of `-m`, or else any that is piped in and is not the suggestion.
+    fn body(&self) -> Result<Option<String>> {
+        if self.message.is_some() || self.suggest.as_deref() == Some("-") || std::io::stdin().is_terminal() {
+            return given(&self.message);
+        }
+        Ok(Some(stdin()?).filter(|text| !text.trim_start_matches('\u{feff}').trim().is_empty()))
     }
 }
 

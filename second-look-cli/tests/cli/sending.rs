@@ -1,6 +1,7 @@
 //! Pending comments, and sending them, against the GitHub stand-in.
 
 mod comments;
+mod drafts;
 mod faults;
 mod flow;
 mod places;

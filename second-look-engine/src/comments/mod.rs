@@ -35,10 +35,12 @@ impl Engine {
             CommentAction::Edit { number, body, suggestion } => {
                 let _lock = store.lock()?;
                 store.update(|file| {
-                    let Pending { mut comment, anchor, .. } = file.withdraw(*number)?;
+                    let Pending { mut comment, anchor, key, earlier_keys, is_overtaken, .. } =
+                        file.withdraw(*number)?;
+                    let earlier_keys = if is_overtaken { vec![key] } else { [earlier_keys, vec![key]].concat() };
                     comment.body = body.clone().unwrap_or(comment.body);
                     comment.suggestion = suggestion.clone().or(comment.suggestion);
-                    file.put(checked(comment)?, anchor);
+                    file.put(checked(comment)?, anchor, earlier_keys);
                     Ok(())
                 })?
             }
@@ -89,7 +91,7 @@ fn add(store: &PendingStore<'_>, comment: Comment, anchor: Anchor) -> Result<Pen
             return Err(Error::new(ErrorKind::Invalid, message));
         }
         file.last_number = file.last_number.saturating_add(1);
-        file.put(Comment { number: file.last_number, ..comment }, anchor);
+        file.put(Comment { number: file.last_number, ..comment }, anchor, Vec::new());
         Ok(())
     })
 }

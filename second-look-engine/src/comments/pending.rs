@@ -3,9 +3,11 @@
 use std::hash::{BuildHasher, RandomState};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::Comment;
 use super::anchor::Anchor;
+use super::markdown::{in_place, marker, quoted};
 use crate::store::{Lock, Store, Subject};
 use crate::{Error, ErrorKind, Result};
 
@@ -45,6 +47,9 @@ pub(crate) struct PendingFile {
     /// Keys that were sent, edited or removed. A pending review on GitHub may still hold a copy of one,
     /// which must not be submitted.
     pub retired: Vec<String>,
+    /// The digests of what was written under those keys, which tell such a copy from one edited in the browser.
+    #[serde(default)]
+    retired_texts: Vec<String>,
     /// Threads whose reply is sent, and that are still to be resolved.
     pub to_resolve: Vec<String>,
 }
@@ -59,6 +64,24 @@ pub(crate) struct Pending {
     pub anchor: Anchor,
     /// A review that holds it was submitted, and GitHub has not yet been asked whether that arrived.
     pub in_doubt: bool,
+    /// The keys of its earlier wordings. A pending review that holds one can be submitted at any time.
+    #[serde(default)]
+    pub earlier_keys: Vec<String>,
+    /// The reviewer was told that an earlier wording is on GitHub, so their next edit is meant to go as well.
+    #[serde(default)]
+    pub is_overtaken: bool,
+}
+
+impl Pending {
+    /// The digests of the two texts that it can go to GitHub as.
+    fn texts(&self) -> [String; 2] {
+        [in_place(&self.comment), quoted(self)].map(|text| digest(&self.key, &text))
+    }
+}
+
+fn digest(key: &str, text: &str) -> String {
+    let text = text.replace(&marker(key), "").replace("\r\n", "\n");
+    Sha256::digest(format!("{key}{}", text.trim()))[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl PendingFile {
@@ -74,13 +97,30 @@ impl PendingFile {
             return Err(Error::new(ErrorKind::Stale, message));
         }
         let pending = self.comments.remove(at);
-        self.retired.push(pending.key.clone());
+        self.retire(&pending);
         Ok(pending)
     }
 
-    pub fn put(&mut self, comment: Comment, anchor: Anchor) {
+    pub fn retire(&mut self, pending: &Pending) {
+        self.retired.push(pending.key.clone());
+        self.retired_texts.extend(pending.texts());
+    }
+
+    /// The key of ours that a comment on GitHub carries.
+    pub fn key_in(&self, body: &str) -> Option<&String> {
+        self.comments.iter().map(|pending| &pending.key).chain(&self.retired).find(|key| body.contains(&marker(key)))
+    }
+
+    /// Whether a comment on GitHub with this key says only what was written here.
+    pub fn is_as_written(&self, key: &str, body: &str) -> bool {
+        let digest = digest(key, body);
+        self.retired_texts.contains(&digest)
+            || self.comments.iter().any(|pending| pending.key == key && pending.texts().contains(&digest))
+    }
+
+    pub fn put(&mut self, comment: Comment, anchor: Anchor, earlier_keys: Vec<String>) {
         let key = format!("{:016x}", RandomState::new().hash_one((std::time::SystemTime::now(), std::process::id())));
         let at = self.comments.partition_point(|other| other.comment.number < comment.number);
-        self.comments.insert(at, Pending { comment, key, anchor, in_doubt: false });
+        self.comments.insert(at, Pending { comment, key, anchor, in_doubt: false, earlier_keys, is_overtaken: false });
     }
 }

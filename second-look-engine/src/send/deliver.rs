@@ -70,12 +70,14 @@ impl<'a> Delivery<'a> {
     fn round(&mut self, own: &OwnReviews) -> Result<()> {
         let Sender { client, commit, .. } = self.sender;
         let file = self.sender.comments.read()?;
+        self.sender.refuse_repeats(own, &file)?;
+        plan::keep_browser_edits(own, &file, commit)?;
         if plan::from_browser(own, &file) != self.browser {
             return Err(changed("your pending review in the browser has changed since the preview"));
         }
         let Some(draft) = plan::draft(own) else { return self.start(own) };
         if draft.commit.as_deref() != Some(*commit) {
-            // It holds nothing from the browser, or there would be no plan.
+            // It holds nothing that was written or edited in the browser.
             return Ok(client.delete_review(&draft.id)?);
         }
 

@@ -4,14 +4,13 @@ mod deliver;
 mod messages;
 mod plan;
 
-use second_look_github::{Client, Error as GitHub, OwnReviews, PullRequestName, ReviewState};
+use second_look_github::{Client, Error as GitHub, OwnReviews, PullRequestName};
 use sha2::{Digest, Sha256};
 
 use self::deliver::Delivery;
 pub use self::messages::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
 use self::plan::{Ground, Item};
-use crate::comments::markdown::marker;
-use crate::comments::{Files, Pending, PendingStore};
+use crate::comments::{Files, Pending, PendingFile, PendingStore};
 use crate::context::Context;
 use crate::github::{self, Connection};
 use crate::store::{Saved, SetAsideAs};
@@ -95,40 +94,50 @@ impl Sender<'_> {
 
     /// Takes out the comments that are in a submitted review, and gives their numbers. No other is in doubt.
     fn settle(&self, own: &OwnReviews) -> Result<Vec<u32>> {
-        let submitted = own.reviews.iter().filter(|review| review.state != ReviewState::Pending);
-        let texts: Vec<&String> = submitted
-            .flat_map(|review| review.comments.iter().map(|comment| &comment.body).chain([&review.body]))
-            .collect();
-        let has_arrived = |pending: &Pending| {
-            let marker = marker(&pending.key);
-            texts.iter().any(|text| text.contains(&marker))
-        };
         let mut numbers = Vec::new();
         self.comments.update(|file| {
-            let arrived: Vec<_> = file.comments.extract_if(.., |pending| has_arrived(pending)).collect();
+            let arrived: Vec<_> =
+                file.comments.extract_if(.., |pending| plan::has_arrived(own, &pending.key)).collect();
             // Before the comments go, so that a kill between the two files leaves them to be found again.
             let findings: Vec<_> = arrived.iter().filter_map(|pending| pending.anchor.finding.clone()).collect();
             if !findings.is_empty() {
                 self.context.store.record_findings(&self.saved.subject, &findings, Some(SetAsideAs::Sent))?;
             }
             file.comments.iter_mut().for_each(|pending| pending.in_doubt = false);
-            for Pending { comment, key, .. } in arrived {
-                if let Place::Reply { thread, resolve: true } = &comment.place {
+            for pending in arrived {
+                if let Place::Reply { thread, resolve: true } = &pending.comment.place {
                     let new = plan::find_thread(own, thread).filter(|id| !file.to_resolve.contains(id));
                     file.to_resolve.extend(new);
                 }
-                numbers.push(comment.number);
-                file.retired.push(key);
+                numbers.push(pending.comment.number);
+                file.retire(&pending);
             }
             Ok(())
         })?;
         Ok(numbers)
     }
 
+    /// Stops if an earlier wording of a pending comment was submitted. Only the reviewer can say what goes then.
+    fn refuse_repeats(&self, own: &OwnReviews, file: &PendingFile) -> Result<()> {
+        let is_overtaken = |pending: &Pending| pending.earlier_keys.iter().any(|key| plan::has_arrived(own, key));
+        let Some(first) = file.comments.iter().position(is_overtaken) else { return Ok(()) };
+        let number = file.comments[first].comment.number;
+        self.comments.update(|file| {
+            file.comments.iter_mut().for_each(|pending| pending.is_overtaken |= pending.comment.number == number);
+            Ok(())
+        })?;
+        let message = format!(
+            "an earlier wording of comment {number} is on GitHub already, so nothing more was sent. Drop the new one \
+             with `second-look comment remove {number}`, or have it go as well with `second-look comment edit {number}`"
+        );
+        Err(Error::new(ErrorKind::Stale, message))
+    }
+
     fn plan(&self, submit_as: SubmitAs) -> Result<Plan> {
         let (own, commit) = (self.read()?, self.commit);
         let arrived = self.settle(&own)?;
         let file = self.comments.read()?;
+        self.refuse_repeats(&own, &file)?;
         let browser = plan::from_browser(&own, &file);
         let is_due = submit_as.is_due(&own, commit, !(file.comments.is_empty() && browser.is_empty()))?;
         if !browser.is_empty() && plan::draft(&own).is_some_and(|draft| draft.commit.as_deref() != Some(commit)) {
@@ -137,6 +146,9 @@ impl Sender<'_> {
                  GitHub allows only one. Both drafts are kept: submit that one, then send again"
             );
             return Err(Error::new(ErrorKind::Stale, message));
+        }
+        if is_due {
+            plan::keep_browser_edits(&own, &file, commit)?;
         }
 
         let is_in_diff = |pending: &Pending| matches!(pending.comment.place, Place::File { .. } | Place::Lines { .. });

@@ -1,5 +1,7 @@
 //! Decides where each comment goes. It reads nothing and writes nothing.
 
+use std::collections::BTreeSet;
+
 use second_look_github::{BODY_CHARACTERS, CommentableFile, OwnComment, OwnReview, OwnReviews, ReviewState};
 
 use super::{Outgoing, SubmitAs};
@@ -53,13 +55,39 @@ pub(super) fn draft(own: &OwnReviews) -> Option<&OwnReview> {
 /// What the reviewer wrote in the browser: all of their pending review that carries none of our keys.
 pub(super) fn from_browser(own: &OwnReviews, file: &PendingFile) -> Vec<Outgoing> {
     let Some(draft) = draft(own) else { return Vec::new() };
-    let keys = file.comments.iter().map(|pending| &pending.key).chain(&file.retired);
-    let markers: Vec<_> = keys.map(|key| marker(key)).collect();
-    let theirs = draft.comments.iter().filter(|comment| !markers.iter().any(|marker| comment.body.contains(marker)));
+    let theirs = draft.comments.iter().filter(|comment| file.key_in(&comment.body).is_none());
     let theirs = theirs.map(|comment| (Place::File { path: RepoPath::from_text(&comment.path) }, &comment.body));
     let body = Some((Place::Review, &draft.body)).filter(|_| !draft.body.trim().is_empty());
     let outgoing = |(place, text): (Place, &String)| Outgoing { number: None, place, text: text.clone(), moved: None };
     body.into_iter().chain(theirs).map(outgoing).collect()
+}
+
+/// Stops if sending would delete a comment of ours that the reviewer has edited in the browser.
+pub(super) fn keep_browser_edits(own: &OwnReviews, file: &PendingFile, commit: &str) -> Result<()> {
+    let Some(draft) = draft(own) else { return Ok(()) };
+    let mut seen = BTreeSet::new();
+    for comment in &draft.comments {
+        let Some(key) = file.key_in(&comment.body) else { continue };
+        let stays = draft.commit.as_deref() == Some(commit) && !file.retired.contains(key) && seen.insert(key);
+        if !stays && !file.is_as_written(key, &comment.body) {
+            let message = format!(
+                "sending would delete a comment on {} that you edited in your pending review in the browser. Both \
+                 drafts are kept: submit that one, or delete the comment there, then send again",
+                RepoPath::from_text(&comment.path)
+            );
+            return Err(Error::new(ErrorKind::Stale, message));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a submitted review holds this key.
+pub(super) fn has_arrived(own: &OwnReviews, key: &str) -> bool {
+    let marker = marker(key);
+    let submitted = own.reviews.iter().filter(|review| review.state != ReviewState::Pending);
+    submitted
+        .flat_map(|review| review.comments.iter().map(|comment| &comment.body).chain([&review.body]))
+        .any(|text| text.contains(&marker))
 }
 
 /// What decides a comment's place.

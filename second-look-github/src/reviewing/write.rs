@@ -108,7 +108,8 @@ impl Client {
         self.mutate("DeletePullRequestReview", json!({ "pullRequestReviewId": review }), "pullRequestReview")
     }
 
-    /// Submits a pending review, so that it comes to be in `state`. `body` replaces the one that it has.
+    /// Submits a pending review, so that it comes to be in `state`. A `body` that is not empty
+    /// replaces the one that it has.
     ///
     /// # Errors
     /// [`Error::Refused`] if it is not pending, or may not come to be in that state.
@@ -119,7 +120,11 @@ impl Client {
             ReviewState::ChangesRequested => "REQUEST_CHANGES",
             _ => return Err(Error::Invalid("submit a comment, an approval or a request for changes".to_owned())),
         };
-        let input = json!({ "pullRequestReviewId": review, "event": event, "body": body });
+        let mut input = json!({ "pullRequestReviewId": review, "event": event });
+        // GitHub requires a body to create and submit in one request, but not to submit a pending review.
+        if !body.is_empty() {
+            input["body"] = json!(body);
+        }
         self.mutate("SubmitPullRequestReview", input, "pullRequestReview")
     }
 

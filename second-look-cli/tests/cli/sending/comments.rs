@@ -61,6 +61,8 @@ fn the_editors_text_is_stored_or_else_kept() {
     desk.add(&["cart.py:5", "-m", "Given"]);
     desk.cli.run(&["comment", "edit", "1", "--edit"]).success();
     assert_eq!((&desk.pending()[0]["body"], temporary.read_dir().unwrap().count()), (&json!("Given typed"), 0));
+    desk.cli.run_with_input(&["comment", "add", "--edit"], b"Piped").success();
+    assert_eq!(desk.pending()[1]["body"], "Piped typed");
     let said = desk.cli.run(&["comment", "add", "cart.py:99", "--edit"]).failure(1);
     assert_eq!(std::fs::read_to_string(said.split_once("kept in ").unwrap().1.trim()).unwrap(), " typed\n");
 }
@@ -81,4 +83,20 @@ fn comments_of_format_1_open_and_are_sent() {
     desk.sent_once("Thanks.", "body");
     desk.sent_once("Done.", "body");
     assert_eq!(desk.github.written(|written| written.resolved.clone()), ["PRRT_answered"]);
+}
+
+#[test]
+fn piped_text_is_the_body_beside_a_suggestion_or_a_finding() {
+    let desk = Desk::reviewed();
+    for (arguments, input, body, suggestion) in [
+        (&["add", "cart.py:5", "--suggest", "f()"][..], "Why\n", "Why", Some("f()")),
+        (&["edit", "1", "--suggest", "g()"], "Because\n", "Because", Some("g()")),
+        (&["edit", "1", "--suggest", "h()"], "", "Because", Some("h()")),
+        (&["add", "cart.py:5", "--suggest", "-"], "f()", "", Some("f()")),
+        (&["add", "--finding", "F1"], "Mine\n", "Mine", None),
+    ] {
+        desk.cli.run_with_input(&[&["comment"], arguments].concat(), input.as_bytes()).success();
+        let last = desk.pending().pop().unwrap();
+        assert_eq!((&last["body"], &last["suggestion"]), (&json!(body), &json!(suggestion)), "{arguments:?}");
+    }
 }
