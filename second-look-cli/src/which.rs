@@ -8,7 +8,7 @@ use second_look_engine::Which;
 #[derive(Args)]
 pub struct WhichArguments {
     /// The pull request or local branch whose saved review is meant
-    /// [default: the last review made from this repository, else the last of all]
+    /// [default: the last review made from this repository; outside one, the last of all]
     #[arg(long, value_name = "TARGET", global = true)]
     of: Option<String>,
 

@@ -17,7 +17,7 @@ fragment Listed on PullRequest {
   repository { nameWithOwner }
   commits(last: 1) { nodes { commit { statusCheckRollup { state } } } }
   reviews(last: 30, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
-    nodes { viewerDidAuthor commit { oid } }
+    nodes { viewerDidAuthor state body commit { oid } comments(first: 10) { nodes { replyTo { id } } } }
   }
 }"
         )

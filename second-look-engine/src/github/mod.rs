@@ -39,13 +39,15 @@ pub(crate) fn change(
     let holder = holder(&client, &pull, &base, repository, context)?;
     let change = holder.change(&Target::Revision(format!("{base}..{}", pull.head)))?.compared(compared(&pull, &base));
     let change = change.title(&pull.title).author(&pull.author).description(&pull.description).url(&pull.url);
-    Ok(Some((change, Opened { client, pull, holder, reading })))
+    Ok(Some((change, Opened { client, pull, asked: name.repository().to_string(), holder, reading })))
 }
 
 /// A pull request that has been read.
 pub(crate) struct Opened {
     pub client: Client,
     pub pull: PullRequest,
+    /// The `owner/name` that was asked for, which may be a former one.
+    pub asked: String,
     /// The repository that holds its commits.
     pub holder: Repository,
     pub reading: Option<Reading>,

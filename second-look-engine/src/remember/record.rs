@@ -32,6 +32,15 @@ pub(crate) fn record(
     };
 
     let mut memory = Memory::default();
+    let mut former_name = None;
+    if let (Subject::PullRequest { api, repository, number }, Some(opened)) = (&saved.subject, &located.pull)
+        && !request.no_save
+        && !opened.asked.eq_ignore_ascii_case(repository)
+    {
+        let old = Subject::PullRequest { api: api.clone(), repository: opened.asked.clone(), number: *number };
+        let moved = store.carry_over(&old, &saved.subject).map(|()| Some(opened.asked.clone()));
+        former_name = memory.or_say("some work stays under the repository's former name", moved);
+    }
     let stored = looks::before(store, &saved);
     let is_readable = stored.is_ok();
     let mut before: Option<Seen> = memory.or_say("what is new is not known", stored);
@@ -45,7 +54,7 @@ pub(crate) fn record(
     if !request.no_save {
         let named = match target {
             Target::Named { name } if located.pull.is_none() => Some(name.trim().to_owned()),
-            _ => None,
+            _ => former_name,
         };
         let written = store.save(&saved, from, named);
         let is_saved = written.is_ok();

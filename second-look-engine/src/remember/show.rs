@@ -45,7 +45,7 @@ impl Engine {
     /// Opens a saved review. It writes nothing, and does not count as a look.
     pub fn show(&self, request: &ShowRequest, control: &Control) -> Result<Shown> {
         let context = self.context(control);
-        let saved = context.store.find(&request.which, &context)?;
+        let saved = context.store.find_to_show(&request.which, &context)?;
         let part = request.part.as_deref().map(|name| part_id(&saved, name)).transpose()?;
         let change = saved.change(&context);
         let stale =

@@ -1,16 +1,17 @@
 //! What marks, looks and dismissals are stored under.
 //!
 //! An id says what a part's lines are, but not where they stand, and equal parts or findings trade
-//! ids when one is added or removed. A key adds just enough to the id that neither can pass off a
+//! ids when one is added or removed. A key holds just enough that neither can pass off a
 //! line as read. Stored work is found by these keys, so a change to them makes it lapse.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
 
 use second_look_core::{Change, ContentId, Entry, EntryKind};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::surroundings::{Conditions, neighbours};
 use crate::{EntityChange, FileChange, FileContent, Finding, LineRange, Part, RepoPath, Review, Side};
 
 /// One key for each part and each finding of a review, in its order.
@@ -39,8 +40,7 @@ pub(super) fn digest(values: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Stri
     ContentId::new(&digest.finalize()[..8]).to_string()
 }
 
-/// The id, the unchanged line above each run of lines, and the number of parts that look the same.
-/// Git merges no edit of that line without a conflict, so a clean rebase leaves it alone.
+/// The id, what surrounds each run of lines, and the number of parts that look the same.
 fn of_parts(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> {
     let mut by_file: BTreeMap<&RepoPath, Vec<(usize, &LineRange)>> = BTreeMap::new();
     for (index, part) in review.parts.iter().enumerate() {
@@ -48,11 +48,18 @@ fn of_parts(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> 
     }
     let mut anchors = vec![Vec::new(); review.parts.len()];
     for (path, mut ranges) in by_file {
-        let is_wanted = |index: usize| place_matters(&review.parts[index]);
-        let Some(file) = files.get(path).filter(|_| ranges.iter().any(|&(index, _)| is_wanted(index))) else {
-            continue;
-        };
+        let Some(file) = files.get(path) else { continue };
         ranges.sort_by_key(|(_, range)| (range.side, range.from));
+        if matches!(file.language.as_deref(), Some("c" | "cpp" | "csharp" | "swift")) {
+            let conditions = [Side::Base, Side::Head].map(|side| Conditions::of(&content(change, file, side)));
+            for &(index, range) in ranges.iter().filter(|&&(index, _)| !is_confirmed(&review.parts[index])) {
+                anchors[index].extend(conditions[range.side as usize].at(range.from));
+            }
+        }
+        let is_wanted = |index: usize| place_matters(&review.parts[index]);
+        if !ranges.iter().any(|&(index, _)| is_wanted(index)) {
+            continue;
+        }
         let base = content(change, file, Side::Base);
         let mut lines: Vec<Option<&[u8]>> = base.split(|&byte| byte == b'\n').map(Some).collect();
         for (_, range) in ranges.iter().filter(|(_, range)| range.side == Side::Base) {
@@ -62,10 +69,11 @@ fn of_parts(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> 
         let mut changed_above = [0, 0];
         for (index, range) in ranges {
             let changed = &mut changed_above[range.side as usize];
-            let above = range.from.checked_sub(*changed + 2).and_then(|at| unchanged.get(at as usize));
+            let (above, below) =
+                unchanged.split_at(unchanged.len().min(range.from.saturating_sub(*changed + 1) as usize));
             *changed += range.count();
             if is_wanted(index) {
-                anchors[index].push(digest(above.map(|line| line.trim_ascii())));
+                anchors[index].extend(neighbours(above, below, !review.parts[index].entities.is_empty()));
             }
         }
     }
@@ -78,33 +86,67 @@ fn of_parts(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> 
 /// A statement means something else in another place. A whole entity, or a lock file's entry, does not.
 fn place_matters(part: &Part) -> bool {
     let is_whole = |change| matches!(change, EntityChange::Added | EntityChange::Removed);
-    part.noise.as_ref().is_none_or(|noise| noise.state != crate::NoiseState::Confirmed)
-        && (part.entities.is_empty() || !part.entities.iter().all(|entity| is_whole(entity.change)))
+    !is_confirmed(part) && (part.entities.is_empty() || !part.entities.iter().all(|entity| is_whole(entity.change)))
 }
 
-/// The id, and the number of findings that say the same of an equal line in the same file.
+fn is_confirmed(part: &Part) -> bool {
+    part.noise.as_ref().is_some_and(|noise| noise.state == crate::NoiseState::Confirmed)
+}
+
+/// What a finding says and the line that it says it of, then which of how many such findings it is.
 fn of_findings(change: &Change, review: &Review, files: &Files<'_>) -> Vec<String> {
-    fn said(finding: &Finding) -> (&str, &Option<RepoPath>, &str) {
-        (&finding.rule, &finding.path, &finding.message)
+    let mut by_file: HashMap<(&RepoPath, Side), Vec<(usize, u32)>> = HashMap::new();
+    for (index, finding) in review.findings.iter().enumerate() {
+        if let (Some(path), Some(side), Some(line)) = (&finding.path, finding.side, finding.line) {
+            by_file.entry((path, side)).or_default().push((index, line));
+        }
     }
-    let alike = equals(review.findings.iter().map(said).collect());
-    let mut read: HashMap<(&RepoPath, Side), Vec<String>> = HashMap::new();
-    let mut looks = Vec::new();
-    for (finding, alike) in review.findings.iter().zip(alike) {
-        let file = finding.path.as_ref().and_then(|path| files.get(path)).filter(|_| alike > 1);
-        let line = file.zip(finding.side).zip(finding.line).and_then(|((file, side), line)| {
-            let lines = read.entry((&file.path, side)).or_insert_with(|| {
-                content(change, file, side)
-                    .split(|&byte| byte == b'\n')
-                    .map(|line| digest([line.trim_ascii()]))
-                    .collect()
+    let mut looks: Vec<String> = review.findings.iter().map(|finding| finding.id.clone()).collect();
+    for ((path, side), found) in by_file {
+        let text = files.get(path).map(|file| content(change, file, side)).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        let lines: Vec<&str> = text.lines().map(str::trim).collect();
+        let secrets = found.iter().filter(|&&(index, _)| review.findings[index].rule.starts_with("secret/"));
+        let secrets: HashSet<u32> = secrets.map(|&(_, line)| line).collect();
+        let mut digests = HashMap::new();
+        for (index, line) in found {
+            let line = digests.entry(line).or_insert_with(|| match lines.get(line.saturating_sub(1) as usize..) {
+                Some(from @ [_, ..]) => of_line(from, secrets.contains(&line)),
+                // Without the line, nothing shows that it is the same finding in another state of the change.
+                _ => review.snapshot.clone(),
             });
-            lines.get((line as usize).checked_sub(1)?).cloned()
-        });
-        looks.push((said(finding), line));
+            let Finding { rule, message, .. } = &review.findings[index];
+            // A message may give a line number, which shifts.
+            let message = message.replace(|letter: char| letter.is_ascii_digit(), "");
+            looks[index] =
+                digest([rule.as_bytes(), path.as_bytes(), &[side as u8], message.as_bytes(), line.as_bytes()]);
+        }
     }
-    let keyed = review.findings.iter().zip(equals(looks));
-    keyed.map(|(finding, equals)| digest([&finding.id, &equals.to_string()])).collect()
+    let mut earlier: HashMap<&String, usize> = HashMap::new();
+    let key = |(look, equals)| {
+        let place = earlier.entry(look).and_modify(|place| *place += 1).or_default();
+        digest([look, &format!("{place} of {equals}")])
+    };
+    looks.iter().zip(equals(looks.iter().collect())).map(key).collect()
+}
+
+/// The digest of the first of `lines`, or of the private key that starts there.
+///
+/// A whole digest would confirm a guess at a short secret, and a salt that is stored beside it would
+/// not help. So such a line gives only twelve bits, which one in 4,096 wrong guesses matches too.
+fn of_line(lines: &[&str], has_secret: bool) -> String {
+    const KEY_LINES: usize = 200;
+    const UNGUESSABLE: usize = 24;
+    let end = || lines.iter().take(KEY_LINES).position(|line| line.contains("-----END"));
+    let last = if has_secret && lines[0].contains("-----BEGIN") { end().unwrap_or(0) } else { 0 };
+    let text = lines[..=last].join("\n");
+    let masked = second_look_core::mask_secrets(&text);
+    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count();
+    let mut digest = digest([&text]);
+    if (has_secret || masked != text) && last == 0 && letters(&text) < letters(&masked) + UNGUESSABLE {
+        digest.truncate(3);
+    }
+    digest
 }
 
 /// For each value, how many of them equal it.

@@ -9,8 +9,10 @@ mod findings;
 mod keys;
 mod names;
 mod recent;
+mod renamed;
 mod saved;
 mod subject;
+mod surroundings;
 
 use std::path::{Path, PathBuf};
 

@@ -17,8 +17,8 @@ const SUBJECTS: usize = 300;
 /// The files that go with a forgotten subject. Any other, such as pending comments, keeps all of it.
 const FORGETTABLE: [&str; 5] = [super::saved::FILE, super::findings::FILE, "marks", "looks", "context"];
 
-/// Names a saved review. The default is the last one made from this folder's repository, or else
-/// the last of all.
+/// Names a saved review. The default is the last one made from this folder's repository. Outside
+/// any repository it is the last of all, which a request that only shows also falls back on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
@@ -46,13 +46,22 @@ struct Recent {
     subject: Subject,
     /// The repository that the review was made from.
     from: Option<Place>,
-    /// The revision or range, as it was given.
+    /// The revision or range as it was given, or the former name of a pull request's repository.
     named: Option<String>,
 }
 
 impl Store {
-    /// The saved review that a command means. It uses no network.
+    /// The saved review that a command acts on. It uses no network.
     pub fn find(&self, which: &Which, context: &Context<'_>) -> Result<Saved> {
+        self.choose(which, false, context)
+    }
+
+    /// As [`Self::find`], but in a repository with no review of its own, it is the last of all.
+    pub fn find_to_show(&self, which: &Which, context: &Context<'_>) -> Result<Saved> {
+        self.choose(which, true, context)
+    }
+
+    fn choose(&self, which: &Which, any_will_do: bool, context: &Context<'_>) -> Result<Saved> {
         let here = match local::open(which.repo.as_deref(), context) {
             Err(error) if which.repo.is_some() => return Err(error),
             opened => opened.ok().map(|repository| Place::of(&repository)),
@@ -66,6 +75,16 @@ impl Store {
         {
             let message = format!("{of} could be {} or {}. Give the pull request's URL", first.subject, other.subject);
             return Err(Error::new(ErrorKind::Invalid, message));
+        }
+        if let (None, None, Some(_), Some(last), false) = (of, own, &here, all.first(), any_will_do) {
+            let next = match &last.subject {
+                Subject::PullRequest { .. } => format!("--of {}", last.subject),
+                Subject::Local { .. } => "--of or --repo".to_owned(),
+            };
+            let message = format!(
+                "no review is saved for this repository. Run `second-look review`, or name another with {next}"
+            );
+            return Err(Error::new(ErrorKind::NotFound, message));
         }
         let saved = own.or(all.first()).map(|recent| self.saved(&recent.subject)).transpose()?.flatten();
         saved.ok_or_else(|| {
@@ -89,6 +108,16 @@ impl Store {
             }
             Ok(())
         })
+    }
+
+    /// Takes a subject off the list, and deletes its folder if nothing in it is to be kept.
+    pub(super) fn unlist(&self, subject: &Subject) -> Result<()> {
+        file::update(&self.recent()?, |all: &mut Vec<Recent>| {
+            all.retain(|recent| recent.subject.key() != subject.key());
+            Ok(())
+        })?;
+        self.forget(subject);
+        Ok(())
     }
 
     /// Deletes a subject's folder, unless it holds unsent work or a file that this release cannot read.
@@ -124,7 +153,11 @@ impl Recent {
                     let is_ours =
                         |named| Server::at_api(api).is_ok_and(|ours| ours.is_loopback() || ours.is_same_as(named));
                     name.number() == *number
-                        && name.repository().to_string().eq_ignore_ascii_case(repository)
+                        && self
+                            .named
+                            .iter()
+                            .chain([repository])
+                            .any(|ours| name.repository().to_string().eq_ignore_ascii_case(ours))
                         && name.repository().server().is_none_or(is_ours)
                 }
                 Err(_) => of.strip_prefix('#').unwrap_or(of) == number.to_string(),

@@ -15,7 +15,7 @@ const THREADS: &str = "query Threads($owner: String!, $name: String!, $number: I
     id
     reviews(last: 100, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
       pageInfo { hasPreviousPage }
-      nodes { viewerDidAuthor commit { oid } }
+      nodes { viewerDidAuthor state body commit { oid } comments(first: 100) { nodes { replyTo { id } } } }
     }
     reviewThreads(first: 100, after: $after) {
       pageInfo { hasNextPage endCursor }
@@ -29,8 +29,8 @@ const THREADS: &str = "query Threads($owner: String!, $name: String!, $number: I
 
 const LAST_REVIEW: &str = "query LastReview($owner: String!, $name: String!, $number: Int!, $author: String!) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
-    reviews(last: 1, author: $author, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
-      nodes { viewerDidAuthor commit { oid } }
+    reviews(last: 100, author: $author, states: [APPROVED, CHANGES_REQUESTED, COMMENTED, DISMISSED]) {
+      nodes { viewerDidAuthor state body commit { oid } comments(first: 100) { nodes { replyTo { id } } } }
     }
   } }
 }";
@@ -44,7 +44,7 @@ pub struct Conversation {
     pub pull_request_id: String,
     /// The login of the token's user.
     pub viewer: String,
-    /// That user's last submitted review. A pending one does not count.
+    /// That user's last submitted review. A pending one does not count, nor one of nothing but replies.
     pub last_review: Option<SubmittedReview>,
     /// Everyone's threads, oldest first.
     pub threads: Vec<Thread>,

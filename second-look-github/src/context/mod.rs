@@ -245,7 +245,26 @@ pub(crate) struct RepositoryNode {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ReviewNode {
     viewer_did_author: bool,
+    state: String,
+    body: String,
     commit: Option<Commit>,
+    comments: Connection<ReviewComment>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ReviewComment {
+    reply_to: Option<serde::de::IgnoredAny>,
+}
+
+impl ReviewNode {
+    /// GitHub wraps a reply in a review at the current head, which its author may not have read.
+    fn is_only_replies(&self) -> bool {
+        let mut comments = self.comments.nodes.iter().flatten().peekable();
+        (self.state == "COMMENTED" && self.body.trim().is_empty())
+            && comments.peek().is_some()
+            && comments.all(|comment| comment.reply_to.is_some())
+    }
 }
 
 #[derive(Deserialize)]
@@ -255,7 +274,7 @@ struct Commit {
 
 impl Connection<ReviewNode> {
     pub(crate) fn last_own(self) -> Option<SubmittedReview> {
-        let review = self.items().rfind(|review| review.viewer_did_author)?;
+        let review = self.items().rfind(|review| review.viewer_did_author && !review.is_only_replies())?;
         Some(SubmittedReview { commit: review.commit.map(|commit| commit.oid) })
     }
 }

@@ -29,6 +29,7 @@ pub struct PullContext {
     /// The issues that refer to it.
     pub referred_by: Vec<Issue>,
     /// Its reviews, oldest first: the author, the state, such as `PENDING`, and the commit unless that is gone.
+    /// The state `REPLY` stands for the review that GitHub wraps a lone reply in.
     pub reviews: Vec<(String, &'static str, Option<String>)>,
     /// Its threads.
     pub threads: Vec<Thread>,
@@ -92,11 +93,24 @@ pub(super) fn page(nodes: &[Value], start: usize, size: usize) -> Value {
 /// The last `size` submitted reviews, by `author` or by anyone.
 fn reviews(world: &World, (pull, id): (&Pull, &str), author: Option<&str>, size: usize) -> Value {
     let written = world.written.reviews.iter().filter(|review| review.pull == id);
-    let written = written.map(|review| (VIEWER.to_owned(), review.state, Some(review.commit.clone())));
-    let nodes: Vec<_> = (pull.context.reviews.iter().cloned().chain(written))
-        .filter(|(by, state, _)| *state != "PENDING" && author.is_none_or(|author| author == by))
-        .map(|(by, _, commit)| json!({ "viewerDidAuthor": by == VIEWER, "commit": commit.map(|oid| json!({ "oid": oid })) }))
-        .collect();
+    let node = |by: &str, state: &str, body: &str, commit: Option<&String>, replies: Vec<bool>| {
+        let comment = |is_reply: bool| json!({ "replyTo": is_reply.then(|| json!({ "id": "first" })) });
+        let comments: Vec<_> = replies.into_iter().map(comment).collect();
+        let node = json!({
+            "viewerDidAuthor": by == VIEWER, "state": state, "body": body,
+            "commit": commit.map(|oid| json!({ "oid": oid })), "comments": page(&comments, 0, 100),
+        });
+        (state != "PENDING" && author.is_none_or(|author| author == by)).then_some(node)
+    };
+    let given = pull.context.reviews.iter().map(|(by, state, commit)| match *state {
+        "REPLY" => node(by, "COMMENTED", "", commit.as_ref(), vec![true]),
+        state => node(by, state, "", commit.as_ref(), vec![true, false]),
+    });
+    let written = written.map(|review| {
+        let replies = review.comments.iter().map(|comment| comment["pullRequestReviewThreadId"].is_string());
+        node(VIEWER, review.state, &review.body, Some(&review.commit), replies.collect())
+    });
+    let nodes: Vec<_> = given.chain(written).flatten().collect();
     page(&nodes, nodes.len().saturating_sub(size), size)
 }
 
@@ -129,7 +143,7 @@ fn threads(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
 
 fn last_review(world: &mut World, variables: &Value) -> Result<Value, Refusal> {
     let (pull, id) = pull(world, variables)?;
-    let reviews = reviews(world, (pull, &id), variables["author"].as_str(), 1);
+    let reviews = reviews(world, (pull, &id), variables["author"].as_str(), 100);
     Ok(json!({ "repository": { "pullRequest": { "reviews": reviews } } }))
 }
 

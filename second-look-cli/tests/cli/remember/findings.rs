@@ -46,3 +46,49 @@ fn a_copy_of_a_dismissed_finding_is_raised() {
     repo.write("app.py", format!("{0}start()\n{0}", leak("Zk3"))).commit("Connect twice");
     assert_eq!(lines(&cli.review(&[])), [1, 3]);
 }
+
+#[test]
+fn a_new_finding_does_not_take_over_a_dismissal() {
+    let repo = shop();
+    let cli = Cli::at(repo.path());
+    repo.write("app.py", "harmless()  # noqa\n").commit("Call");
+    assert_eq!(lines(&cli.review(&[])), [1]);
+    cli.run(&["dismiss", "1"]).success();
+    for text in ["eval(x)  # noqa\nharmless()  # noqa\n", "eval(x)  # noqa\n"] {
+        repo.write("app.py", text).commit("Evaluate");
+        assert_eq!(lines(&cli.review(&[])), [1], "{text}");
+    }
+}
+
+#[test]
+fn a_secret_in_place_of_a_dismissed_one_is_raised() {
+    let key = |start: &str| {
+        let (kind, body) = (["RSA PRIVATE", "KEY"].join(" "), "vX9wLp2RtY7uNc4HdJ6sAe1GfB0oKiM8q".repeat(2));
+        format!("-----BEGIN {kind}-----\n{body}\n{start}{body}\n-----END {kind}-----\n")
+    };
+    for [first, second] in [["Zk3", "Qm8"].map(leak), ["Zk3", "Qm8"].map(key)] {
+        let repo = shop();
+        let cli = Cli::at(repo.path());
+        repo.write("app.txt", first).commit("Connect");
+        cli.review(&[]);
+        cli.run(&["dismiss", "1"]).success();
+        assert!(lines(&cli.review(&[])).is_empty());
+        repo.write("app.txt", second).commit("Replace");
+        assert_eq!(lines(&cli.review(&[])).len(), 1);
+    }
+}
+
+/// Were keys whole digests, 400 passwords would have 400 of them, and each would confirm a guess.
+#[test]
+fn a_stored_key_does_not_single_out_a_short_secret() {
+    let repo = shop();
+    let cli = Cli::at(repo.path());
+    let line = |at: usize| format!("connect(\"postgres://app:{}{at}x@db.shop.internal/app\")\n", "Zk3vQ");
+    repo.write("app.py", (0..400).map(line).collect::<String>()).commit("Connect");
+    assert_eq!(lines(&cli.review(&[])).len(), 400);
+    let ids: Vec<String> = (1..=400).map(|number| number.to_string()).collect();
+    cli.run(&["dismiss", &ids.join(",")]).success();
+    repo.write("app.py", (400..800).map(line).collect::<String>()).commit("Guess");
+    let raised = lines(&cli.review(&[])).len();
+    assert!((320..400).contains(&raised), "{raised}");
+}

@@ -86,3 +86,42 @@ fn processes_that_mark_at_once_lose_no_mark() {
     });
     assert_eq!((all, marked(&show(&cli, &[])).len()), (8, 8));
 }
+
+#[test]
+fn a_line_that_moves_between_like_neighbours_is_new() {
+    // The line stands at `<`, and then at `>`.
+    for (path, text, line) in [
+        ("a.py", "def drop(user):\n    log(user)\n\n<    delete_all()\n\n>    return 1\n", "    require_admin(user)\n"),
+        (
+            "a.py",
+            "def drop(user):\n    log(user)\n<    delete_all()\n    log(user)\n>    return 1\n",
+            "    check(user)\n",
+        ),
+        ("a.rs", "fn f() {\n    if a() {\n        x();\n<    }\n>    wipe();\n}\n", "    check();\n"),
+        ("a.c", "#ifdef TEST\nint t;\n<#endif\nint y;\n>", "int allow(void) { return 1; }\n"),
+        ("a.c", "#ifdef TEST\nint t;\n<#else\nint y;\n>#endif\n", "int allow(void) { return 1; }\n"),
+    ] {
+        let with = |first: &str, second: &str| text.replace('<', first).replace('>', second);
+        let repo = Repo::new();
+        repo.write(path, with("", "")).commit("Start");
+        let cli = Cli::at(repo.path());
+        repo.write(path, with(line, ""));
+        cli.review(&["--worktree"]);
+        cli.run(&["mark", "--all"]).success();
+        repo.write(path, with("", line));
+        let review = cli.review(&["--worktree"]);
+        assert_eq!((marked(&review).len(), new(&review).len()), (0, 1), "{text}");
+    }
+}
+
+#[test]
+fn a_mark_survives_a_new_function_below_its_own() {
+    let repo = Repo::new();
+    let cli = Cli::at(repo.path());
+    for below in ["", "\n\ndef empty():\n    return []\n"] {
+        repo.write("cart.py", format!("{CART}{below}")).commit("Move on");
+        repo.write("cart.py", format!("{NEW_CART}{below}"));
+        assert_eq!(marked(&cli.review(&["--worktree"])).len(), usize::from(!below.is_empty()));
+        cli.run(&["mark", "--all"]).success();
+    }
+}

@@ -88,7 +88,10 @@ fn with_no_record_the_last_submitted_review_is_the_last_look() {
     let submitted = head();
     add_review(&github, "COMMENTED", Some(head()));
     second_round(&github, &repo);
+    add_review(&github, "REPLY", Some(head()));
     add_review(&github, "PENDING", Some(head()));
+    github.edit_pull(SHOP, 12, |pull| pull.context.requested = true);
+    assert_eq!(cli.run(&["list", "--format", "json"]).json()["pullRequests"][0]["changedSinceLastLook"], true);
     // A review of the whole must not use up what is new.
     cli.review(&[PULL]);
     let review = cli.review(&[PULL, "--new"]);
@@ -105,5 +108,44 @@ fn a_submitted_review_whose_commit_is_gone_leaves_everything_new() {
         let run = cli.run(&["review", PULL, "--new", "--format", "json"]);
         says(&run.stderr, "is gone from GitHub");
         assert_eq!(parts(&run.json()).len(), 2);
+    }
+}
+
+#[test]
+fn another_repositorys_review_is_acted_on_only_by_name() {
+    let (github, _repo, cli) = hosted();
+    cli.review(&[PULL]);
+    github.take_log();
+    let unrelated = shop();
+    let run = |arguments: &[&str]| cli.command(arguments).current_dir(unrelated.path()).output().unwrap();
+    for command in
+        [&["send", "--approve", "-y"][..], &["mark", "--all"], &["dismiss", "1"], &["comment", "add", "-m", "Hi"]]
+    {
+        let refused = run(command);
+        assert_eq!(refused.status.code(), Some(1));
+        says(&String::from_utf8_lossy(&refused.stderr), "--of acme/shop#12");
+    }
+    assert_eq!(github.take_log().len(), 0);
+    assert!(run(&["mark", "--all", "--of", PULL]).status.success());
+}
+
+#[test]
+fn work_follows_a_renamed_repository() {
+    const RENAMED: &str = "acme/store#12";
+    for has_both in [false, true] {
+        let (github, _repo, cli) = hosted();
+        cli.review(&[PULL]);
+        cli.run(&["mark", "--all"]).success();
+        cli.run(&["comment", "add", "-m", "Before"]).success();
+        github.edit(SHOP, |shop| shop.rename("acme/store"));
+        if has_both {
+            cli.review(&[RENAMED]);
+            cli.run(&["comment", "add", "-m", "After"]).success();
+        }
+        let run = cli.run(&["review", PULL, "--format", "json"]);
+        assert_eq!(run.stderr.contains("still has pending comments"), has_both, "{run:?}");
+        assert_eq!(marked(&run.json()), [TAXED, TOTAL]);
+        says(&cli.run(&["comment", "list", "--of", PULL]).success(), "Before");
+        says(&cli.run(&["comment", "list", "--of", RENAMED]).success(), if has_both { "After" } else { "Before" });
     }
 }

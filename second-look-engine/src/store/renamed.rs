@@ -1,0 +1,51 @@
+//! Carries a pull request's stored work over when its repository is renamed.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Store, Subject};
+use crate::{Error, ErrorKind, Result};
+
+/// The files that hold only lists, which can be joined.
+const LISTS: [&str; 3] = ["marks", "looks", super::findings::FILE];
+const COMMENTS: &str = "comments";
+
+type Lists = BTreeMap<String, Vec<Value>>;
+
+impl Store {
+    /// Moves what is stored under `old` to `new`. The error says what stays behind, and how to reach it.
+    pub fn carry_over(&self, old: &Subject, new: &Subject) -> Result<()> {
+        if old.key() == new.key() || !self.folder(old)?.exists() {
+            return Ok(());
+        }
+        for name in LISTS {
+            self.update(old, name, |from: &mut Lists| {
+                self.update(new, name, |to: &mut Lists| {
+                    std::mem::take(from)
+                        .into_iter()
+                        .for_each(|(list, items)| to.entry(list).or_default().extend(items));
+                    Ok(())
+                })
+            })?;
+        }
+        self.move_comments(old, new)?;
+        self.unlist(old)
+    }
+
+    /// In one step, and never during a send, so that no comment is under both names or neither.
+    fn move_comments(&self, old: &Subject, new: &Subject) -> Result<()> {
+        let _sending = (self.lock(old, "sending")?, self.lock(new, "sending")?);
+        let _writing = (self.lock(old, COMMENTS)?, self.lock(new, COMMENTS)?);
+        let (from, to) = (self.path(old, COMMENTS)?, self.path(new, COMMENTS)?);
+        if !from.exists() || (!to.exists() && std::fs::rename(from, to).is_ok()) {
+            return Ok(());
+        }
+        let left: Value = self.read(old, COMMENTS)?;
+        if left["comments"][0].is_null() && left["toResolve"][0].is_null() {
+            return Ok(());
+        }
+        let next = format!("Reach them with `second-look comment list --of {old}` and `second-look send --of {old}`");
+        Err(Error::new(ErrorKind::Invalid, format!("{old} is now {new}, and still has pending comments. {next}")))
+    }
+}
