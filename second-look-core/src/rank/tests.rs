@@ -31,7 +31,7 @@ fn logic_leads_and_noise_ends() {
         ("dist/cart.min.js", Importance::Context),
     ];
     assert_eq!(order(&review), expected);
-    assert_eq!(review.parts[0].reason, "changed code; 1 condition; 2 lines with new names");
+    assert_eq!(review.parts[0].reason, "changed code; 2 lines with new names; 1 condition");
 }
 
 #[test]
