@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use second_look_core::Change;
+use second_look_core::{Change, ContentId};
 use sha2::{Digest, Sha256};
 
 use crate::{Error, ErrorKind, Result, Review};
@@ -27,7 +27,7 @@ pub(crate) struct OpenReviews(Mutex<VecDeque<Arc<Open>>>);
 pub(crate) fn id(review: &Review) -> String {
     let mut digest = Sha256::new_with_prefix(&review.snapshot);
     review.parts.iter().for_each(|part| digest.update(&part.id));
-    digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    ContentId::new(&digest.finalize()[..8]).to_string()
 }
 
 impl OpenReviews {

@@ -1,6 +1,6 @@
 //! Numbers and names, as every format writes them.
 
-use second_look_engine::{Importance, Noise, NoiseLabel, NoiseState, Severity};
+use second_look_engine::{Importance, Noise, NoiseState, Severity};
 
 /// `1,840`.
 pub fn number(value: usize) -> String {
@@ -32,17 +32,7 @@ pub fn importance(importance: Importance) -> &'static str {
 
 /// `formatting, confirmed`.
 pub fn noise(noise: &Noise) -> String {
-    let label = match noise.label {
-        NoiseLabel::Lockfile => "lockfile",
-        NoiseLabel::Generated => "generated",
-        NoiseLabel::Vendored => "vendored",
-        NoiseLabel::Formatting => "formatting",
-        NoiseLabel::Moved => "moved",
-        NoiseLabel::Renamed => "renamed",
-        NoiseLabel::Snapshot => "snapshot",
-        NoiseLabel::Fixture => "fixture",
-        _ => "noise",
-    };
+    let label = noise.label;
     format!("{label}, {}", if noise.state == NoiseState::Confirmed { "confirmed" } else { "claimed" })
 }
 

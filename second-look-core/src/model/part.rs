@@ -1,5 +1,7 @@
 //! Changed lines that are read together.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::NotDone;
@@ -158,6 +160,21 @@ pub enum NoiseLabel {
     Snapshot,
     /// A test's input.
     Fixture,
+}
+
+impl fmt::Display for NoiseLabel {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Lockfile => "lockfile",
+            Self::Generated => "generated",
+            Self::Vendored => "vendored",
+            Self::Formatting => "formatting",
+            Self::Moved => "moved",
+            Self::Renamed => "renamed",
+            Self::Snapshot => "snapshot",
+            Self::Fixture => "fixture",
+        })
+    }
 }
 
 /// How far [`Noise`] can be trusted.

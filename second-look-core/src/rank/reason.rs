@@ -4,7 +4,7 @@ use super::order::public_weight;
 use super::weights::FITTED;
 use crate::outcome::Hit;
 use crate::signals::Facts;
-use crate::{Noise, NoiseLabel, NoiseState, Signal};
+use crate::{Noise, NoiseState, Signal};
 
 /// A reason names at most this many signals.
 const CITED: usize = 3;
@@ -21,16 +21,7 @@ pub(super) fn finding_signal(hits: &[&Hit]) -> Option<Signal> {
 }
 
 pub(super) fn noise_signal(noise: &Noise) -> Signal {
-    let label = match noise.label {
-        NoiseLabel::Lockfile => "lockfile",
-        NoiseLabel::Generated => "generated",
-        NoiseLabel::Vendored => "vendored",
-        NoiseLabel::Formatting => "formatting",
-        NoiseLabel::Moved => "moved",
-        NoiseLabel::Renamed => "renamed",
-        NoiseLabel::Snapshot => "snapshot",
-        NoiseLabel::Fixture => "fixture",
-    };
+    let label = noise.label;
     let state = if noise.state == NoiseState::Confirmed { "confirmed" } else { "claimed" };
     Signal { key: "noise".to_owned(), text: format!("{label} ({state})"), value: None }
 }

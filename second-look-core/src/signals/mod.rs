@@ -16,7 +16,7 @@ use crate::mentions::Mentions;
 use crate::parts::Draft;
 use crate::role::Role;
 use crate::settings::Settings;
-use crate::{EntityKind, FileContent, Side, Signal};
+use crate::{FileContent, Side, Signal};
 
 /// All that is known of one part.
 #[derive(Default)]
@@ -108,8 +108,7 @@ fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Facts {
         if matches!(reading.examined.file.content, FileContent::Text | FileContent::Excerpt) {
             facts.lines = traits::of(reading, around);
         }
-        let is_function = |kind| matches!(kind, EntityKind::Function | EntityKind::Method | EntityKind::Route);
-        facts.functions = reading.draft.entities.iter().filter(|entity| is_function(entity.item.kind)).count();
+        facts.functions = reading.draft.entities.iter().filter(|entity| entity.item.is_called()).count();
         facts.removed = reading.removed().filter(|line| !is_import(Side::Base, line)).count() as u32;
         facts.adds_code = reading.added().any(|line| !is_import(Side::Head, line));
         facts.only_imports = !reading.edits.is_empty() && facts.removed == 0 && !facts.adds_code;

@@ -4,7 +4,7 @@ use super::edit::Reading;
 use super::traits::TRAITS;
 use super::{Facts, Surface, Surroundings};
 use crate::role::Role;
-use crate::{EntityChange, EntityKind, FileContent, FileStatus, Side, Signal};
+use crate::{EntityChange, FileContent, FileStatus, Side, Signal};
 
 fn plural(count: u32) -> &'static str {
     if count == 1 { "" } else { "s" }
@@ -16,19 +16,19 @@ pub(super) fn surface(reading: &Reading<'_>, around: &Surroundings<'_>) -> Surfa
     let public = || entities.clone().filter(|entity| entity.item.public || entity.was.is_some_and(|was| was.public));
     let count = |change: EntityChange| public().filter(|entity| entity.change == change).count() as u32;
     // Of a new or removed class, its own name tells more than those of its members.
-    let is_outermost = |parent: Option<usize>| entities.clone().map(|entity| entity.item.parent).min() == Some(parent);
+    let outermost = entities.clone().map(|entity| entity.item.parent).min();
     let names = entities
         .clone()
         .take(50)
-        .filter(|entity| is_outermost(entity.item.parent))
+        .filter(|entity| Some(entity.item.parent) == outermost)
         .filter_map(|entity| entity.item.mentioned_as());
     Surface {
         added: count(EntityChange::Added),
         removed: count(EntityChange::Removed),
         redeclared: count(EntityChange::Declaration),
         breaks_callers: public().any(|entity| {
-            let is_called = matches!(entity.item.kind, EntityKind::Function | EntityKind::Method | EntityKind::Route);
-            entity.change == EntityChange::Removed || entity.change == EntityChange::Declaration && is_called
+            entity.change == EntityChange::Removed
+                || entity.change == EntityChange::Declaration && entity.item.is_called()
         }),
         mentions: names.map(|name| around.mentions.count(name, &reading.examined.file.path)).max(),
     }

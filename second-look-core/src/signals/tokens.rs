@@ -1,5 +1,7 @@
 //! Splits a line into tokens, well enough in every language to count and compare them.
 
+use crate::text::is_word_char;
+
 const OPERATORS: &[&str] = &[
     "===", "!==", "..=", "..<", "<=", ">=", "==", "!=", "&&", "||", "->", "=>", "::", "..", "+=", "-=", "++", "--",
     "<<", ":=", "?.", "??", "<-",
@@ -26,10 +28,6 @@ pub(super) fn tokens(code: &str) -> impl Iterator<Item = &str> {
         rest = after;
         Some(token)
     })
-}
-
-fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// `None` if the quote is not closed on this line, as that of a Rust lifetime is not.

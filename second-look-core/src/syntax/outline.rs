@@ -49,6 +49,10 @@ impl Item {
         )
     }
 
+    pub fn is_called(&self) -> bool {
+        matches!(self.kind, EntityKind::Function | EntityKind::Method | EntityKind::Route)
+    }
+
     /// The name whose mentions tell how widely it is used. A constructor goes by its class's.
     pub fn mentioned_as(&self) -> Option<&str> {
         let constructors = ["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"];

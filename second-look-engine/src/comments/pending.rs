@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use second_look_core::ContentId;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -81,7 +82,7 @@ impl Pending {
 
 fn digest(key: &str, text: &str) -> String {
     let text = text.replace(&marker(key), "").replace("\r\n", "\n");
-    Sha256::digest(format!("{key}{}", text.trim()))[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    ContentId::new(&Sha256::digest(format!("{key}{}", text.trim()))[..8]).to_string()
 }
 
 impl PendingFile {

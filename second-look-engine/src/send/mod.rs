@@ -4,6 +4,7 @@ mod deliver;
 mod messages;
 mod plan;
 
+use second_look_core::ContentId;
 use second_look_github::{Client, Error as GitHub, OwnReviews, PullRequestName};
 use sha2::{Digest, Sha256};
 
@@ -181,7 +182,7 @@ impl Sender<'_> {
         let (pull_request, submit_as) = (self.saved.subject.to_string(), is_due.then_some(submit_as));
         let moved_to = Some(own.head.clone()).filter(|head| head != commit);
         let shown = serde_json::json!([pull_request, commit, moved_to, submit_as, comments, resolve]).to_string();
-        let id = Sha256::digest(shown)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let id = ContentId::new(&Sha256::digest(shown)[..8]).to_string();
         let commit = commit.to_owned();
         let preview = Preview { id, pull_request, commit, moved_to, submit_as, comments, resolve, held, arrived };
         Ok(Plan { preview, items, browser, own })
