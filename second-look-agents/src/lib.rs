@@ -1,0 +1,1 @@
+//! Drives coding-agent CLIs and model APIs through Second Look's gate.

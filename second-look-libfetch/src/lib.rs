@@ -1,0 +1,1 @@
+//! Fetches the exact source of a pinned library, and finds its documentation.

@@ -1,0 +1,1 @@
+//! Reads portable PDBs in files, assemblies and NuGet packages.
