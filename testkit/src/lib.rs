@@ -1,7 +1,8 @@
-//! Repository builders and the GitHub stand-in for Second Look's tests.
+//! Repository builders, the GitHub stand-in and the scripted model for Second Look's tests.
 
 mod coverage;
 pub mod github;
+pub mod model;
 mod repo;
 
 pub use coverage::check_coverage;
