@@ -1,6 +1,8 @@
 //! A part's lines with their context, for showing.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use crate::{Cancel, Change, Entry, EntryKind, Error, FileChange, FileContent, Pa
 use crate::{LineRange, diff, secrets};
 
 /// The diff of one [`Part`], with secrets' values hidden.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Excerpt {
     /// The part's id.
@@ -20,7 +22,7 @@ pub struct Excerpt {
 }
 
 /// Lines of one file that follow each other. Every changed one is the part's own.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Passage {
     /// The file, by its path in [`Review::files`].
@@ -30,7 +32,7 @@ pub struct Passage {
 }
 
 /// A removed, added or unchanged line.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct ExcerptLine {
     /// Its number in the base, from 1. An added line has none.
@@ -74,6 +76,26 @@ pub fn excerpts(
     context: u32,
     cancel: &Cancel,
 ) -> Result<Vec<Excerpt>> {
+    let entries = entries(change, cancel)?;
+    // A file is masked whole, since a secret may start on a line that is not shown.
+    let masked = |file: &FileChange, side: Side| {
+        let text = read(change, &entries, file, side)?;
+        Ok(Arc::new(match secrets::mask(Some(path_on(file, side)), text.as_str()) {
+            Cow::Owned(masked) => masked.into(),
+            Cow::Borrowed(_) => text,
+        }))
+    };
+    passages(review, parts, context, cancel, &masked)
+}
+
+/// As [`excerpts`], from the texts that `read` gives.
+pub(crate) fn passages(
+    review: &Review,
+    parts: &[&Part],
+    context: u32,
+    cancel: &Cancel,
+    read: &(impl Fn(&FileChange, Side) -> Result<Arc<Text>> + Sync),
+) -> Result<Vec<Excerpt>> {
     let mut wanted: BTreeMap<&RepoPath, Wanted<'_>> = BTreeMap::new();
     for (index, part) in parts.iter().enumerate() {
         for range in &part.lines {
@@ -85,11 +107,10 @@ pub fn excerpts(
             file.changed.push(range);
         }
     }
-    let entries = entries(change, cancel)?;
     let files: Vec<_> = review.files.iter().filter_map(|file| Some((file, wanted.get(&file.path)?))).collect();
     let of_file = |&(file, wanted): &(&FileChange, &Wanted<'_>)| -> Result<Vec<(usize, Vec<Passage>)>> {
         cancel.check()?;
-        let texts = [read(change, &entries, file, Side::Base)?, read(change, &entries, file, Side::Head)?];
+        let texts = [read(file, Side::Base)?, read(file, Side::Head)?];
         let aligned = Aligned::new(file, texts, &wanted.changed).ok_or_else(|| stale(file))?;
         let passages = |(&index, own): (&usize, &Vec<_>)| Some((index, aligned.passages(own, context as usize)?));
         wanted.by_part.iter().map(passages).collect::<Option<_>>().ok_or_else(|| stale(file))
@@ -113,7 +134,8 @@ fn stale(file: &FileChange) -> Error {
     Error::NotFound(format!("{} is no longer the file that was reviewed. Review the change again", file.path))
 }
 
-fn entries(change: &Change, cancel: &Cancel) -> Result<HashMap<(Side, RepoPath), Entry>> {
+/// The changed files' entries, by side and by their path on that side.
+pub(crate) fn entries(change: &Change, cancel: &Cancel) -> Result<HashMap<(Side, RepoPath), Entry>> {
     let pairs = match &change.pairs {
         Some(pairs) => pairs.clone(),
         None => diff::differing(&*change.base, &*change.head, cancel)?,
@@ -122,29 +144,26 @@ fn entries(change: &Change, cancel: &Cancel) -> Result<HashMap<(Side, RepoPath),
     Ok(sides.filter_map(|(side, entry)| entry.map(|entry| ((side, entry.path.clone()), entry))).collect())
 }
 
-/// One side's text. It is masked whole, since a secret may start on a line that is not shown.
-fn read(change: &Change, entries: &HashMap<(Side, RepoPath), Entry>, file: &FileChange, side: Side) -> Result<Text> {
-    let (path, id) = match side {
-        Side::Base => (file.old_path.as_ref().unwrap_or(&file.path), &file.base_id),
-        Side::Head => (&file.path, &file.head_id),
-    };
+pub(crate) fn path_on(file: &FileChange, side: Side) -> &RepoPath {
+    file.old_path.as_ref().filter(|_| side == Side::Base).unwrap_or(&file.path)
+}
+
+/// One side's text as it was reviewed, with nothing hidden.
+pub(crate) fn read(change: &Change, entries: &HashMap<(Side, RepoPath), Entry>, file: &FileChange, side: Side) -> Result<Text> {
+    let (path, id) = (path_on(file, side), if side == Side::Base { &file.base_id } else { &file.head_id });
     let Some(id) = id else { return Ok(Text::default()) };
     let entry = entries.get(&(side, path.clone())).filter(|entry| entry.id.to_string() == *id);
     let entry = entry.ok_or_else(|| stale(file))?;
     if entry.kind == EntryKind::Submodule {
         return Ok(format!("Subproject commit {}\n", entry.id).into());
     }
-    let text = Text::decode(&change.snapshot(side).read(entry)?).ok_or_else(|| stale(file))?;
-    Ok(match secrets::mask(Some(path), text.as_str()) {
-        std::borrow::Cow::Owned(masked) => masked.into(),
-        std::borrow::Cow::Borrowed(_) => text,
-    })
+    Text::decode(&change.snapshot(side).read(entry)?).ok_or_else(|| stale(file))
 }
 
 /// A file's two sides as one list of lines, as a unified diff would print all of it.
 struct Aligned<'a> {
     file: &'a FileChange,
-    texts: [Text; 2],
+    texts: [Arc<Text>; 2],
     /// Each line's row in the base and in the head.
     lines: Vec<[Option<u32>; 2]>,
     /// For each side, each row's place in `lines`.
@@ -153,7 +172,7 @@ struct Aligned<'a> {
 
 impl<'a> Aligned<'a> {
     /// `None` if the ranges do not fit the texts.
-    fn new(file: &'a FileChange, texts: [Text; 2], changed: &[&LineRange]) -> Option<Self> {
+    fn new(file: &'a FileChange, texts: [Arc<Text>; 2], changed: &[&LineRange]) -> Option<Self> {
         let mut is_changed = texts.each_ref().map(|text| vec![false; text.line_count() as usize]);
         for range in changed {
             is_changed[range.side as usize].get_mut(range.from.checked_sub(1)? as usize..range.to as usize)?.fill(true);

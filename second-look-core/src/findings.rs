@@ -37,16 +37,13 @@ pub(crate) fn finding(hit: &Hit, part: Option<String>, files: &[Examined<'_>], i
     let mut content = Digest::new("finding");
     content.add(hit.rule.name).add(path.as_bytes()).add(&hit.key);
     Finding {
-        id: ids.next(content),
-        rule: hit.rule.name.to_owned(),
-        severity: hit.severity,
         path: Some(path.clone()),
         side: hit.place.row.map(|(side, _)| side),
         line: hit.place.row.map(|(_, row)| row + 1),
-        message: secrets::mask(None, &hit.message).into_owned(),
         why: hit.rule.why.to_owned(),
         check: hit.rule.check.to_owned(),
         action: hit.rule.action.to_owned(),
         part,
+        ..Finding::new(ids.next(content), hit.rule.name, hit.severity, secrets::mask(None, &hit.message))
     }
 }

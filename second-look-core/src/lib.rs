@@ -13,6 +13,8 @@
 //! # Ok::<(), second_look_core::Error>(())
 //! ```
 
+mod agent;
+mod budget;
 mod change;
 mod control;
 mod data;
@@ -25,6 +27,7 @@ mod findings;
 #[cfg(feature = "unstable-fitting")]
 #[doc(hidden)]
 pub mod fitting;
+mod gate;
 mod git;
 mod limits;
 mod lockfile;
@@ -34,6 +37,7 @@ mod noise;
 mod options;
 mod outcome;
 mod parts;
+mod passes;
 mod patch;
 mod path;
 mod pipeline;
@@ -42,6 +46,7 @@ mod rank;
 mod role;
 mod rules;
 mod secrets;
+mod session;
 mod settings;
 mod signals;
 mod snapshot;
@@ -50,17 +55,18 @@ mod syntax;
 mod testing;
 mod text;
 
+pub use agent::{Agent, AgentError, AgentErrorKind, Probe, Reply, Run};
+pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
 pub use error::{Error, Result};
 pub use excerpt::{Excerpt, ExcerptLine, Passage, excerpts};
+pub use gate::{Access, EgressRule, Gate, Prompt, ToolDefinition, ToolResult, Tools};
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
-pub use model::{
-    Entity, EntityChange, EntityKind, FileChange, FileContent, FileStatus, Finding, Importance, LineRange, Noise,
-    NoiseLabel, NoiseState, NotDone, Part, Review, Severity, Side, Signal, Timings,
-};
+pub use model::*;
 pub use options::Options;
 pub use path::RepoPath;
 pub use pipeline::{review, snapshot_id};
 pub use secrets::mask_secrets;
+pub use session::{Background, Passes, ProbeAnswer, Probed, Session, SessionOptions};
 pub use snapshot::{ContentId, Entry, EntryKind, MemorySnapshot, Snapshot};

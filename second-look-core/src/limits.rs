@@ -47,3 +47,12 @@ pub(crate) const MOVE_STEPS: usize = 500_000;
 
 /// Syntax trees outlive their file's own checks only if all changed files hold no more than this.
 pub(crate) const KEPT_TREES_BYTES: usize = 2 << 20;
+
+/// A model's tools read no larger file.
+pub(crate) const GATE_FILE_BYTES: u64 = 8 << 20;
+
+/// One search by a model reads no more than this.
+pub(crate) const SEARCHED_BYTES: usize = 256 << 20;
+
+/// One run makes no more tool calls than this.
+pub(crate) const TOOL_CALLS: usize = 60;

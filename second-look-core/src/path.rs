@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 ///
 /// As text, and so in JSON, a byte that is not UTF-8 is written `\xE9`. A backslash that would read
 /// as such an escape is written `\x5C`, so two paths never share a text.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, schemars::JsonSchema)]
+#[schemars(with = "String")]
 pub struct RepoPath(Vec<u8>);
 
 impl RepoPath {

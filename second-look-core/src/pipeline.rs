@@ -89,6 +89,7 @@ pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Sta
             parse_ms: milliseconds(files.iter().map(|file| file.parse_time).sum()),
             total_ms: milliseconds(started.elapsed()),
         },
+        ..Review::default()
     };
     Ok((review, standings))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Cancel, Progress};
 
 /// What a request reports before its response.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(tag = "event", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Event {

@@ -11,7 +11,7 @@ use crate::{Excerpt, Review, Source};
 /// Anything that the engine can be asked. Each has a typed method on [`Engine`](crate::Engine) too.
 ///
 /// In JSON: `{"method": "review", "params": {"source": {"target": {"kind": "staged"}}}}`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(tag = "method", content = "params", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Request {
@@ -40,7 +40,7 @@ pub enum Request {
 }
 
 /// The answer to the [`Request`] of the same name.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(tag = "method", content = "result", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Response {
@@ -69,7 +69,7 @@ pub enum Response {
 }
 
 /// Asks for the review of a change.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReviewRequest {
@@ -107,7 +107,7 @@ impl ReviewRequest {
 }
 
 /// A review, and the id by which later requests name it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Reviewed {
@@ -129,7 +129,7 @@ fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<
 }
 
 /// Asks for the diff lines of parts, with secrets' values hidden.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExcerptsRequest {

@@ -41,7 +41,7 @@ const OF_REPOSITORY: &str = with_fields!(
 );
 
 /// Open pull requests, each in the first group that it belongs to.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PullRequestList {
@@ -54,7 +54,7 @@ pub struct PullRequestList {
 }
 
 /// Why a pull request is listed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ListGroup {
@@ -67,7 +67,7 @@ pub enum ListGroup {
 }
 
 /// An entry of a [`PullRequestList`]. Its text is others', so a renderer must escape it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ListedPullRequest {

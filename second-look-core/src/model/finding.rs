@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Side;
+use super::{Citation, Side};
 use crate::RepoPath;
 
 /// Something that the reviewer should act on, from any rule.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Finding {
@@ -32,10 +32,57 @@ pub struct Finding {
     pub action: String,
     /// The id of its part.
     pub part: Option<String>,
+    /// The pass that raised it. A plain finding has none.
+    #[serde(default)]
+    pub pass: Option<String>,
+    /// What happens if it stays, where a specialist said.
+    #[serde(default)]
+    pub consequence: Option<String>,
+    /// The lines that it rests on.
+    #[serde(default)]
+    pub citations: Vec<Citation>,
+    /// A checked replacement for its lines.
+    #[serde(default)]
+    pub fix: Option<Fix>,
+}
+
+impl Finding {
+    /// A finding with no place and no advice yet.
+    pub(crate) fn new(id: String, rule: impl Into<String>, severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            id,
+            rule: rule.into(),
+            severity,
+            path: None,
+            side: None,
+            line: None,
+            message: message.into(),
+            why: String::new(),
+            check: String::new(),
+            action: String::new(),
+            part: None,
+            pass: None,
+            consequence: None,
+            citations: Vec::new(),
+            fix: None,
+        }
+    }
+}
+
+/// New text for a range of added lines, in the file of its [`Finding`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The first line that it replaces, in the head.
+    pub from: u32,
+    /// The last.
+    pub to: u32,
+    /// The new lines, without their endings. With none, the range is deleted.
+    pub lines: Vec<String>,
 }
 
 /// How grave a [`Finding`] is. The gravest sorts first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Severity {

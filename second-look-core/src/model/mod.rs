@@ -1,11 +1,19 @@
 //! The result of a review. Its JSON form is the one that `--format json` prints.
 
+mod citation;
+mod claim;
 mod finding;
+mod library;
 mod part;
+mod pass;
 mod review;
+mod story;
 
-pub use finding::{Finding, Severity};
-pub use part::{
-    Entity, EntityChange, EntityKind, Importance, LineRange, Noise, NoiseLabel, NoiseState, Part, Side, Signal,
-};
-pub use review::{FileChange, FileContent, FileStatus, NotDone, Review, Timings};
+pub use citation::*;
+pub use claim::*;
+pub use finding::*;
+pub use library::*;
+pub use part::*;
+pub use pass::*;
+pub use review::*;
+pub use story::*;

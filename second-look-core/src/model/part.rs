@@ -8,7 +8,7 @@ use super::NotDone;
 use crate::RepoPath;
 
 /// Changed lines that are read together, named after their entities.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Part {
@@ -34,6 +34,9 @@ pub struct Part {
     pub notes: Vec<String>,
     /// The checks that could not run on it.
     pub not_done: Vec<NotDone>,
+    /// The ids of the plain review's parts that were joined into it. A plain part has none.
+    #[serde(default)]
+    pub pieces: Vec<String>,
 }
 
 impl Part {
@@ -44,7 +47,7 @@ impl Part {
 }
 
 /// One of the two snapshots of a change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Side {
     /// Before the change, where removed lines are.
@@ -65,7 +68,7 @@ impl Side {
 }
 
 /// Consecutive changed lines on one side of one file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct LineRange {
     /// The file, by its path in [`Review::files`](crate::Review::files).
@@ -86,7 +89,7 @@ impl LineRange {
 }
 
 /// How much a [`Part`] matters. The most important sorts first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Importance {
@@ -99,7 +102,7 @@ pub enum Importance {
 }
 
 /// A plain fact about a [`Part`] that ranking may cite.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Signal {
     /// A fixed name, such as `mentions`.
@@ -111,7 +114,7 @@ pub struct Signal {
 }
 
 /// Says that a [`Part`] needs little reading.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Noise {
@@ -140,7 +143,7 @@ impl Noise {
 }
 
 /// The kind of [`Noise`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NoiseLabel {
@@ -178,7 +181,7 @@ impl fmt::Display for NoiseLabel {
 }
 
 /// How far [`Noise`] can be trusted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum NoiseState {
@@ -189,7 +192,7 @@ pub enum NoiseState {
 }
 
 /// A named piece of code that a change touches.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Entity {
     /// Its name inside its file, such as `Cart.total`.
@@ -205,7 +208,7 @@ pub struct Entity {
 }
 
 /// What an [`Entity`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EntityKind {
@@ -232,7 +235,7 @@ pub enum EntityKind {
 }
 
 /// What a change does to an [`Entity`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EntityChange {

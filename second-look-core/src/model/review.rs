@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Part};
-use crate::RepoPath;
+use super::{Claim, Finding, Part, PassReport, Span};
+use crate::{RepoPath, Usage};
 
 /// What to read in a change, in what order, and why. It holds line ranges, not the diff's text.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Review {
@@ -38,12 +38,24 @@ pub struct Review {
     pub findings: Vec<Finding>,
     /// What the review as a whole left out. Each part has its own list too.
     pub not_done: Vec<NotDone>,
-    /// Where the time went. Nothing else in a review differs between two runs.
+    /// How each pass went. It is empty in a plain review.
+    #[serde(default)]
+    pub passes: Vec<PassReport>,
+    /// The change in a few sentences, in reading order. It is empty unless the `story` pass was accepted.
+    #[serde(default)]
+    pub story: Vec<Span>,
+    /// What the change says of behaviour, and whether it holds.
+    #[serde(default)]
+    pub claims: Vec<Claim>,
+    /// What the review has used.
+    #[serde(default)]
+    pub usage: Usage,
+    /// Where the time went. Nothing else in a plain review differs between two runs.
     pub timings: Timings,
 }
 
 /// A changed file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FileChange {
@@ -68,7 +80,7 @@ pub struct FileChange {
 }
 
 /// What a change does to a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FileStatus {
@@ -83,7 +95,7 @@ pub enum FileStatus {
 }
 
 /// What a changed file holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FileContent {
@@ -104,7 +116,7 @@ pub enum FileContent {
 }
 
 /// Something that a review did not do, and why.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct NotDone {
     /// The checks or work left out, such as `entities`.
@@ -127,7 +139,7 @@ impl NotDone {
 }
 
 /// Where a review's time went, in milliseconds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Timings {

@@ -56,6 +56,7 @@ pub(crate) fn finish(
         signals: ranked.signals,
         notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),
         not_done: own().flat_map(|examined| examined.not_done.clone()).collect(),
+        pieces: Vec::new(),
     }
 }
 

@@ -23,7 +23,7 @@ use crate::role::Role;
 use crate::{RepoPath, Severity};
 
 /// What stands in a value's place.
-const MASK: &str = "[redacted]";
+pub(crate) const MASK: &str = "[redacted]";
 
 /// A value this long is hidden wherever else the text repeats it.
 const REPEATED_BYTES: Range<usize> = 8..256;
@@ -55,6 +55,8 @@ struct Source<'a> {
     name: String,
     /// Whether a value without quotes is text here, and not an expression.
     has_bare_values: bool,
+    /// Whether to hide even a value that looks like a word.
+    is_strict: bool,
 }
 
 impl<'a> Source<'a> {
@@ -69,7 +71,7 @@ impl<'a> Source<'a> {
                     && !text.starts_with("#!/usr/bin/env node")
                     && !text.starts_with("#!/usr/bin/env python")
                 || name.rfind('.') == Some(0) && path.is_some_and(|path| Role::of(path) != Role::Code));
-        Self { text, name, has_bare_values }
+        Self { text, name, has_bare_values, is_strict: false }
     }
 
     fn is_env_file(&self) -> bool {
@@ -118,15 +120,31 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
 /// `text` with each secret's value replaced, and the same lines. `path` is the file that it is all of,
 /// if any.
 pub(crate) fn mask<'a>(path: Option<&RepoPath>, text: &'a str) -> Cow<'a, str> {
-    let found = Source::new(path, text).scan();
+    masked(&Source::new(path, text))
+}
+
+/// As [`mask`], for a model: a value under a credential's name is hidden however harmless it looks.
+pub(crate) fn mask_strictly<'a>(path: &RepoPath, text: &'a str) -> Cow<'a, str> {
+    masked(&Source { is_strict: true, ..Source::new(Some(path), text) })
+}
+
+/// The values in a file that are likely to be secrets, and long enough to be hidden wherever they stand.
+pub(crate) fn likely_values(path: &RepoPath, text: &str) -> Vec<String> {
+    repeatable(&Source::new(Some(path), text).scan(), text).map(str::to_owned).collect()
+}
+
+fn repeatable<'a>(found: &[Secret], text: &'a str) -> impl Iterator<Item = &'a str> {
+    let likely = found.iter().filter(|secret| secret.severity.is_some() && secret.pieces.len() == 1);
+    likely.map(|secret| &text[secret.pieces[0].clone()]).filter(|value| REPEATED_BYTES.contains(&value.len()))
+}
+
+fn masked<'a>(source: &Source<'a>) -> Cow<'a, str> {
+    let (text, found) = (source.text, source.scan());
     if found.is_empty() {
         return Cow::Borrowed(text);
     }
     let mut hidden: Vec<Range<usize>> = found.iter().flat_map(|secret| secret.pieces.clone()).collect();
-    let likely = found.iter().filter(|secret| secret.severity.is_some() && secret.pieces.len() == 1);
-    let values =
-        likely.map(|secret| &text[secret.pieces[0].clone()]).filter(|value| REPEATED_BYTES.contains(&value.len()));
-    if let Ok(values) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values) {
+    if let Ok(values) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(repeatable(&found, text)) {
         hidden.extend(values.find_iter(text).map(|repeat| repeat.range()));
     }
     hidden.sort_by_key(|bytes| bytes.start);

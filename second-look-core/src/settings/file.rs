@@ -3,12 +3,12 @@
 use toml::{Table, Value};
 
 use super::globs::Globs;
-use crate::{NoiseLabel, NotDone, rules};
+use crate::{Access, NoiseLabel, NotDone, rules};
 
 /// What is left out when the whole file is unusable.
 pub(super) const ALL_SETTINGS: &str = "the repository's settings";
 
-const KEYS: &[&str] = &["exclude", "sensitive", "criteria-heading", "noise", "rules-off"];
+const KEYS: &[&str] = &["exclude", "sensitive", "criteria-heading", "noise", "rules-off", "egress"];
 const NOISE_KEYS: &[&str] = &["generated", "vendored", "snapshot", "fixture", "source"];
 const FAMILIES: &[&str] = &["secret", "lockfile", "test", "code", "text", "noise"];
 
@@ -25,6 +25,9 @@ pub(super) struct Written {
     pub source: Globs,
     /// By the name of a rule or of a family.
     pub rules_off: Vec<(String, Globs)>,
+    pub egress: Vec<(Access, Globs)>,
+    /// Why a rule that may protect a file is lost.
+    pub unknown_egress: Option<String>,
 }
 
 impl Written {
@@ -60,6 +63,9 @@ impl Reader {
             ("criteria-heading", _) => self.refuse(key, "it must be a heading's text, in quotes"),
             ("noise", Value::Table(table)) => table.iter().for_each(|(key, value)| self.noise(key, value)),
             ("rules-off", Value::Table(table)) => table.iter().for_each(|(key, value)| self.rule_off(key, value)),
+            ("egress", _) => {
+                value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().for_each(|rules| self.egress(rules));
+            }
             (name @ ("noise" | "rules-off"), _) => self.refuse(key, format!("it must be a table, as in `[{name}]`")),
             (name, _) if NOISE_KEYS.contains(&name) => self.refuse(key, "it belongs under `[noise]`"),
             (name, _) => self.unknown(key, name, KEYS),
@@ -80,6 +86,37 @@ impl Reader {
         self.written.noise.push((label, paths));
     }
 
+    fn egress(&mut self, rules: &Value) {
+        let before = self.problems.len();
+        if !rules.is_table() {
+            self.refuse("egress", "it must be a table, as in `[egress]`");
+        }
+        let mut allows = false;
+        for (key, value) in rules.as_table().into_iter().flatten() {
+            let shown = format!("egress.{key}");
+            let access = match plain(key).as_str() {
+                "deny" => Access::Deny,
+                "redact" => Access::Redact,
+                "allow" => {
+                    allows = true;
+                    continue;
+                }
+                name => {
+                    self.unknown(&shown, name, &["deny", "redact"]);
+                    continue;
+                }
+            };
+            let paths = self.patterns(&shown, value, true);
+            self.written.egress.push((access, paths));
+        }
+        if let Some(problem) = self.problems.get(before) {
+            self.written.unknown_egress = Some(format!("{}: {}", problem.what, problem.why));
+        }
+        if allows {
+            self.refuse("egress.allow", "a repository may only tighten the rules; `allow` belongs in your own settings");
+        }
+    }
+
     fn rule_off(&mut self, key: &str, value: &Value) {
         let shown = format!("rules-off.{key}");
         let name = plain(key.trim_end_matches(['*', '/']));
@@ -94,6 +131,10 @@ impl Reader {
 
     /// A list of patterns, or one alone.
     fn globs(&mut self, key: &str, value: &Value) -> Globs {
+        self.patterns(key, value, false)
+    }
+
+    fn patterns(&mut self, key: &str, value: &Value, any_case: bool) -> Globs {
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         if let Some(other) = values.iter().find(|value| !value.is_str()) {
             self.refuse(
@@ -101,7 +142,7 @@ impl Reader {
                 format!("it takes patterns in quotes, as in `[\"docs/**\"]`, not this {}", other.type_str()),
             );
         }
-        let (globs, refused) = Globs::new(values.iter().filter_map(Value::as_str));
+        let (globs, refused) = Globs::with_case(values.iter().filter_map(Value::as_str), any_case);
         self.problems.extend(refused.into_iter().map(|why| NotDone::new(format!("a pattern of `{key}`"), why)));
         globs
     }

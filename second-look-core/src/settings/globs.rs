@@ -7,12 +7,17 @@ use crate::RepoPath;
 
 /// Patterns in order, of which the last that matches decides.
 #[derive(Default)]
-pub(super) struct Globs(Option<Gitignore>);
+pub(crate) struct Globs(Option<Gitignore>);
 
 impl Globs {
     /// The good patterns, and what is wrong with each of the others.
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a str>) -> (Self, Vec<String>) {
+        Self::with_case(patterns, false)
+    }
+
+    pub fn with_case<'a>(patterns: impl IntoIterator<Item = &'a str>, any_case: bool) -> (Self, Vec<String>) {
         let mut builder = GitignoreBuilder::new(".");
+        let _ = builder.case_insensitive(any_case);
         builder.allow_unclosed_class(false);
         let (mut refused, mut any) = (Vec::new(), false);
         for pattern in patterns {

@@ -6,9 +6,9 @@ mod globs;
 mod tests;
 
 use file::Written;
-use globs::Globs;
+pub(crate) use globs::Globs;
 
-use crate::{Change, Error, NoiseLabel, NotDone, Options, RepoPath, Result, Snapshot, limits, secrets};
+use crate::{Access, Change, Error, NoiseLabel, NotDone, Options, RepoPath, Result, Snapshot, limits, secrets};
 
 /// The name of the settings file, at the root of a snapshot.
 pub(crate) const FILE_NAME: &str = ".second-look.toml";
@@ -19,6 +19,8 @@ pub(crate) struct Settings {
     /// The caller's patterns, which overrule the repository's.
     asked_excludes: Globs,
     written: Written,
+    /// What the excludes and egress rules were made from.
+    sources: String,
 }
 
 impl Settings {
@@ -33,16 +35,38 @@ impl Settings {
             let why = secrets::mask(None, &problem.why).into_owned();
             not_done.push(NotDone::new(secrets::mask(None, &problem.what), why).at(&FILE_NAME.into()));
         }
-        Ok(Self { asked_excludes, ..settings })
+        Ok(Self { asked_excludes, sources: format!("{:?} {}", options.excludes, settings.sources), ..settings })
     }
 
     /// The settings that a snapshot holds, and what of them could not be used.
     pub fn of(snapshot: &dyn Snapshot) -> (Self, Vec<NotDone>) {
-        let (written, problems) = match text_in(snapshot) {
-            Ok(text) => Written::parse(&text),
+        let text = text_in(snapshot);
+        let (mut written, problems) = match &text {
+            Ok(text) => Written::parse(text),
             Err(why) => (Written::default(), vec![NotDone::new(file::ALL_SETTINGS, why)]),
         };
-        (Self { written, ..Self::default() }, problems)
+        let may_have_rules = text.as_ref().map_or(true, |text| text.to_lowercase().contains("egress"));
+        let loses_rules = |problem: &&NotDone| problem.what == file::ALL_SETTINGS && may_have_rules;
+        if let Some(problem) = problems.iter().find(loses_rules) {
+            written.unknown_egress = Some(problem.why.clone());
+        }
+        (Self { written, sources: text.unwrap_or_default(), ..Self::default() }, problems)
+    }
+
+    /// The most that the repository lets a model see of a file.
+    pub fn egress(&self, path: &RepoPath) -> Access {
+        let matching = self.written.egress.iter().filter(|(_, paths)| paths.matches(path));
+        matching.map(|&(access, _)| access).max().unwrap_or(Access::Allow)
+    }
+
+    /// Why some of the repository's egress rules could not be read, if so.
+    pub fn unknown_egress(&self) -> Option<&str> {
+        self.written.unknown_egress.as_deref()
+    }
+
+    /// Differs between settings that withhold different files.
+    pub fn fingerprint(&self) -> &str {
+        &self.sources
     }
 
     pub fn excludes(&self, path: &RepoPath) -> bool {

@@ -11,7 +11,7 @@ use crate::store::Subject;
 use crate::{Control, Engine, Progress, PullRequestList, Result, Stage, Token, local};
 
 /// Asks for the open pull requests that want the reviewer's review, then theirs, then a repository's.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ListRequest {

@@ -14,7 +14,7 @@ use crate::{Control, Engine, Error, ErrorKind, PullRequestContext, Result};
 
 /// Asks for the linked issues, CI, pipeline report and threads of a review that was made with
 /// [`ReviewRequest::context`](crate::ReviewRequest::context).
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContextRequest {

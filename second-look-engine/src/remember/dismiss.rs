@@ -8,7 +8,7 @@ use super::Listed;
 use crate::{Control, Engine, Finding, Result, SetAsideAs, Which};
 
 /// Sets findings of a saved review aside, or raises them again.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DismissRequest {
@@ -28,7 +28,7 @@ impl DismissRequest {
 }
 
 /// What a [`DismissRequest`] did.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Dismissed {
     /// What the review compared, in words.

@@ -18,7 +18,7 @@ const SCOPES: usize = 8;
 
 /// What differs from the change as the reviewer last saw it. Each is taken against its own base, so
 /// nothing that came from the base branch is new.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Since {
@@ -35,7 +35,7 @@ pub struct Since {
 }
 
 /// What counts as the last look.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Look {

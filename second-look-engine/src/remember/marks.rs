@@ -14,7 +14,7 @@ const FILE: &str = "marks";
 const MOST: usize = 50_000;
 
 /// Marks parts of a saved review as reviewed, or takes their marks off.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MarkRequest {
@@ -40,7 +40,7 @@ impl MarkRequest {
 }
 
 /// What a [`MarkRequest`] did, and how far the review has come.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Marked {

@@ -21,7 +21,7 @@ use crate::store::{Saved, Store};
 use crate::{Finding, Result, Review, SetAsideAs};
 
 /// How a review stands against the reviewer's stored work.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Memory {
@@ -38,7 +38,7 @@ pub struct Memory {
 }
 
 /// A part or a finding, with its place in the saved review's list.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Listed<T> {
     /// From 1. A finding keeps its number when others are set aside.
@@ -49,7 +49,7 @@ pub struct Listed<T> {
 }
 
 /// A finding that is not raised again.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct SetAside {
     /// The reason.

@@ -12,7 +12,7 @@ use crate::store::{Origin, Saved};
 use crate::{Control, Engine, Result, Reviewed, Which};
 
 /// Asks for a saved review.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ShowRequest {
@@ -30,7 +30,7 @@ impl ShowRequest {
 }
 
 /// A saved review, with the marks and dismissals of today.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Shown {
     /// The review, which is open for [`Engine::excerpts`] as far as its lines are still at hand.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Place, Token, Which};
 
 /// Asks what would be sent as one review, or to send it.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SendRequest {
@@ -34,7 +34,7 @@ impl SendRequest {
 }
 
 /// The kinds of review on GitHub.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum SubmitAs {
@@ -48,7 +48,7 @@ pub enum SubmitAs {
 }
 
 /// Exactly what would go. On GitHub each comment also carries a marker that is not shown.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Preview {
@@ -80,7 +80,7 @@ impl Preview {
 }
 
 /// A comment as it goes to GitHub. Those at [`Place::Review`] make up the review's body, in order.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Outgoing {
@@ -95,7 +95,7 @@ pub struct Outgoing {
 }
 
 /// What was sent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Sent {

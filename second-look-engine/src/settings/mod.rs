@@ -13,7 +13,7 @@ use folders::Folder;
 const USUAL_CACHE_SIZE: u64 = 2 << 30;
 
 /// Settings that beat all others: a command's flags, or an embedder's choices.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Overrides {

@@ -11,7 +11,7 @@ pub(super) const FILE: &str = "findings";
 const MOST: usize = 20_000;
 
 /// Why a finding is not raised.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum SetAsideAs {

@@ -19,7 +19,7 @@ const FORGETTABLE: [&str; 5] = [super::saved::FILE, super::findings::FILE, "mark
 
 /// Names a saved review. The default is the last one made from this folder's repository. Outside
 /// any repository it is the last of all, which a request that only shows also falls back on.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Which {

@@ -36,7 +36,7 @@ const LAST_REVIEW: &str = "query LastReview($owner: String!, $name: String!, $nu
 }";
 
 /// What has been said on a pull request's diff.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Conversation {
@@ -51,7 +51,7 @@ pub struct Conversation {
 }
 
 /// A review that was submitted.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct SubmittedReview {
     /// The commit that it was of, unless GitHub no longer has that.
@@ -59,7 +59,7 @@ pub struct SubmittedReview {
 }
 
 /// Comments on one place in the diff.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Thread {
@@ -86,7 +86,7 @@ pub struct Thread {
 }
 
 /// A comment in a [`Thread`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ThreadComment {

@@ -15,7 +15,7 @@ const PLAIN: usize = 8;
 const STYLES: [&str; 12] = ["b", "br", "code", "del", "em", "i", "kbd", "s", "strong", "sub", "sup", "tt"];
 
 /// One thing that an issue asks for.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Criterion {

@@ -20,7 +20,7 @@ const QUERY: &str = "query LinkedIssues($owner: String!, $name: String!, $number
 fragment Linked on Issue { number title url body closed repository { nameWithOwner } }";
 
 /// A pull request's issues.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LinkedIssues {
@@ -33,7 +33,7 @@ pub struct LinkedIssues {
 }
 
 /// An issue that is linked to a pull request.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LinkedIssue {
@@ -56,7 +56,7 @@ pub struct LinkedIssue {
 }
 
 /// How an issue is linked to a pull request.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum IssueLink {

@@ -17,7 +17,7 @@ const STEP_STARTS: [&str; 2] = ["##[group]Run ", "Post job cleanup."];
 const SECONDS: usize = 19;
 
 /// The end of an Actions job's failing step, or of the whole job if none failed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct JobLog {

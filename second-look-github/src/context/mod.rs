@@ -32,7 +32,7 @@ const USUAL_HEADING: &str = "Acceptance criteria";
 const WORKERS: usize = 30;
 
 /// How to read a [`PullRequestContext`].
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ContextOptions {
@@ -71,7 +71,7 @@ impl ContextOptions {
 
 /// What surrounds a pull request's change. What could not be read is `None`, with its reason in
 /// [`PullRequestContext::not_read`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct PullRequestContext {
@@ -90,7 +90,7 @@ pub struct PullRequestContext {
 }
 
 /// Something that could not be read from GitHub, and why.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct NotRead {
     /// Such as `linked issues`.
@@ -106,7 +106,7 @@ impl NotRead {
 }
 
 /// What is known of a claim or a criterion.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {

@@ -18,7 +18,7 @@ const LEVELS: [(&str, AnnotationLevel); 4] = [
 ];
 
 /// What the no-mistakes tool says that it did.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct PipelineReport {
     /// Whether it speaks of the current head.
@@ -30,7 +30,7 @@ pub struct PipelineReport {
 }
 
 /// Whether a [`PipelineReport`] speaks of the current head. Only a fresh one gives claims.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Freshness {
@@ -45,7 +45,7 @@ pub enum Freshness {
 }
 
 /// A step of a [`PipelineReport`].
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct PipelineStep {
     /// Such as `review`.
@@ -59,7 +59,7 @@ pub struct PipelineStep {
 }
 
 /// Something that a [`PipelineStep`] left open.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct PipelineFinding {
     /// How grave the tool thought it.
@@ -73,7 +73,7 @@ pub struct PipelineFinding {
 }
 
 /// A quoted statement about behaviour.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Claim {
     /// The statement.

@@ -1,0 +1,139 @@
+//! What a review has used, and how much it may.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Reply;
+
+/// What a review has used so far, with its later fetches, log reads, asks and drafts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Usage {
+    /// Agent runs, retries too.
+    pub runs: u64,
+    /// Answers that came from the cache, and so cost nothing.
+    pub cached: u64,
+    /// Tokens that the model read.
+    pub input_tokens: u64,
+    /// Tokens that the model wrote.
+    pub output_tokens: u64,
+    /// The cost in US dollars, of the runs whose cost is known.
+    pub cost: Option<f64>,
+    /// Files downloaded.
+    pub files: u64,
+    /// Bytes downloaded.
+    pub bytes: u64,
+}
+
+impl Usage {
+    /// Adds what was used between `before` and `after`.
+    pub fn add_between(&mut self, before: &Self, after: &Self) {
+        self.runs += after.runs.saturating_sub(before.runs);
+        self.cached += after.cached.saturating_sub(before.cached);
+        self.input_tokens += after.input_tokens.saturating_sub(before.input_tokens);
+        self.output_tokens += after.output_tokens.saturating_sub(before.output_tokens);
+        self.files += after.files.saturating_sub(before.files);
+        self.bytes += after.bytes.saturating_sub(before.bytes);
+        self.add_cost(after.cost.map(|cost| cost - before.cost.unwrap_or(0.0)));
+    }
+
+    fn add_cost(&mut self, cost: Option<f64>) {
+        if let Some(cost) = cost.filter(|cost| cost.is_finite() && *cost >= 0.0) {
+            *self.cost.get_or_insert(0.0) += cost;
+        }
+    }
+}
+
+/// The most that one review may use. 0 is no limit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Agent runs.
+    pub runs: u64,
+    /// Files downloaded.
+    pub files: u64,
+    /// MiB downloaded.
+    pub mib: u64,
+}
+
+/// A limit of the [`Budget`] is reached.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the review's limit of {limit} {unit} is reached. Raise `{setting}`, or set it to 0")]
+pub struct OverBudget {
+    limit: u64,
+    unit: &'static str,
+    setting: &'static str,
+}
+
+/// Counts what is used, from any thread, and refuses what is past a limit. Clones share the count.
+#[derive(Debug, Clone, Default)]
+pub struct Budget {
+    limits: Limits,
+    used: Arc<Mutex<Usage>>,
+}
+
+impl Budget {
+    /// A budget of which `used` is spent already.
+    pub fn new(limits: Limits, used: Usage) -> Self {
+        Self { limits, used: Arc::new(Mutex::new(used)) }
+    }
+
+    /// The same count with no limit, for what is counted but never refused.
+    pub fn unlimited(&self) -> Self {
+        Self { limits: Limits::default(), used: self.used.clone() }
+    }
+
+    /// What is used so far.
+    pub fn used(&self) -> Usage {
+        *self.lock()
+    }
+
+    /// Counts a file that is about to be downloaded, unless a limit on downloads is reached.
+    pub fn start_file(&self) -> Result<(), OverBudget> {
+        let mut used = self.lock();
+        within(used.files + 1, self.limits.files, "downloaded files", "max-files")?;
+        self.bytes_within(used.bytes + 1)?;
+        used.files += 1;
+        Ok(())
+    }
+
+    /// Counts bytes that have arrived. After an error, the download must stop.
+    pub fn add_bytes(&self, bytes: u64) -> Result<(), OverBudget> {
+        let mut used = self.lock();
+        used.bytes = used.bytes.saturating_add(bytes);
+        self.bytes_within(used.bytes)
+    }
+
+    pub(crate) fn start_run(&self) -> Result<(), OverBudget> {
+        let mut used = self.lock();
+        within(used.runs + 1, self.limits.runs, "agent runs", "max-runs")?;
+        used.runs += 1;
+        Ok(())
+    }
+
+    pub(crate) fn add_reply(&self, reply: &Reply) {
+        let mut used = self.lock();
+        used.input_tokens = used.input_tokens.saturating_add(reply.input_tokens);
+        used.output_tokens = used.output_tokens.saturating_add(reply.output_tokens);
+        used.add_cost(reply.cost);
+    }
+
+    pub(crate) fn add_cached(&self) {
+        self.lock().cached += 1;
+    }
+
+    fn bytes_within(&self, bytes: u64) -> Result<(), OverBudget> {
+        within(bytes.div_ceil(1 << 20), self.limits.mib, "MiB downloaded", "max-mib")
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Usage> {
+        self.used.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn within(wanted: u64, limit: u64, unit: &'static str, setting: &'static str) -> Result<(), OverBudget> {
+    if limit == 0 || wanted <= limit { Ok(()) } else { Err(OverBudget { limit, unit, setting }) }
+}

@@ -1,0 +1,152 @@
+//! Which files a model may see, by their paths.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::settings::{Globs, Settings};
+use crate::{Error, FileChange, RepoPath, Result};
+
+/// What a model may see of a file. The strictest sorts last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Access {
+    /// All of it but the secrets that are recognised.
+    Allow,
+    /// Its keys and layout, with every text value hidden.
+    Redact,
+    /// Nothing.
+    Deny,
+}
+
+/// One of the reviewer's rules. The first that matches a path decides, ahead of the default rules.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EgressRule {
+    /// What a model may see.
+    pub access: Access,
+    /// The files, as a line of a `.gitignore` file.
+    pub pattern: String,
+}
+
+impl EgressRule {
+    /// A rule with these fields.
+    pub fn new(access: Access, pattern: impl Into<String>) -> Self {
+        Self { access, pattern: pattern.into() }
+    }
+}
+
+const DENIED_FOLDERS: &[&str] =
+    &[".ssh", ".aws", ".kube", ".azure", ".gnupg", ".password-store", ".git", "secrets", ".secrets"];
+const DENIED_NAMES: &[&str] = &[
+    ".envrc",
+    ".flaskenv",
+    ".dev.vars",
+    ".netrc",
+    "_netrc",
+    ".npmrc",
+    ".pypirc",
+    ".git-credentials",
+    ".pgpass",
+    ".my.cnf",
+    ".htpasswd",
+    ".dockercfg",
+    ".vault-token",
+    ".s3cfg",
+    ".boto",
+    "credentials",
+    "kubeconfig",
+];
+/// These names are denied with the ending of a data file.
+const DENIED_STEMS: &[&str] = &["credentials", ".credentials", "secrets", ".secrets", "application_default_credentials"];
+const DATA_ENDINGS: &[&str] = &["json", "yml", "yaml", "toml", "xml", "ini", "csv", "txt", "tfrc"];
+const DENIED_ENDINGS: &[&str] = &[
+    "env", "pem", "key", "ppk", "p8", "pk8", "p12", "pfx", "jks", "jceks", "bks", "keystore", "keychain", "kdbx",
+    "keytab", "kubeconfig", "tfstate",
+];
+/// An ending that only says that a file is a copy of another.
+const COPIES: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", "~"];
+const KEY_NAMES: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
+
+/// The reviewer's rules, then the defaults, tightened by the repository's.
+#[derive(Default)]
+pub(super) struct Policy {
+    rules: Vec<(Access, Globs)>,
+    settings: Settings,
+    /// For each path of a renamed file, the other one.
+    renames: HashMap<RepoPath, RepoPath>,
+    /// Differs between two policies that may judge one change's files differently.
+    pub fingerprint: String,
+}
+
+impl Policy {
+    pub fn new(rules: &[EgressRule], settings: Settings, files: &[FileChange]) -> Result<Self> {
+        if let Some(why) = settings.unknown_egress() {
+            return Err(Error::Invalid(format!(
+                "nothing is sent to a model, since the egress rules in the base's .second-look.toml are not known: \
+                 {why}. Correct that file"
+            )));
+        }
+        let compile = |rule: &EgressRule| {
+            // A rule that protects must hold in any letter case; one that opens holds only as it is written.
+            let (globs, refused) = Globs::with_case([rule.pattern.as_str()], rule.access != Access::Allow);
+            let negated = rule.pattern.starts_with('!').then(|| "write a rule of its own in place of `!`".to_owned());
+            match refused.into_iter().next().or(negated) {
+                Some(why) => Err(Error::Invalid(format!("an egress rule is wrong: {why}"))),
+                None => Ok((rule.access, globs)),
+            }
+        };
+        let renamed = files.iter().filter_map(|file| Some((file.path.clone(), file.old_path.clone()?)));
+        Ok(Self {
+            rules: rules.iter().map(compile).collect::<Result<_>>()?,
+            fingerprint: format!("{rules:?} {}", settings.fingerprint()),
+            settings,
+            renames: renamed.flat_map(|(new, old)| [(new.clone(), old.clone()), (old, new)]).collect(),
+        })
+    }
+
+    /// What a model may see of a file, or why it may see nothing.
+    pub fn judge(&self, path: &RepoPath) -> Result<Access, &'static str> {
+        let own = self.by_name(path)?;
+        let Some(other) = self.renames.get(path) else { return Ok(own) };
+        self.by_name(other).map(|other| own.max(other)).map_err(|_| "it is withheld under its other name")
+    }
+
+    fn by_name(&self, path: &RepoPath) -> Result<Access, &'static str> {
+        if self.settings.excludes(path) {
+            return Err("it is excluded");
+        }
+        let chosen = self.rules.iter().find(|(_, paths)| paths.matches(path)).map(|&(access, _)| access);
+        match (chosen, self.settings.egress(path)) {
+            (Some(Access::Deny), _) => Err("your egress rules deny it"),
+            (_, Access::Deny) => Err("the repository's egress rules deny it"),
+            (chosen, tightened) => match chosen.unwrap_or_else(|| usual(path)) {
+                Access::Deny => Err("files of this name often hold secrets"),
+                access => Ok(access.max(tightened)),
+            },
+        }
+    }
+}
+
+fn usual(path: &RepoPath) -> Access {
+    let path = path.lossy().to_lowercase();
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let name = COPIES.iter().find_map(|copy| name.strip_suffix(copy)).unwrap_or(name);
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let first = name.get(1..).and_then(|rest| rest.find('.')).map_or(name, |dot| &name[..=dot]);
+    let is_denied = folders.split('/').any(|folder| DENIED_FOLDERS.contains(&folder))
+        || DENIED_NAMES.contains(&name)
+        || DENIED_ENDINGS.contains(&ending)
+        || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start))
+        || stem.ends_with(".env") && matches!(ending, "local" | "prod" | "production" | "dev" | "development")
+        || KEY_NAMES.iter().any(|key| name.starts_with(key)) && ending != "pub"
+        || DENIED_STEMS.contains(&first) && name.split('.').any(|piece| DATA_ENDINGS.contains(&piece))
+        || folders.ends_with(".docker") && name == "config.json";
+    match is_denied {
+        true => Access::Deny,
+        false if name.ends_with(".config.json") => Access::Redact,
+        false => Access::Allow,
+    }
+}

@@ -1,0 +1,1 @@
+//! The gate, seen from the model's side.

@@ -1,0 +1,46 @@
+//! Marks others' text, so that a model can tell it from ours.
+
+use std::borrow::Cow;
+
+use crate::digest::Digest;
+
+const TAG: &str = "untrusted";
+
+/// Characters that a model reads but a person does not see, or that reorder what a person sees.
+fn is_invisible(c: char) -> bool {
+    c.is_control() && !matches!(c, '\n' | '\t' | '\r')
+        || matches!(c,
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}'
+            | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}'
+            | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e0fff}')
+}
+
+pub(super) fn without_invisible(text: &str) -> Cow<'_, str> {
+    if text.contains(is_invisible) { text.replace(is_invisible, "").into() } else { text.into() }
+}
+
+/// `text` between two tags that it cannot hold: they carry its own hash, and what looks like one is bent.
+pub(super) fn block(source: &str, text: &str) -> String {
+    let mut inside = String::with_capacity(text.len());
+    for (index, piece) in text.split('<').enumerate() {
+        let name = piece.trim_start_matches(|c: char| c == '/' || c.is_whitespace());
+        let is_tag = name.get(..TAG.len()).is_some_and(|start| start.eq_ignore_ascii_case(TAG));
+        inside.extend((index > 0).then_some(if is_tag { '‹' } else { '<' }));
+        inside.push_str(piece);
+    }
+    let id = &Digest::new("block").add(&inside).short()[..12];
+    format!("<{TAG}-{id} source=\"{source}\">\n{}\n</{TAG}-{id}>", inside.trim_end_matches('\n'))
+}
+
+/// Says of each HTML comment that readers of the page do not see it. The lines stay as they are.
+pub(super) fn comments_apart(text: &str) -> String {
+    let mut apart = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, opened)) = rest.split_once("<!--") {
+        let (comment, after) = opened.split_once("-->").unwrap_or((opened, ""));
+        let comment = comment.replace("[end of hidden", "(end of hidden");
+        apart.extend([before, "[hidden HTML comment, which readers do not see:", &comment, "[end of hidden comment]"]);
+        rest = after;
+    }
+    apart + rest
+}

@@ -1,0 +1,27 @@
+//! Brings a review's pieces into agreement, after a pass or a request has changed one.
+
+use std::collections::HashMap;
+
+use crate::{RepoPath, Review, Side};
+
+/// Puts findings and claims on today's parts, and the gravest finding first.
+pub(crate) fn settle(review: &mut Review) {
+    let mut homes: HashMap<&str, &str> = HashMap::new();
+    let mut ranges: HashMap<(&RepoPath, Side), Vec<(u32, u32, &str)>> = HashMap::new();
+    for part in &review.parts {
+        homes.extend(part.pieces.iter().chain([&part.id]).map(|id| (id.as_str(), part.id.as_str())));
+        for range in &part.lines {
+            ranges.entry((&range.path, range.side)).or_default().push((range.from, range.to, &part.id));
+        }
+    }
+    let place = |part: &mut Option<String>, path: &Option<RepoPath>, side: Option<Side>, line: Option<u32>| {
+        let nearest = || {
+            let (near, line) = (ranges.get(&(path.as_ref()?, side?))?, line?);
+            near.iter().min_by_key(|&&(from, to, _)| line.clamp(from, to).abs_diff(line)).map(|&(_, _, id)| id)
+        };
+        *part = part.as_deref().and_then(|id| homes.get(id).copied()).or_else(nearest).map(str::to_owned);
+    };
+    review.findings.iter_mut().for_each(|finding| place(&mut finding.part, &finding.path, finding.side, finding.line));
+    review.claims.iter_mut().for_each(|claim| place(&mut claim.part, &claim.path, Some(Side::Head), claim.line));
+    review.findings.sort_by_key(|finding| finding.severity);
+}

@@ -1,0 +1,1 @@
+//! Retries, the cache, the budget and the limit on concurrency.
