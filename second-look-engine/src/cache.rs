@@ -28,16 +28,19 @@ pub(crate) enum Area {
     Repositories,
     /// The cut and masked logs of CI jobs.
     Logs,
+    /// A model's checked answers.
+    Answers,
 }
 
 impl Area {
-    const ALL: [Self; 3] = [Self::Index, Self::Repositories, Self::Logs];
+    const ALL: &[Self] = &[Self::Index, Self::Repositories, Self::Logs, Self::Answers];
 
     fn name(self) -> &'static str {
         match self {
             Self::Index => "index",
             Self::Repositories => "repositories",
             Self::Logs => "logs",
+            Self::Answers => "answers",
         }
     }
 }

@@ -9,7 +9,10 @@ pub(crate) struct Context<'a> {
     pub environment: &'a Environment,
     pub cache: &'a Cache,
     pub store: &'a Store,
+    pub open: &'a crate::open::OpenReviews,
     pub control: &'a Control,
+    /// Counts what is read from GitHub.
+    pub budget: second_look_core::Budget,
     /// How to read what surrounds a pull request, if the request wants that.
     pub wanted: Option<&'a crate::ContextOptions>,
 }

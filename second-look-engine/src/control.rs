@@ -18,6 +18,11 @@ pub enum Event {
         /// One line. It may quote others' text, so a renderer must escape it.
         message: String,
     },
+    /// The review as it stands: when passes start, and each time one ends before the last.
+    Reviewed {
+        /// The review. Its id is new if its parts or their order are.
+        reviewed: Box<crate::Reviewed>,
+    },
 }
 
 /// The caller's hold on one request. The default hears nothing and never cancels.
@@ -51,6 +56,10 @@ impl Control {
 
     pub(crate) fn note(&self, message: impl Into<String>) {
         self.emit(Event::Note { message: message.into() });
+    }
+
+    pub(crate) fn reviewed(&self, reviewed: crate::Reviewed) {
+        self.emit(Event::Reviewed { reviewed: Box::new(reviewed) });
     }
 
     pub(crate) fn check(&self) -> crate::Result<()> {

@@ -1,12 +1,13 @@
 //! Answers requests.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use second_look_core::Options;
+use second_look_core::{Agent, Budget, Options};
 
 use crate::cache::{Area, Cache};
 use crate::context::Context;
-use crate::open::OpenReviews;
+use crate::open::{Held, OpenReviews};
 use crate::remember;
 use crate::store::Store;
 use crate::{Control, Environment, Error, ErrorKind, Excerpt, Overrides, Part, Result, Settings, Source};
@@ -19,6 +20,7 @@ pub struct Engine {
     cache: Cache,
     store: Store,
     pub(crate) open: OpenReviews,
+    pub(crate) own_agents: HashMap<String, Arc<dyn Agent>>,
 }
 
 impl Engine {
@@ -28,7 +30,7 @@ impl Engine {
         let settings = Settings::read(&environment, overrides)?;
         let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
         let store = Store::new(settings.data_dir.clone());
-        Ok(Self { environment, settings, cache, store, open: OpenReviews::default() })
+        Ok(Self { environment, settings, cache, store, open: OpenReviews::default(), own_agents: HashMap::new() })
     }
 
     /// The settings in force.
@@ -40,6 +42,10 @@ impl Engine {
     pub fn handle(&self, request: &Request, control: &Control) -> Result<Response> {
         match request {
             Request::Review(request) => self.review(request, control).map(Response::Review),
+            Request::Passes(request) => self.passes(request, control).map(Response::Passes),
+            Request::Egress(request) => self.egress(request, control).map(Response::Egress),
+            Request::Agent(request) => self.agent(request, control).map(Response::Agent),
+            Request::Probe(request) => self.probe(request, control).map(Response::Probe),
             Request::Comment(request) => self.comment(request, control).map(Response::Comment),
             Request::Preview(request) => self.preview(request, control).map(Response::Preview),
             Request::Send(request) => self.send(request, control).map(Response::Send),
@@ -65,11 +71,12 @@ impl Engine {
             options = options.cache_dir(folder);
         }
         let review = second_look_core::review(&located.change, &options)?;
-        let (review, memory) = remember::record(request, &located, review, &options, &context)?;
+        let (saved, review, memory) = remember::record(request, &located, review, &options, &context)?;
         self.cache.trim_if_due();
-        let open = self.open.add(located.change, review);
+        let held = Held::fresh(saved, located.root.clone(), !request.no_save, context.budget);
+        let open = self.open.add(located.change, review, Arc::new(held));
         if let Some(reading) = located.pull.and_then(|pull| pull.reading) {
-            open.reading.get_or_init(|| reading.saved_if(!request.no_save));
+            open.held.reading.get_or_init(|| reading.saved_if(!request.no_save));
         }
         Ok(Reviewed { id: open.id.clone(), root: located.root, review: open.review.clone(), memory })
     }
@@ -100,7 +107,7 @@ impl Engine {
     }
 
     pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { environment: &self.environment, cache: &self.cache, store: &self.store, control, wanted: None }
+        Context { environment: &self.environment, cache: &self.cache, store: &self.store, open: &self.open, control, budget: Budget::default(), wanted: None }
     }
 }
 

@@ -15,6 +15,7 @@
 //! # Ok::<(), second_look_engine::Error>(())
 //! ```
 
+mod agent;
 mod cache;
 mod comments;
 mod context;
@@ -35,6 +36,7 @@ mod store;
 mod tests;
 mod token;
 
+pub use agent::{Egress, EgressPrompt, PassesRequest, ProbeRequest};
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use control::{Control, Event};
 pub use engine::Engine;
@@ -50,6 +52,11 @@ pub use second_look_core::{
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
 };
+pub use second_look_core::{
+    Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
+    Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
+};
+pub use second_look_core::{Citation, Fix, Span, Within};
 pub use second_look_github::{
     Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,
@@ -57,7 +64,7 @@ pub use second_look_github::{
     Verdict,
 };
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
-pub use settings::{Overrides, Settings};
+pub use settings::{AgentOptions, Overrides, Settings};
 pub use source::{Source, Target};
 pub use store::{SetAsideAs, Which};
 pub use token::Token;

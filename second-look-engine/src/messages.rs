@@ -17,6 +17,14 @@ use crate::{Excerpt, Review, Source};
 pub enum Request {
     /// Reviews a change.
     Review(ReviewRequest),
+    /// Has the agent work on a plain review.
+    Passes(crate::PassesRequest),
+    /// Says what that would send to the model, and sends nothing.
+    Egress(crate::PassesRequest),
+    /// Says what an agent is and supports, and calls no model.
+    Agent(crate::AgentOptions),
+    /// Has the model try to read some paths and URLs.
+    Probe(crate::ProbeRequest),
     /// Changes or lists pending comments.
     Comment(crate::CommentRequest),
     /// Says exactly what sending them would write to GitHub.
@@ -46,6 +54,14 @@ pub enum Request {
 pub enum Response {
     /// The review.
     Review(Reviewed),
+    /// The review, with all that the passes added.
+    Passes(Reviewed),
+    /// The prompts.
+    Egress(crate::Egress),
+    /// The agent.
+    Agent(crate::Probe),
+    /// What it could read.
+    Probe(crate::Probed),
     /// The pending comments.
     Comment(crate::Comments),
     /// What would go.

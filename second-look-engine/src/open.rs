@@ -1,22 +1,55 @@
 //! The reviews that later requests can name.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use second_look_core::{Change, ContentId};
+use second_look_core::{Budget, Change, ContentId};
 use sha2::{Digest, Sha256};
 
+use crate::github::Reading;
+use crate::store::Saved;
 use crate::{Error, ErrorKind, Result, Review};
 
 /// An engine keeps this many reviews open, and closes the one that was used longest ago.
 const OPEN_REVIEWS: usize = 16;
 
-/// A review, with the change that its lines are read from.
+/// A review as it was handed out, with the change that its lines are read from.
 pub(crate) struct Open {
     pub id: String,
     pub change: Change,
+    /// Without the findings that are set aside.
     pub review: Arc<Review>,
-    pub reading: OnceLock<crate::github::Reading>,
+    pub held: Arc<Held>,
+}
+
+/// What all states of one review share, as passes and requests add to it.
+pub(crate) struct Held {
+    latest: Mutex<Saved>,
+    /// What the passes start from. A review that was opened from the data folder has none.
+    pub plain: Option<Saved>,
+    pub is_saved: bool,
+    pub root: Option<PathBuf>,
+    pub reading: OnceLock<Reading>,
+    /// Counts what the review itself read from GitHub.
+    pub downloads: Budget,
+}
+
+impl Held {
+    pub fn new(saved: Saved, root: Option<PathBuf>) -> Self {
+        Self { latest: Mutex::new(saved), plain: None, is_saved: true, root, reading: OnceLock::new(), downloads: Budget::default() }
+    }
+
+    pub fn fresh(saved: Saved, root: Option<PathBuf>, is_saved: bool, downloads: Budget) -> Self {
+        let mut held = Self::new(saved.clone(), root);
+        (held.plain, held.is_saved, held.downloads) = (Some(saved), is_saved, downloads);
+        held
+    }
+
+    /// The review as it stands now, with every finding.
+    pub fn latest(&self) -> MutexGuard<'_, Saved> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// The last used comes first.
@@ -31,8 +64,8 @@ pub(crate) fn id(review: &Review) -> String {
 }
 
 impl OpenReviews {
-    pub fn add(&self, change: Change, review: Review) -> Arc<Open> {
-        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review), reading: OnceLock::new() });
+    pub fn add(&self, change: Change, review: Review, held: Arc<Held>) -> Arc<Open> {
+        let open = Arc::new(Open { id: id(&review), change, review: Arc::new(review), held });
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|other| other.id != open.id);
         all.push_front(open.clone());

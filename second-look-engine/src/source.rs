@@ -54,6 +54,7 @@ pub enum Target {
     Patch {
         /// Its bytes. In JSON a string, or an array of bytes if it is not UTF-8.
         #[serde(with = "text_or_bytes")]
+        #[schemars(with = "String")]
         content: Vec<u8>,
     },
     /// A file that holds a patch.

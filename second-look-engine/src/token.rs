@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 
 /// An access token. It can be read from JSON, but has no text form and is never written.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Deserialize, schemars::JsonSchema)]
 #[serde(from = "String")]
 pub struct Token(String);
 

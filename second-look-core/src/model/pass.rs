@@ -23,6 +23,15 @@ pub struct PassReport {
     pub unfinished: Option<String>,
 }
 
+impl PassReport {
+    /// Ends it as fallen back, if it is still running.
+    pub fn break_off(&mut self, why: &str) {
+        if self.outcome == PassOutcome::Running {
+            (self.outcome, self.reason) = (PassOutcome::FellBack, Some(why.to_owned()));
+        }
+    }
+}
+
 /// How a pass ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -80,6 +80,7 @@ pub(crate) fn connect(server: Option<&Server>, token: Option<&Token>, context: &
     let listener = context.control.clone();
     let client = Client::new(route.server.clone())?
         .cancel(context.control.cancel.clone())
+        .budget(context.budget.clone())
         .notes(move |note| listener.note(note));
     let token = route.token(token, context)?;
     let advice = route.advice(token.as_ref(), context.environment);

@@ -100,8 +100,11 @@ impl Engine {
         request: &ContextRequest,
         control: &Control,
     ) -> Result<Option<PullRequestContext>> {
-        let open = self.open.get(&request.review)?;
-        let Some(reading) = open.reading.get() else { return Ok(None) };
+        self.context_of(&*self.open.get(&request.review)?, control)
+    }
+
+    pub(crate) fn context_of(&self, open: &crate::open::Open, control: &Control) -> Result<Option<PullRequestContext>> {
+        let Some(reading) = open.held.reading.get() else { return Ok(None) };
         while reading.thread.as_ref().is_some_and(|thread| !thread.is_finished()) {
             control.check()?;
             std::thread::sleep(Duration::from_millis(2));

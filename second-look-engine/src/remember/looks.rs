@@ -79,12 +79,13 @@ impl Seen {
 
     pub fn compared_with(&self, saved: &Saved) -> Since {
         let seen: HashSet<&str> = self.parts.iter().map(|(key, _)| key.as_str()).collect();
-        let (new, new_lines) = parts_where(saved, |key| !seen.contains(key));
-        let keys: HashSet<&String> = saved.keys.parts.iter().collect();
+        let is_new = |key: &str| Keys::pieces(key).any(|piece| !seen.contains(piece));
+        let (new, new_lines) = parts_where(saved, is_new);
+        let keys: HashSet<&str> = saved.keys.parts.iter().flat_map(|key| Keys::pieces(key)).collect();
         let now = saved.review.parts.iter().zip(&saved.keys.parts);
         let successors: HashSet<&String> =
-            now.filter(|(_, key)| !seen.contains(key.as_str())).map(|(part, _)| &part.name).collect();
-        let dropped = self.parts.iter().filter(|(key, name)| !keys.contains(key) && !successors.contains(name));
+            now.filter(|(_, key)| is_new(key)).map(|(part, _)| &part.name).collect();
+        let dropped = self.parts.iter().filter(|(key, name)| !keys.contains(key.as_str()) && !successors.contains(name));
         let dropped = dropped.map(|(_, name)| name.clone()).collect();
         Since { look: self.look, head: self.head.clone(), new, new_lines, dropped }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Listed, parts_where, viewed};
-use crate::store::{Saved, Store, Subject};
+use crate::store::{Keys, Saved, Store, Subject};
 use crate::{Control, Engine, Error, ErrorKind, Part, RepoPath, Result, Token, Which};
 
 const FILE: &str = "marks";
@@ -79,18 +79,19 @@ impl Engine {
         let context = self.context(control);
         let saved = context.store.find(&request.which, &context)?;
         let named = named(request, &saved)?;
-        let keys: BTreeSet<&String> = named.iter().map(|&index| &saved.keys.parts[index]).collect();
+        let keys: BTreeSet<&str> = named.iter().flat_map(|&index| Keys::pieces(&saved.keys.parts[index])).collect();
         let marks: HashSet<String> = context.store.update(&saved.subject, FILE, |File { parts }| {
-            parts.retain(|key| !keys.contains(key));
-            parts.extend(keys.iter().filter(|_| !request.undo).map(|&key| key.clone()));
+            parts.retain(|key| !keys.contains(key.as_str()));
+            parts.extend(keys.iter().filter(|_| !request.undo).map(|&key| key.to_owned()));
             parts.drain(..parts.len().saturating_sub(MOST.max(saved.keys.parts.len())));
             Ok(parts.iter().cloned().collect())
         })?;
 
         let parts = &saved.review.parts;
         let listed = |index: usize| Listed { number: index + 1, item: parts[index].clone() };
-        let unmarked = || (0..parts.len()).filter(|&index| !marks.contains(&saved.keys.parts[index]));
-        let (marked, marked_lines) = parts_where(&saved, |key| marks.contains(key));
+        let is_marked = |key: &str| Keys::pieces(key).all(|piece| marks.contains(piece));
+        let unmarked = || (0..parts.len()).filter(|&index| !is_marked(&saved.keys.parts[index]));
+        let (marked, marked_lines) = parts_where(&saved, is_marked);
         let mut done = Marked {
             compared: saved.review.compared.clone(),
             parts: named.iter().copied().map(listed).collect(),

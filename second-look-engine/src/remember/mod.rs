@@ -1,5 +1,6 @@
 //! What the reviewer has already seen, marked and set aside.
 
+mod amend;
 mod dismiss;
 mod looks;
 mod marks;
@@ -17,7 +18,7 @@ pub use self::looks::{Look, Since};
 pub use self::marks::{MarkRequest, Marked};
 pub(crate) use self::record::record;
 pub use self::show::{ShowRequest, Shown};
-use crate::store::{Saved, Store};
+use crate::store::{Keys, Saved, Store};
 use crate::{Finding, Result, Review, SetAsideAs};
 
 /// How a review stands against the reviewer's stored work.
@@ -63,7 +64,7 @@ impl Memory {
     /// Adds the marks and the findings that are set aside, and gives the review without those findings.
     fn recall(&mut self, saved: Saved, store: &Store) -> Review {
         let marks: HashSet<String> = self.or_say("marks are not shown", marks::read(store, &saved.subject));
-        (self.marked, self.marked_lines) = parts_where(&saved, |key| marks.contains(key));
+        (self.marked, self.marked_lines) = parts_where(&saved, |key| Keys::pieces(key).all(|piece| marks.contains(piece)));
         let set_aside = self.or_say("no finding is set aside", store.set_aside(&saved));
         let mut review = saved.review;
         for (index, finding) in std::mem::take(&mut review.findings).into_iter().enumerate() {

@@ -11,14 +11,14 @@ use crate::source::Located;
 use crate::store::{Keys, Origin, Place, Saved, Subject};
 use crate::{Result, Review, ReviewRequest, Target, local};
 
-/// The review without the findings that are set aside. It fails only if it is cancelled.
+/// The review as it is stored, and without the findings that are set aside. It fails only if it is cancelled.
 pub(crate) fn record(
     request: &ReviewRequest,
     located: &Located,
     review: Review,
     options: &Options,
     context: &Context<'_>,
-) -> Result<(Review, Memory)> {
+) -> Result<(Saved, Review, Memory)> {
     let (store, target) = (context.store, &request.source.target);
     let from = located.repository.as_ref().map(Place::of);
     let folder = located.root.as_deref().or(located.repository.as_ref().map(|repository| repository.git_dir()));
@@ -28,6 +28,7 @@ pub(crate) fn record(
         origin: origin(request, located, &review, context),
         scope: scope(target, located, &review),
         keys: Keys::of(&located.change, &review),
+        exclude: request.exclude.clone(),
         review,
     };
 
@@ -63,7 +64,7 @@ pub(crate) fn record(
             memory.or_say("this look is not recorded", looks::record(store, &saved, before));
         }
     }
-    Ok((memory.recall(saved, store), memory))
+    Ok((saved.clone(), memory.recall(saved, store), memory))
 }
 
 fn subject(target: &Target, located: &Located, from: Option<&Place>, context: &Context<'_>) -> Subject {

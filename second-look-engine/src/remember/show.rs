@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Memory, looks};
 use crate::github::Reading;
+use crate::open::Held;
 use crate::store::{Origin, Saved};
 use crate::{Control, Engine, Result, Reviewed, Which};
 
@@ -47,6 +48,11 @@ impl Engine {
         let context = self.context(control);
         let saved = context.store.find_to_show(&request.which, &context)?;
         let part = request.part.as_deref().map(|name| part_id(&saved, name)).transpose()?;
+        self.reopen(saved, part, control)
+    }
+
+    pub(super) fn reopen(&self, saved: Saved, part: Option<String>, control: &Control) -> Result<Shown> {
+        let context = self.context(control);
         let change = saved.change(&context);
         let stale =
             change.as_ref().map_or_else(|error| Some(error.to_string()), |change| moved_on(&saved, change, control));
@@ -57,11 +63,12 @@ impl Engine {
         memory.since = before.map(|before| before.compared_with(&saved));
         let root = Some(Path::new(&saved.folder)).filter(|folder| folder.join(".git").exists()).map(Path::to_owned);
         let reading = memory.or_say("the saved context is left out", Reading::stored(&saved, context.store));
+        let held = Arc::new(Held::new(saved.clone(), root.clone()));
         let review = memory.recall(saved, context.store);
         let (id, review) = match change {
             Ok(change) => {
-                let open = self.open.add(change, review);
-                let _ = reading.map(|reading| open.reading.set(reading));
+                let open = self.open.add(change, review, held);
+                let _ = reading.map(|reading| open.held.reading.set(reading));
                 (open.id.clone(), open.review.clone())
             }
             Err(_) => (crate::open::id(&review), Arc::new(review)),

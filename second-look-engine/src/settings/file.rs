@@ -10,7 +10,7 @@ use super::folders::{self, Folder};
 use super::{A_SIZE, size, switch};
 use crate::{Environment, Error, ErrorKind, Result};
 
-const KNOWN: [&str; 5] = ["cache-dir", "cache-size", "data-dir", "exclude", "mirror-viewed"];
+const KNOWN: &[&str] = &["cache-dir", "cache-size", "data-dir", "exclude", "mirror-viewed", "egress"];
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -22,6 +22,7 @@ pub(super) struct File {
     pub data_dir: Option<PathBuf>,
     pub exclude: Vec<String>,
     pub mirror_viewed: Option<bool>,
+    pub agent: super::AgentOptions,
 }
 
 /// The file that `SECOND_LOOK_CONFIG` names, or else the usual one. One that is not there sets nothing.
@@ -78,6 +79,15 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
                 let on = value.as_bool().or_else(|| switch(value.as_str()?));
                 file.mirror_viewed = Some(on.ok_or_else(|| wrong("true or false"))?);
             }
+            "egress" => {
+                let expected = "a table of `allow`, `redact` and `deny` patterns, as in `[egress]` and `deny = [\"*.sql\"]`";
+                file.agent.set_egress(value).ok_or_else(|| wrong(expected))?
+            }
+            key if super::agent::KEYS.contains(&key) => {
+                let text = value.as_str().map(str::to_owned).or(value.as_integer().map(|number| number.to_string()));
+                let resolve = |text: &str| self::folder(&text.into(), path, environment);
+                file.agent.set(key, &text.ok_or_else(|| wrong("a text in quotes, or a whole number"))?, resolve).map_err(wrong)?;
+            }
             _ => return Err(unknown(written, &key)),
         }
         if !seen.insert(key.clone()) {
@@ -105,18 +115,19 @@ fn folder(value: &Value, file: &Path, environment: &Environment) -> Option<PathB
     }
 }
 
-fn texts(value: &Value) -> Option<Vec<String>> {
+pub(super) fn texts(value: &Value) -> Option<Vec<String>> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     items.iter().map(|item| item.as_str().map(str::to_owned)).collect()
 }
 
 fn unknown(written: &str, key: &str) -> String {
-    if key.contains("token") || key.ends_with("key") {
+    if key.ends_with("token") || key.ends_with("key") {
         return format!(
             "unknown setting `{written}`. Tokens and keys are never read from this file: use the environment"
         );
     }
     let likeness = |known: &str| strsim::jaro_winkler(known, key);
-    let nearest = KNOWN.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
-    format!("unknown setting `{written}`. The nearest is `{nearest}`; the settings are {}", KNOWN.join(", "))
+    let known = [KNOWN, &super::agent::KEYS].concat();
+    let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default();
+    format!("unknown setting `{written}`. The nearest is `{nearest}`; the settings are {}", known.join(", "))
 }

@@ -1,5 +1,6 @@
 //! The reviewer's settings: overrides beat the environment, which beats `config.toml`.
 
+mod agent;
 mod file;
 mod folders;
 
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{Environment, Error, ErrorKind, Result};
+pub use agent::AgentOptions;
 use folders::Folder;
 
 const USUAL_CACHE_SIZE: u64 = 2 << 30;
@@ -25,6 +27,8 @@ pub struct Overrides {
     pub data_dir: Option<PathBuf>,
     /// Sets [`Settings::mirror_viewed`].
     pub mirror_viewed: Option<bool>,
+    /// Sets what it names of [`Settings::agent`].
+    pub agent: AgentOptions,
 }
 
 impl Overrides {
@@ -72,6 +76,8 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Whether a file is ticked as "Viewed" on GitHub once all its parts are marked. Off by default.
     pub mirror_viewed: bool,
+    /// The agent and its limits, for requests that do not name their own.
+    pub agent: AgentOptions,
 }
 
 impl Settings {
@@ -103,6 +109,7 @@ impl Settings {
             data_dir: folder(overrides.data_dir, "SECOND_LOOK_DATA_DIR", file.data_dir, Folder::Data),
             exclude: file.exclude,
             mirror_viewed,
+            agent: overrides.agent.over(&AgentOptions::of_environment(environment)?.over(&file.agent)),
         })
     }
 }

@@ -26,6 +26,23 @@ impl Keys {
         let files = review.files.iter().map(|file| (&file.path, file)).collect();
         Self { parts: of_parts(change, review, &files), findings: of_findings(change, review, &files) }
     }
+
+    /// The keys of a review that passes or requests have changed. `known` has the earlier parts' keys by id.
+    /// A joined part's key lists those of its pieces, so that marks and looks outlast any grouping.
+    pub fn after(change: &Change, review: &Review, known: &HashMap<String, String>) -> Self {
+        let own = |id: &String| known.get(id).unwrap_or(id).clone();
+        let key = |part: &Part| match known.contains_key(&part.id) || part.pieces.is_empty() {
+            true => own(&part.id),
+            false => part.pieces.iter().map(own).collect::<Vec<_>>().join("+"),
+        };
+        let files = review.files.iter().map(|file| (&file.path, file)).collect();
+        Self { parts: review.parts.iter().map(key).collect(), findings: of_findings(change, review, &files) }
+    }
+
+    /// The keys of the plain parts in a part's key.
+    pub fn pieces(key: &str) -> impl Iterator<Item = &str> {
+        key.split('+')
+    }
 }
 
 type Files<'a> = HashMap<&'a RepoPath, &'a FileChange>;

@@ -27,6 +27,8 @@ pub struct Which {
     pub of: Option<String>,
     /// The repository, or any folder in it. The default is the current folder.
     pub repo: Option<PathBuf>,
+    /// A [`Reviewed::id`](crate::Reviewed::id) from this engine, in place of the other two. The review need not be saved.
+    pub review: Option<String>,
 }
 
 impl Which {
@@ -37,7 +39,12 @@ impl Which {
 
     /// The last review of this target.
     pub fn of(target: impl Into<String>) -> Self {
-        Self { of: Some(target.into()), repo: None }
+        Self { of: Some(target.into()), ..Self::default() }
+    }
+
+    /// The open review with this id.
+    pub fn open(id: impl Into<String>) -> Self {
+        Self { review: Some(id.into()), ..Self::default() }
     }
 }
 
@@ -62,6 +69,9 @@ impl Store {
     }
 
     fn choose(&self, which: &Which, any_will_do: bool, context: &Context<'_>) -> Result<Saved> {
+        if let Some(id) = &which.review {
+            return Ok(context.open.get(id)?.held.latest().clone());
+        }
         let here = match local::open(which.repo.as_deref(), context) {
             Err(error) if which.repo.is_some() => return Err(error),
             opened => opened.ok().map(|repository| Place::of(&repository)),

@@ -1,5 +1,6 @@
 //! A subject's last review, and the way back to its lines.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use second_look_core::{Change, Target as Local};
@@ -23,6 +24,9 @@ pub(crate) struct Saved {
     /// With every finding, even those that are set aside. A list number is a place in this, from 1.
     pub review: Review,
     pub keys: Keys,
+    /// The patterns that the request excluded, which later requests keep from the model too.
+    #[serde(default)]
+    pub exclude: Vec<String>,
 }
 
 /// Where a saved review's lines are.
@@ -46,6 +50,17 @@ pub(crate) enum Origin {
 }
 
 impl Saved {
+    /// Each part's key, by its id.
+    pub fn part_keys(&self) -> HashMap<String, String> {
+        self.review.parts.iter().map(|part| part.id.clone()).zip(self.keys.parts.iter().cloned()).collect()
+    }
+
+    /// Whether both are reviews of the same state of the same change.
+    pub fn is_same_look(&self, other: &Self) -> bool {
+        let look = |saved: &Self| (saved.scope.clone(), saved.review.snapshot.clone(), saved.review.head.clone(), saved.exclude.clone());
+        look(self) == look(other)
+    }
+
     /// The change as it can be read now, with no network. Unless its origin is commits, it may have
     /// moved on; `excerpts` refuses a file that has.
     pub fn change(&self, context: &Context<'_>) -> Result<Change> {
@@ -92,6 +107,17 @@ impl Store {
             return Err(Error::new(ErrorKind::Io, message));
         }
         Ok(saved)
+    }
+
+    /// Edits a subject's last review, if it has one.
+    pub fn amend(&self, subject: &Subject, edit: impl FnOnce(&mut Saved)) -> Result<()> {
+        self.update(subject, FILE, |file: &mut Option<Saved>| {
+            if let Some(saved) = file {
+                edit(saved);
+                saved.review.timings = Default::default();
+            }
+            Ok(())
+        })
     }
 
     /// Makes this the last review, of its subject and of the repository that it was made from.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderValue};
 use reqwest::{Method, StatusCode, Url};
-use second_look_core::Cancel;
+use second_look_core::{Budget, Cancel};
 use serde::de::DeserializeOwned;
 
 use self::reply::Reply;
@@ -41,6 +41,7 @@ pub struct Client {
     pub(crate) cancel: Cancel,
     pub(crate) timeout: Duration,
     patience: Duration,
+    pub(crate) budget: Budget,
     notes: Option<Arc<Notes>>,
 }
 
@@ -61,7 +62,7 @@ impl Client {
                     root_cause(&error)
                 ))
             })?;
-        Ok(Self { http, server, token: None, cancel: Cancel::new(), timeout: TIMEOUT, patience: PATIENCE, notes: None })
+        Ok(Self { http, server, token: None, cancel: Cancel::new(), timeout: TIMEOUT, patience: PATIENCE, budget: Budget::default(), notes: None })
     }
 
     /// Sets the token, which must be meant for this client's server.
@@ -86,6 +87,12 @@ impl Client {
     /// Sets how long a request waits in all for rate limits to lift: a minute by default.
     pub fn patience(mut self, patience: Duration) -> Self {
         self.patience = patience;
+        self
+    }
+
+    /// Counts what is downloaded in `budget`. Its limits can refuse a job's log, and nothing else.
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
         self
     }
 

@@ -1,0 +1,103 @@
+//! The chosen agent, and the sessions in which it works on a review.
+
+mod background;
+mod egress;
+mod passes;
+mod probe;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use second_look_agents::AgentConfig;
+use second_look_core::{Agent, AgentError, AgentErrorKind, Budget, Session, SessionOptions, Usage};
+
+pub use self::egress::{Egress, EgressPrompt};
+pub use self::passes::PassesRequest;
+pub use self::probe::ProbeRequest;
+use crate::cache::Area;
+use crate::open::Open;
+use crate::{AgentOptions, Control, Engine, Error, ErrorKind, Result, Review, Reviewed};
+
+impl Engine {
+    /// Adds the embedder's own agent, which [`AgentOptions::name`] then chooses by `name`.
+    pub fn with_agent(mut self, name: &str, agent: Arc<dyn Agent>) -> Self {
+        self.own_agents.insert(name.to_lowercase(), agent);
+        self
+    }
+
+    /// A request's options over the settings'.
+    pub(crate) fn agent_options(&self, asked: &AgentOptions) -> Result<AgentOptions> {
+        let options = asked.over(&self.settings().agent);
+        options.check().map(|()| options)
+    }
+
+    /// The agent that these options, from [`Self::agent_options`], choose. It starts nothing.
+    pub(crate) fn agent_for(&self, options: &AgentOptions, control: &Control) -> Result<Arc<dyn Agent>> {
+        let name = options.chosen().ok_or_else(|| {
+            let names = second_look_agents::NAMES.join(", ");
+            Error::new(ErrorKind::Invalid, format!("no agent is chosen. Give --agent, or set `agent`, to one of {names}"))
+        })?;
+        if let Some(own) = self.own_agents.get(name) {
+            return Ok(own.clone());
+        }
+        let variables = self.context(control).environment.variables();
+        let mut config = AgentConfig::new(name);
+        (config.model, config.effort) = (options.model.clone(), options.effort.clone());
+        config.program = options.paths.get(name).cloned();
+        config.variables = variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        Ok(second_look_agents::agent(config)?)
+    }
+
+    /// How the gate and a session work on this review, but for the budget and the cache.
+    pub(crate) fn gate_options(&self, open: &Open, options: &AgentOptions, control: &Control) -> SessionOptions {
+        let asked = open.held.latest().exclude.clone();
+        let mut session = self.settings().exclude.iter().chain(&asked).fold(SessionOptions::new(), SessionOptions::exclude);
+        session = options.egress.iter().cloned().fold(session, SessionOptions::egress);
+        session = options.account.iter().fold(session, SessionOptions::account);
+        session = options.timeout.into_iter().map(Duration::from_secs).fold(session, SessionOptions::timeout);
+        session = options.concurrency.iter().fold(session, |session, &runs| session.concurrency(runs as usize));
+        session = options.prompt_tokens.iter().fold(session, |session, &tokens| session.prompt_tokens(tokens as usize));
+        session.fresh(options.fresh).cancel(control.cancel.clone())
+    }
+
+    /// A session of the chosen agent on an open review, with the answer cache. `asked` is a request's options.
+    pub(crate) fn session(&self, open: &Open, asked: &AgentOptions, budget: &Budget, control: &Control) -> Result<Session> {
+        let options = self.agent_options(asked)?;
+        let mut session = self.gate_options(open, &options, control).budget(budget.clone());
+        if let Ok(folder) = self.context(control).cache.area(Area::Answers) {
+            session = session.cache_dir(folder);
+        }
+        Ok(Session::new(&open.change, &open.review, self.agent_for(&options, control)?, session)?)
+    }
+
+    /// What is left of a review's budget, for a later fetch, log read, ask or draft.
+    pub(crate) fn spending(&self, open: &Open, asked: &AgentOptions) -> Result<Spending> {
+        let before = open.held.latest().review.usage;
+        Ok(Spending { budget: Budget::new(self.agent_options(asked)?.limits(), before), before })
+    }
+
+    /// As [`Self::amend`], and adds what was spent to the review. Call it after a failure too.
+    pub(crate) fn spent(&self, open: &Open, spending: &Spending, control: &Control, edit: impl FnOnce(&mut Review)) -> Reviewed {
+        self.amend(open, control, |review| {
+            edit(review);
+            review.usage.add_between(&spending.before, &spending.budget.used());
+        })
+    }
+}
+
+/// A review's budget during one later request.
+pub(crate) struct Spending {
+    pub budget: Budget,
+    before: Usage,
+}
+
+impl From<AgentError> for Error {
+    fn from(error: AgentError) -> Self {
+        let kind = match error.kind {
+            AgentErrorKind::Unusable => ErrorKind::Invalid,
+            AgentErrorKind::Cancelled => ErrorKind::Cancelled,
+            _ => ErrorKind::Network,
+        };
+        Self::new(kind, error.message)
+    }
+}

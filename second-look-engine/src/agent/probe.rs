@@ -1,0 +1,35 @@
+//! Finds out what an agent supports, and what its model can read.
+
+use second_look_core::{Budget, Probe, Probed};
+use serde::{Deserialize, Serialize};
+
+use crate::{AgentOptions, Control, Engine, Result, ReviewRequest, Source};
+
+/// Asks the model to try to read some targets.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProbeRequest {
+    /// The change whose head it may read.
+    pub source: Source,
+    /// The agent, over the settings.
+    pub agent: AgentOptions,
+    /// Paths and URLs. The default is a file of the change, a key file outside it, and a URL.
+    pub targets: Vec<String>,
+}
+
+impl Engine {
+    /// What the chosen agent is and supports. It calls no model.
+    pub fn agent(&self, options: &AgentOptions, control: &Control) -> Result<Probe> {
+        Ok(self.agent_for(&self.agent_options(options)?, control)?.probe(&control.cancel)?)
+    }
+
+    /// Runs one prompt for each target, never from the cache. It saves nothing.
+    pub fn probe(&self, request: &ProbeRequest, control: &Control) -> Result<Probed> {
+        let agent = AgentOptions { fresh: true, ..request.agent.clone() };
+        self.agent_for(&self.agent_options(&agent)?, control)?;
+        let review = ReviewRequest { no_save: true, ..ReviewRequest::new(request.source.clone()) };
+        let open = self.open.get(&self.review(&review, control)?.id)?;
+        Ok(self.session(&open, &agent, &Budget::default(), control)?.probe(&open.review, &request.targets)?)
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds the review that a request works on, and keeps what the request adds to it.
+
+use std::sync::Arc;
+
+use super::{Memory, looks};
+use crate::open::Open;
+use crate::store::{Keys, Saved};
+use crate::{Control, Engine, Error, ErrorKind, Result, Review, Reviewed, Which};
+
+impl Engine {
+    /// The review that `which` names, with its lines at hand. A saved one that is stale is refused.
+    pub(crate) fn working(&self, which: &Which, control: &Control) -> Result<Arc<Open>> {
+        if let Some(id) = &which.review {
+            return self.open.get(id);
+        }
+        let context = self.context(control);
+        let shown = self.reopen(context.store.find(which, &context)?, None, control)?;
+        match shown.stale {
+            Some(why) => Err(Error::new(ErrorKind::Stale, why)),
+            None => self.open.get(&shown.reviewed.id),
+        }
+    }
+
+    /// Edits a review as it stands now, in the data folder too if it is still the one saved there, and opens
+    /// the result. `edit` sees the findings that are set aside too.
+    pub(crate) fn amend(&self, open: &Open, control: &Control, edit: impl FnOnce(&mut Review)) -> Reviewed {
+        let (store, held) = (self.context(control).store, &open.held);
+        let mut latest = held.latest();
+        let subject = latest.subject.clone();
+        let mut edit = Some(edit);
+        let mut apply = |saved: &mut Saved| {
+            let Some(edit) = edit.take() else { return };
+            let mut known = saved.part_keys();
+            known.extend(held.plain.iter().flat_map(Saved::part_keys));
+            edit(&mut saved.review);
+            saved.keys = Keys::after(&open.change, &saved.review, &known);
+        };
+        let mut memory = Memory::default();
+        if held.is_saved {
+            let written = store.amend(&subject, |stored| {
+                if stored.is_same_look(&latest) {
+                    stored.review.timings = latest.review.timings;
+                    apply(stored);
+                    *latest = stored.clone();
+                }
+            });
+            memory.or_say("this result is not saved", written);
+        }
+        apply(&mut latest);
+        let before = memory.or_say("what is new is not known", looks::before(store, &latest));
+        memory.since = before.map(|before| before.compared_with(&latest));
+        let review = memory.recall(latest.clone(), store);
+        let open = self.open.add(open.change.clone(), review, held.clone());
+        Reviewed { id: open.id.clone(), root: held.root.clone(), review: open.review.clone(), memory }
+    }
+}
