@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
-use second_look_engine::{Error, ErrorKind, Overrides, Result, ReviewRequest, Severity, Source, Target};
+use second_look_engine::{Error, ErrorKind, Overrides, PassesRequest, Result, ReviewRequest, Severity, Source, Target};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,6 +52,8 @@ pub enum Command {
     Comment(crate::comment::Arguments),
     /// Show what would go to GitHub, ask, and send it as one review
     Send(crate::send::Arguments),
+    /// Show what an agent supports, and what its model can and cannot read
+    Probe(crate::agent::Probe),
     /// Print the completion script for a shell
     Completions {
         /// The shell that will load it
@@ -81,10 +83,25 @@ pub struct Review {
 
     #[command(flatten)]
     pub context: crate::context::ContextArguments,
+
+    #[command(flatten)]
+    pub agent: crate::agent::AgentArguments,
+
+    /// Run just these passes, or all [default: the specialists for a staged or working-tree change, else the reading passes]
+    #[arg(long, value_name = "PASS,…", value_delimiter = ',', help_heading = "Agent")]
+    pub only: Vec<String>,
+
+    /// Exit with 1 if a pass fell back, so that a gate cannot pass by failing
+    #[arg(long, help_heading = "Agent")]
+    pub require_complete: bool,
+
+    /// Print what would be sent to the model, and send nothing
+    #[arg(long, help_heading = "Agent")]
+    pub show_egress: bool,
 }
 
 /// How a review is printed.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Output {
     /// How to print the review
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -196,6 +213,10 @@ impl Arguments {
             let message = "SARIF holds findings only, so it cannot show --diff. Drop one of the two\n";
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
         }
+        if let Command::Review(review) = &self.command {
+            let wrong = |error: Error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{error}\n"));
+            review.passes("").check().map_err(wrong)?;
+        }
         Ok(self)
     }
 
@@ -205,9 +226,15 @@ impl Arguments {
 }
 
 impl Review {
+    pub fn passes(&self, review: &str) -> PassesRequest {
+        let mut request = PassesRequest::new(review, self.agent.options());
+        request.only.clone_from(&self.only);
+        request
+    }
+
     pub fn request(&self) -> Result<ReviewRequest> {
         let mut request = self.exclude.iter().fold(ReviewRequest::new(self.source.source()?), ReviewRequest::exclude);
-        (request.new, request.no_save) = (self.output.new, self.no_save);
+        (request.new, request.no_save) = (self.output.new, self.no_save || self.show_egress);
         Ok(request)
     }
 }

@@ -1,5 +1,6 @@
 //! The `second-look` command: arguments and rendering over the engine.
 
+mod agent;
 mod arguments;
 mod comment;
 mod context;
@@ -58,6 +59,7 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
         }
         Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
         Command::Send(send) => send::run(send, &engine()?, terminal)?,
+        Command::Probe(probe) => return agent::probe(probe, &engine()?, terminal),
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
     Ok(Exit::Done)

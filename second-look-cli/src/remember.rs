@@ -69,8 +69,13 @@ pub fn show(arguments: &Show, engine: &Engine, terminal: &Terminal<'_>) -> Resul
     let mut request = ShowRequest::new(arguments.which.which());
     request.part = arguments.part.clone();
     let shown = terminal.with_progress(|control| engine.show(&request, control))?;
-    let showing =
-        Showing { reviewed: &shown.reviewed, part: shown.part.as_deref(), stale: shown.stale.as_deref(), logs: &[] };
+    let showing = Showing {
+        reviewed: &shown.reviewed,
+        part: shown.part.as_deref(),
+        stale: shown.stale.as_deref(),
+        logs: &[],
+        shown: None,
+    };
     review::print(&showing, &arguments.output, engine, terminal).map_err(|error| match (error.kind, &shown.stale) {
         (ErrorKind::Stale, Some(stale)) => Error::new(ErrorKind::Stale, stale),
         _ => error,

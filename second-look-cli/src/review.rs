@@ -8,24 +8,61 @@ use crate::render::{self, Report, words};
 use crate::terminal::Terminal;
 
 pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
-    let mut request = arguments.request()?;
-    request.context = arguments.context.options().filter(|_| arguments.output.format != Format::Sarif);
-    let reviewed = terminal.with_progress(|control| engine.review(&request, control))?;
-    print(
-        &Showing { reviewed: &reviewed, part: None, stale: None, logs: &arguments.context.logs },
-        &arguments.output,
-        engine,
-        terminal,
-    )?;
+    let has_agent = arguments.agent.is_chosen(engine);
+    if !has_agent && !arguments.show_egress && (arguments.agent.needs_one() || !arguments.only.is_empty()) {
+        terminal.error("--model, --effort and --only need an agent. Choose one with --agent");
+        return Ok(Exit::BadUsage);
+    }
+    let (mut request, output) = (arguments.request()?, &arguments.output);
+    request.context = arguments.context.options().filter(|_| output.format != Format::Sarif || has_agent);
+    let plain = terminal.with_progress(|control| engine.review(&request, control))?;
+    let showing = Showing { reviewed: &plain, part: None, stale: None, logs: &arguments.context.logs, shown: None };
+    if arguments.show_egress {
+        let egress = terminal.with_progress(|control| engine.egress(&arguments.passes(&plain.id), control))?;
+        let text =
+            if output.format == Format::Json { render::json_text(&egress)? } else { render::agent::egress(&egress) };
+        return terminal.print(text.as_bytes()).map(|()| Exit::Done);
+    }
+    if !has_agent {
+        print(&showing, output, engine, terminal)?;
+        return Ok(judge(arguments, &plain, terminal));
+    }
 
-    let Some(least) = arguments.fail_on.map(|level| level.severity()) else { return Ok(Exit::Done) };
+    // A person reads the plain review while the agent works. A program gets one document.
+    let is_live = output.format == Format::Human;
+    if is_live {
+        print(&showing, &Output { diff: false, no_pager: true, ..output.clone() }, engine, terminal)?;
+    }
+    let reviewed = match terminal.with_agent(|control| engine.passes(&arguments.passes(&plain.id), control)) {
+        Ok(reviewed) => reviewed,
+        Err(error) if is_live => return Err(error),
+        Err(error) => return print(&showing, output, engine, terminal).and(Err(error)),
+    };
+    print(&Showing { reviewed: &reviewed, shown: is_live.then_some(&plain), ..showing }, output, engine, terminal)?;
+    for pass in reviewed.review.passes.iter().filter(|pass| !is_live && !pass.outcome.is_complete()) {
+        terminal.note(&format!("{} fell back: {}", pass.name, pass.reason.as_deref().unwrap_or_default()));
+    }
+    let exit = judge(arguments, &reviewed, terminal);
+    terminal.used(&reviewed.review.usage);
+    Ok(exit)
+}
+
+/// Applies `--require-complete` and `--fail-on`.
+fn judge(arguments: &Review, reviewed: &Reviewed, terminal: &Terminal<'_>) -> Exit {
+    let unfinished = reviewed.review.passes.iter().filter(|pass| !pass.outcome.is_complete());
+    let unfinished: Vec<&str> = unfinished.map(|pass| pass.name.as_str()).collect();
+    if arguments.require_complete && !unfinished.is_empty() {
+        terminal.error(&format!("--require-complete is not met, since {} fell back", unfinished.join(", ")));
+        return Exit::Failed;
+    }
+    let Some(least) = arguments.fail_on.map(|level| level.severity()) else { return Exit::Done };
     let failing = reviewed.review.findings.iter().filter(|finding| finding.severity <= least).count();
     if failing == 0 {
-        return Ok(Exit::Done);
+        return Exit::Done;
     }
     let level = words::severity(least).replace(' ', "-");
     terminal.error(&format!("{} met --fail-on {level}", words::count(failing, "finding")));
-    Ok(Exit::FailOn)
+    Exit::FailOn
 }
 
 /// A fresh or a saved review, to print.
@@ -37,13 +74,16 @@ pub struct Showing<'a> {
     pub stale: Option<&'a str>,
     /// The jobs whose logs were asked for.
     pub logs: &'a [String],
+    /// The plain review, if that is printed already with its context, so that only what is new follows.
+    pub shown: Option<&'a Reviewed>,
 }
 
 pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
-    let Showing { reviewed, part, stale, logs } = *showing;
+    let Showing { reviewed, part, stale, logs, shown } = *showing;
     let (diff, all) = (output.diff || part.is_some(), output.all);
     let mut report = Report::new(&reviewed.review, None, all).remembering(&reviewed.memory);
     (report.only_new, report.only_part, report.stale) = (output.new, part, stale);
+    report.shown = shown.map(|shown| &*shown.review);
     let lines = |control: &Control| {
         let listed = report.parts().into_iter().map(|(_, part)| part);
         let unfolded = listed.filter(|listed| all || part.is_some() || !render::is_confirmed(listed));
@@ -71,7 +111,8 @@ pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: 
     reviewed.memory.problems.iter().map(String::as_str).chain(stale).for_each(|problem| terminal.note(problem));
     // The parts are printed before this waits for GitHub.
     let later = || {
-        let outline = || context().map(|context| render::context(&report, &context, logs));
+        let outline =
+            || shown.is_none().then(context).flatten().map(|context| render::context(&report, &context, logs));
         let text = match output.format {
             Format::Human => outline().map(|outline| outline.human(terminal.page())),
             Format::Markdown => outline().map(|outline| outline.markdown()),

@@ -149,7 +149,12 @@ pub(crate) fn path_on(file: &FileChange, side: Side) -> &RepoPath {
 }
 
 /// One side's text as it was reviewed, with nothing hidden.
-pub(crate) fn read(change: &Change, entries: &HashMap<(Side, RepoPath), Entry>, file: &FileChange, side: Side) -> Result<Text> {
+pub(crate) fn read(
+    change: &Change,
+    entries: &HashMap<(Side, RepoPath), Entry>,
+    file: &FileChange,
+    side: Side,
+) -> Result<Text> {
     let (path, id) = (path_on(file, side), if side == Side::Base { &file.base_id } else { &file.head_id });
     let Some(id) = id else { return Ok(Text::default()) };
     let entry = entries.get(&(side, path.clone())).filter(|entry| entry.id.to_string() == *id);

@@ -107,7 +107,15 @@ impl Engine {
     }
 
     pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {
-        Context { environment: &self.environment, cache: &self.cache, store: &self.store, open: &self.open, control, budget: Budget::default(), wanted: None }
+        Context {
+            environment: &self.environment,
+            cache: &self.cache,
+            store: &self.store,
+            open: &self.open,
+            control,
+            budget: Budget::default(),
+            wanted: None,
+        }
     }
 }
 

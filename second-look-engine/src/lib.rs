@@ -48,13 +48,13 @@ pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
 };
 pub use second_look_core::{
+    Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
+    Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
+};
+pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
-};
-pub use second_look_core::{
-    Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
-    Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
 };
 pub use second_look_core::{Citation, Fix, Span, Within};
 pub use second_look_github::{

@@ -37,7 +37,14 @@ pub(crate) struct Held {
 
 impl Held {
     pub fn new(saved: Saved, root: Option<PathBuf>) -> Self {
-        Self { latest: Mutex::new(saved), plain: None, is_saved: true, root, reading: OnceLock::new(), downloads: Budget::default() }
+        Self {
+            latest: Mutex::new(saved),
+            plain: None,
+            is_saved: true,
+            root,
+            reading: OnceLock::new(),
+            downloads: Budget::default(),
+        }
     }
 
     pub fn fresh(saved: Saved, root: Option<PathBuf>, is_saved: bool, downloads: Budget) -> Self {

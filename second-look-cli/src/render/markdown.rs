@@ -5,6 +5,8 @@ use second_look_engine::{Finding, Part, Passage, Side};
 
 use super::escape::{code, fence, prose};
 use super::fold::{self, Numbered};
+use super::outline::Outline;
+use super::passes;
 use super::report::{Place, Report, lines_on, subject};
 use super::words::{self, count, number};
 
@@ -17,8 +19,11 @@ const GAPS: usize = 10;
 
 pub fn markdown(report: &Report<'_>) -> String {
     let mut blocks = opening(report);
+    let block = |outline: Outline| Some(outline.markdown().trim_end().to_owned()).filter(|text| !text.is_empty());
+    blocks.extend(block(passes::opening(report)));
     findings(report, &mut blocks);
     parts(report, &mut blocks);
+    blocks.extend(block(passes::closing(report)));
     gaps(report, &mut blocks);
     if report.excerpts.is_some() {
         diff(report, &mut blocks);

@@ -1,5 +1,6 @@
 //! A review as text. Whatever came from the change is shown, never obeyed, in every format.
 
+pub mod agent;
 mod context;
 pub mod escape;
 mod fold;
@@ -10,6 +11,7 @@ mod markdown;
 pub mod memory;
 mod outline;
 mod page;
+mod passes;
 mod report;
 mod sarif;
 pub mod sending;

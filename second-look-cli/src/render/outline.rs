@@ -47,6 +47,11 @@ impl Outline {
     }
 
     pub fn human(&self, mut page: Page) -> String {
+        self.write(&mut page);
+        page.finish()
+    }
+
+    pub fn write(&self, page: &mut Page) {
         for block in &self.0 {
             match block {
                 Block::Heading(name, detail) => {
@@ -63,7 +68,6 @@ impl Outline {
                 Block::Code(lines) => lines.iter().for_each(|line| page.row(&[(FAINT, "      | "), (PLAIN, line)])),
             }
         }
-        page.finish()
     }
 
     pub fn markdown(&self) -> String {

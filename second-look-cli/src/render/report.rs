@@ -31,6 +31,8 @@ pub struct Report<'a> {
     pub only_part: Option<&'a str>,
     /// Why a saved review is out of date.
     pub stale: Option<&'a str>,
+    /// The plain review, if that is printed already.
+    pub shown: Option<&'a Review>,
     pub(super) marked: HashSet<&'a str>,
     /// `None` if there is no earlier look.
     pub(super) new: Option<HashSet<&'a str>>,
@@ -94,6 +96,7 @@ impl<'a> Report<'a> {
             only_new: false,
             only_part,
             stale,
+            shown: None,
             marked,
             new,
             numbers,

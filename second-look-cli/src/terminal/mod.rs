@@ -1,6 +1,7 @@
 //! The only code that writes to stdout and stderr, or asks what they are.
 
 mod asking;
+mod interrupt;
 mod pager;
 mod progress;
 
@@ -80,6 +81,16 @@ impl<'a> Terminal<'a> {
     /// Runs a request, with its notes on stderr, and its progress too if that is a terminal.
     pub fn with_progress<T>(&self, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
         self.during(self.is_screen(&io::stderr()), work)
+    }
+
+    /// As [`Self::with_progress`], for a request that may start an agent or write a file: a signal cancels it.
+    pub fn with_agent<T>(&self, work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+        interrupt::during(|cancel| self.with_progress(|control| work(&control.clone().cancel(cancel))))
+    }
+
+    /// Says what a review has used. It is the last line on stderr.
+    pub fn used(&self, usage: &second_look_engine::Usage) {
+        self.say("used:", style::NOTE, &crate::render::agent::usage(usage));
     }
 
     /// Runs a request with no progress bar, since a pager may hold the screen.

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use second_look_engine::{Control, Event, Progress, Stage};
+use second_look_engine::{Control, Event, PassOutcome, Progress, Stage};
 
 const QUIET_START: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
@@ -17,6 +17,13 @@ pub fn during<T>(with_bar: bool, note: impl Fn(&str) + Send + Sync + 'static, wo
         (Event::Progress(progress), Some(bar)) => advance(bar, progress),
         (Event::Note { message }, Some(bar)) => bar.suspend(|| note(&message)),
         (Event::Note { message }, None) => note(&message),
+        (Event::Reviewed { reviewed }, Some(bar)) => {
+            let passes = reviewed.review.passes.iter().filter(|pass| pass.outcome == PassOutcome::Running);
+            bar.set_message(format!(
+                "Waiting for {}",
+                passes.map(|pass| pass.name.as_str()).collect::<Vec<_>>().join(", ")
+            ));
+        }
         _ => {}
     });
     let Some(bar) = bar else { return work(&control) };

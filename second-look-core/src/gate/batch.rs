@@ -71,7 +71,9 @@ impl Gate {
         let files: HashMap<&RepoPath, &FileChange> = review.files.iter().map(|file| (&file.path, file)).collect();
         let mut packer = Packer { room: self.sizes.diff, batches: Vec::new() };
         for (file, mut passages) in order.into_iter().filter_map(|path| files.get(path).zip(by_file.remove(path))) {
-            passages.sort_by_key(|(_, passage)| passage.and_then(|passage| passage.lines.iter().find_map(|line| line.head.or(line.base))));
+            passages.sort_by_key(|(_, passage)| {
+                passage.and_then(|passage| passage.lines.iter().find_map(|line| line.head.or(line.base)))
+            });
             let longest = LINE_BYTES.min(self.sizes.diff / 2);
             let hunks: Vec<Hunk> = passages.into_iter().map(|(part, passage)| hunk(part, passage, longest)).collect();
             packer.file(file, &hunks);

@@ -105,7 +105,11 @@ pub(super) fn inside(path: &str) -> Result<RepoPath, String> {
         return Err("it is a URL, and only the given files can be read".to_owned());
     }
     let has_drive = matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-    if path.starts_with(['/', '\\']) || path.starts_with("~/") || has_drive || path.split(['/', '\\']).any(|name| name == "..") {
+    if path.starts_with(['/', '\\'])
+        || path.starts_with("~/")
+        || has_drive
+        || path.split(['/', '\\']).any(|name| name == "..")
+    {
         return Err("it is outside the given files; give a path from their root".to_owned());
     }
     let names: Vec<&str> = path.split('/').filter(|name| !matches!(*name, "" | ".")).collect();

@@ -60,11 +60,27 @@ const DENIED_NAMES: &[&str] = &[
     "kubeconfig",
 ];
 /// These names are denied with the ending of a data file.
-const DENIED_STEMS: &[&str] = &["credentials", ".credentials", "secrets", ".secrets", "application_default_credentials"];
+const DENIED_STEMS: &[&str] =
+    &["credentials", ".credentials", "secrets", ".secrets", "application_default_credentials"];
 const DATA_ENDINGS: &[&str] = &["json", "yml", "yaml", "toml", "xml", "ini", "csv", "txt", "tfrc"];
 const DENIED_ENDINGS: &[&str] = &[
-    "env", "pem", "key", "ppk", "p8", "pk8", "p12", "pfx", "jks", "jceks", "bks", "keystore", "keychain", "kdbx",
-    "keytab", "kubeconfig", "tfstate",
+    "env",
+    "pem",
+    "key",
+    "ppk",
+    "p8",
+    "pk8",
+    "p12",
+    "pfx",
+    "jks",
+    "jceks",
+    "bks",
+    "keystore",
+    "keychain",
+    "kdbx",
+    "keytab",
+    "kubeconfig",
+    "tfstate",
 ];
 /// An ending that only says that a file is a copy of another.
 const COPIES: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", "~"];

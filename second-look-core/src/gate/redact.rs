@@ -28,8 +28,12 @@ impl Redactor {
         };
         let values: BTreeSet<String> = entries.par_iter().flat_map_iter(of_file).collect();
         cancel.check()?;
-        let known = (!values.is_empty()).then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values));
-        known.transpose().map(Self).map_err(|_| Error::TooLarge("the change holds too many secrets to hide. Review less at once".into()))
+        let known =
+            (!values.is_empty()).then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(values));
+        known
+            .transpose()
+            .map(Self)
+            .map_err(|_| Error::TooLarge("the change holds too many secrets to hide. Review less at once".into()))
     }
 
     /// A whole file.
@@ -97,9 +101,15 @@ fn without_values(text: &str) -> String {
             let is_name = token.len() <= 80 && token.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c));
             let is_key = match is_quoted {
                 true => after.starts_with(':'),
-                false => is_first && is_name && after.starts_with([':', '=']) && !after.trim_matches(['=', '\r', '\n']).is_empty(),
+                false => {
+                    is_first
+                        && is_name
+                        && after.starts_with([':', '='])
+                        && !after.trim_matches(['=', '\r', '\n']).is_empty()
+                }
             };
-            let is_harmless = matches!(token, "true" | "false" | "null") || token.len() <= 5 && token.parse::<f32>().is_ok();
+            let is_harmless =
+                matches!(token, "true" | "false" | "null") || token.len() <= 5 && token.parse::<f32>().is_ok();
             let length = if is_key || is_harmless || is_quoted { token.len() } else { rest.trim_end().len() };
             match (is_key || is_harmless, is_quoted) {
                 (true, _) => hidden.push_str(token),

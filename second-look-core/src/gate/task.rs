@@ -121,7 +121,13 @@ impl Task<'_> {
     }
 
     /// Adds numbered lines of a text from [`Files`]. `rows` count from 0, and are in order.
-    pub fn lines(&mut self, share: Share, path: &RepoPath, text: &Text, rows: impl IntoIterator<Item = u32>) -> &mut Self {
+    pub fn lines(
+        &mut self,
+        share: Share,
+        path: &RepoPath,
+        text: &Text,
+        rows: impl IntoIterator<Item = u32>,
+    ) -> &mut Self {
         let mut shown = format!("=== {}\n", one_line(&untrusted::without_invisible(&path.to_string()), LINE_BYTES).0);
         let mut next = 0;
         for row in rows.into_iter().filter(|&row| row < text.line_count()) {
@@ -136,7 +142,8 @@ impl Task<'_> {
     pub fn findings<'f>(&mut self, findings: impl IntoIterator<Item = &'f Finding>) -> &mut Self {
         let mut listed = String::new();
         for finding in findings.into_iter().filter(|finding| finding.pass.is_none()) {
-            let is_shown = |path: &&RepoPath| self.gate.withholds(path).is_none() && !self.gate.sides[1].hides_values(path);
+            let is_shown =
+                |path: &&RepoPath| self.gate.withholds(path).is_none() && !self.gate.sides[1].hides_values(path);
             if let Some(path) = finding.path.as_ref().filter(is_shown) {
                 let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
                 let _ = writeln!(listed, "{path}{line} {}: {}", finding.rule, finding.message);
@@ -154,7 +161,8 @@ impl Task<'_> {
     /// The tokens that a block of this share can still have.
     pub fn room(&self, share: Share) -> usize {
         let sizes = &self.gate.sizes;
-        let own = [sizes.whole, sizes.findings, sizes.related][share as usize].saturating_sub(self.spent[share as usize]);
+        let own =
+            [sizes.whole, sizes.findings, sizes.related][share as usize].saturating_sub(self.spent[share as usize]);
         own.min(sizes.whole.saturating_sub(tokens(&self.text)))
     }
 

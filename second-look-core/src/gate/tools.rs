@@ -52,7 +52,8 @@ pub struct ToolResult {
 static DEFINITIONS: LazyLock<[ToolDefinition; 3]> = LazyLock::new(|| {
     let tool = |name, description, properties: Value| {
         let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
-        let parameters = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
+        let parameters =
+            json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
         ToolDefinition { name, description, parameters }
     };
     let folder = json!({"type": "string", "description": "A folder's path from the root, or \"\" for the root"});
@@ -113,7 +114,10 @@ impl Tools {
         match result {
             Ok(found) => {
                 let found = files.redactor.again(&untrusted::without_invisible(&found));
-                ToolResult { text: untrusted::block("tool result", &found[..found.floor_char_boundary(RESULT_BYTES * 3 / 2)]), is_error: false }
+                ToolResult {
+                    text: untrusted::block("tool result", &found[..found.floor_char_boundary(RESULT_BYTES * 3 / 2)]),
+                    is_error: false,
+                }
             }
             Err(why) => refusal(&why),
         }
@@ -125,7 +129,10 @@ impl Tools {
 
     /// Differs between tools that could answer a call differently.
     pub(crate) fn fingerprint(&self) -> String {
-        self.files.as_ref().map(|files| format!("{} {}", files.snapshot.root().id, files.policy.fingerprint)).unwrap_or_default()
+        self.files
+            .as_ref()
+            .map(|files| format!("{} {}", files.snapshot.root().id, files.policy.fingerprint))
+            .unwrap_or_default()
     }
 
     fn record(&self) -> MutexGuard<'_, Vec<ToolCall>> {

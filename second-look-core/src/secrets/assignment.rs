@@ -118,8 +118,9 @@ pub(super) fn scan(source: &Source<'_>, found: &mut Vec<Secret>) {
         // A sentence or the name itself is a label, as in `"password": "Password"`.
         let is_label = name.to_ascii_lowercase().contains(&written.to_ascii_lowercase())
             || written.contains(' ') && written.starts_with(char::is_uppercase);
-        let may_be_one =
-            is_plain && !is_label && (kind == Kind::Password || source.is_env_file() || (is_mixed || source.is_strict) && written.len() >= 8);
+        let may_be_one = is_plain
+            && !is_label
+            && (kind == Kind::Password || source.is_env_file() || (is_mixed || source.is_strict) && written.len() >= 8);
         if is_likely || is_random || may_be_one {
             let is_grave = source.is_env_file() || is_plain && is_random && written.len() >= 20;
             let severity = is_likely.then_some(if is_grave { Severity::MustFix } else { RULE.severity });

@@ -21,9 +21,12 @@ fn tighten(schema: &mut Value) {
     }
     if let Some(Value::Array(choices)) = object.shift_remove("oneOf") {
         // An enum whose variants have docs arrives as one schema for each.
-        let names = |choice: &Value| choice.get("const").map(|name| vec![name.clone()]).or(choice["enum"].as_array().cloned());
+        let names =
+            |choice: &Value| choice.get("const").map(|name| vec![name.clone()]).or(choice["enum"].as_array().cloned());
         match choices.iter().map(names).collect::<Option<Vec<_>>>() {
-            Some(names) => object.extend([("type".to_owned(), json!("string")), ("enum".to_owned(), json!(names.concat()))]),
+            Some(names) => {
+                object.extend([("type".to_owned(), json!("string")), ("enum".to_owned(), json!(names.concat()))])
+            }
             None => _ = object.insert("anyOf".to_owned(), choices.into()),
         }
     }
@@ -76,13 +79,16 @@ pub(super) fn departures(value: &Value, schema: &Value, at: &str) -> Problems {
         return vec![format!("{at} must be one of {}", schema["enum"])];
     }
     match (value, schema["properties"].as_object()) {
-        (Value::Array(items), _) => {
-            items.iter().enumerate().flat_map(|(index, item)| departures(item, &schema["items"], &format!("{at}[{index}]"))).collect()
-        }
+        (Value::Array(items), _) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(index, item)| departures(item, &schema["items"], &format!("{at}[{index}]")))
+            .collect(),
         (Value::Object(fields), Some(properties)) => {
             let has_others = fields.keys().any(|key| !properties.contains_key(key));
             let others = has_others.then(|| format!("{at} has a property that the schema lacks"));
-            let each = properties.iter().flat_map(|(key, schema)| departures(&value[key], schema, &format!("{at}.{key}")));
+            let each =
+                properties.iter().flat_map(|(key, schema)| departures(&value[key], schema, &format!("{at}.{key}")));
             each.chain(others).collect()
         }
         _ => Vec::new(),

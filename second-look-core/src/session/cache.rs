@@ -26,7 +26,11 @@ pub(super) struct Entry(PathBuf);
 impl Entry {
     pub fn new(folder: &Path, probe: &Probe, prompt: &Prompt, tools: &Tools) -> Self {
         let mut key = Digest::new("answer");
-        key.add(&probe.agent).add(prompt.system()).add(prompt.task()).add(prompt.schema().to_string()).add(tools.fingerprint());
+        key.add(&probe.agent)
+            .add(prompt.system())
+            .add(prompt.task())
+            .add(prompt.schema().to_string())
+            .add(tools.fingerprint());
         for detail in [&probe.version, &probe.model, &probe.effort, &probe.address] {
             key.add(detail.as_deref().unwrap_or_default());
         }

@@ -20,7 +20,10 @@ pub(super) struct Slot<'a>(&'a Slots);
 
 impl Slots {
     pub fn new(count: usize) -> Self {
-        Self { state: Mutex::new(State { free: count, waiting: BTreeSet::new(), arrivals: 0 }), changed: Condvar::new() }
+        Self {
+            state: Mutex::new(State { free: count, waiting: BTreeSet::new(), arrivals: 0 }),
+            changed: Condvar::new(),
+        }
     }
 
     /// Waits for a slot. The lowest `priority` goes first, so that a pass that others wait for is not held up.

@@ -67,7 +67,15 @@ pub(crate) struct Work<'a> {
 impl PassReport {
     pub(crate) fn running(name: &str) -> Self {
         let (notes, stamps, tool_calls) = Default::default();
-        Self { name: name.to_owned(), outcome: PassOutcome::Running, reason: None, notes, stamps, tool_calls, unfinished: None }
+        Self {
+            name: name.to_owned(),
+            outcome: PassOutcome::Running,
+            reason: None,
+            notes,
+            stamps,
+            tool_calls,
+            unfinished: None,
+        }
     }
 }
 
@@ -130,7 +138,9 @@ impl Work<'_> {
         let schema = answer::schema::<A>();
         let checked = |value: &Value| match answer::departures(value, &schema, "answer") {
             problems if !problems.is_empty() => Err(problems),
-            _ => check(A::deserialize(value).map_err(|error| vec![format!("the answer does not fit its schema: {error}")])?),
+            _ => check(
+                A::deserialize(value).map_err(|error| vec![format!("the answer does not fit its schema: {error}")])?,
+            ),
         };
         let Question { name, version, instructions } = *question;
         let system = format!("Second Look pass: {name}@{version}\n\n{GROUND_RULES}\n{}", instructions.trim_end());
@@ -153,9 +163,12 @@ impl Work<'_> {
         let mut failed: Option<String> = None;
         let result = loop {
             if let Err(Stop(why)) = self.may_start() {
-                break Err(failed.map_or(why.clone(), |failed| format!("the answer failed its check ({failed}), and {why}")));
+                break Err(failed
+                    .as_ref()
+                    .map_or(why.clone(), |failed| format!("the answer failed its check ({failed}), and {why}")));
             }
-            let run = Run { prompt, tools: task.tools.anew(), timeout: options.timeout, cancel: options.cancel.clone() };
+            let run =
+                Run { prompt, tools: task.tools.anew(), timeout: options.timeout, cancel: options.cancel.clone() };
             let (reply, error) = match session.agent.run(&run) {
                 Ok(reply) => (reply, None),
                 Err(error) => (*error.so_far, Some((error.kind, self.gate.cleaned(&error.message)))),
@@ -182,7 +195,9 @@ impl Work<'_> {
                 break Err(format!("the answer failed its check twice: {}", told(&problems)));
             }
             let named = problems.iter().take(NAMED_PROBLEMS);
-            let named: String = named.map(|problem| format!("- {}\n", &problem[..problem.floor_char_boundary(PROBLEM_BYTES)])).collect();
+            let named: String = named
+                .map(|problem| format!("- {}\n", &problem[..problem.floor_char_boundary(PROBLEM_BYTES)]))
+                .collect();
             prompt = task.clone().say(RETRY).problems(&named).finish(name, system.clone(), schema.clone());
         };
 
@@ -220,13 +235,16 @@ impl Work<'_> {
     }
 
     fn add(&self, stamp: &mut Stamp, reply: &Reply) {
-        let said = |text: &Option<String>| text.as_deref().map(|text| self.gate.cleaned(&text[..text.floor_char_boundary(100)]));
+        let said = |text: &Option<String>| {
+            text.as_deref().map(|text| self.gate.cleaned(&text[..text.floor_char_boundary(100)]))
+        };
         stamp.runs += 1;
         stamp.model = said(&reply.model).or(stamp.model.take());
         stamp.login = said(&reply.login).or(stamp.login.take());
         stamp.input_tokens = stamp.input_tokens.saturating_add(reply.input_tokens);
         stamp.output_tokens = stamp.output_tokens.saturating_add(reply.output_tokens);
-        stamp.cost = reply.cost.filter(|cost| cost.is_finite()).map(|cost| cost + stamp.cost.unwrap_or(0.0)).or(stamp.cost);
+        stamp.cost =
+            reply.cost.filter(|cost| cost.is_finite()).map(|cost| cost + stamp.cost.unwrap_or(0.0)).or(stamp.cost);
     }
 
     fn keep_unfinished(&self, reply: &Reply, why: String) -> String {

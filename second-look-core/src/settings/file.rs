@@ -64,7 +64,11 @@ impl Reader {
             ("noise", Value::Table(table)) => table.iter().for_each(|(key, value)| self.noise(key, value)),
             ("rules-off", Value::Table(table)) => table.iter().for_each(|(key, value)| self.rule_off(key, value)),
             ("egress", _) => {
-                value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().for_each(|rules| self.egress(rules));
+                value
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), Vec::as_slice)
+                    .iter()
+                    .for_each(|rules| self.egress(rules));
             }
             (name @ ("noise" | "rules-off"), _) => self.refuse(key, format!("it must be a table, as in `[{name}]`")),
             (name, _) if NOISE_KEYS.contains(&name) => self.refuse(key, "it belongs under `[noise]`"),
@@ -113,7 +117,10 @@ impl Reader {
             self.written.unknown_egress = Some(format!("{}: {}", problem.what, problem.why));
         }
         if allows {
-            self.refuse("egress.allow", "a repository may only tighten the rules; `allow` belongs in your own settings");
+            self.refuse(
+                "egress.allow",
+                "a repository may only tighten the rules; `allow` belongs in your own settings",
+            );
         }
     }
 

@@ -34,5 +34,8 @@ pub(crate) fn of(context: &PullRequestContext) -> Background {
             None => background,
         };
     }
-    context.claims.iter().fold(background, |background, claim| background.reported(&claim.quote, claim.path.as_deref(), claim.line))
+    context
+        .claims
+        .iter()
+        .fold(background, |background, claim| background.reported(&claim.quote, claim.path.as_deref(), claim.line))
 }

@@ -61,7 +61,8 @@ impl Engine {
         let options = self.gate_options(&open, &self.agent_options(&request.agent)?, control).concurrency(1);
         let recorder = Arc::new(Recorder::default());
         let session = Session::new(&open.change, &plain.review, recorder.clone(), options)?;
-        let mut review = session.run(&plain.review, &self.background(&open, control)?, &request.passes(plain)?, |_| {})?;
+        let mut review =
+            session.run(&plain.review, &self.background(&open, control)?, &request.passes(plain)?, |_| {})?;
         let mut prompts = std::mem::take(&mut *recorder.0.lock().unwrap_or_else(PoisonError::into_inner));
         prompts.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Egress { prompts, withheld: review.not_done.split_off(plain.review.not_done.len()) })

@@ -35,7 +35,10 @@ impl Engine {
     pub(crate) fn agent_for(&self, options: &AgentOptions, control: &Control) -> Result<Arc<dyn Agent>> {
         let name = options.chosen().ok_or_else(|| {
             let names = second_look_agents::NAMES.join(", ");
-            Error::new(ErrorKind::Invalid, format!("no agent is chosen. Give --agent, or set `agent`, to one of {names}"))
+            Error::new(
+                ErrorKind::Invalid,
+                format!("no agent is chosen. Give --agent, or set `agent`, to one of {names}"),
+            )
         })?;
         if let Some(own) = self.own_agents.get(name) {
             return Ok(own.clone());
@@ -51,7 +54,8 @@ impl Engine {
     /// How the gate and a session work on this review, but for the budget and the cache.
     pub(crate) fn gate_options(&self, open: &Open, options: &AgentOptions, control: &Control) -> SessionOptions {
         let asked = open.held.latest().exclude.clone();
-        let mut session = self.settings().exclude.iter().chain(&asked).fold(SessionOptions::new(), SessionOptions::exclude);
+        let mut session =
+            self.settings().exclude.iter().chain(&asked).fold(SessionOptions::new(), SessionOptions::exclude);
         session = options.egress.iter().cloned().fold(session, SessionOptions::egress);
         session = options.account.iter().fold(session, SessionOptions::account);
         session = options.timeout.into_iter().map(Duration::from_secs).fold(session, SessionOptions::timeout);
@@ -61,7 +65,13 @@ impl Engine {
     }
 
     /// A session of the chosen agent on an open review, with the answer cache. `asked` is a request's options.
-    pub(crate) fn session(&self, open: &Open, asked: &AgentOptions, budget: &Budget, control: &Control) -> Result<Session> {
+    pub(crate) fn session(
+        &self,
+        open: &Open,
+        asked: &AgentOptions,
+        budget: &Budget,
+        control: &Control,
+    ) -> Result<Session> {
         let options = self.agent_options(asked)?;
         let mut session = self.gate_options(open, &options, control).budget(budget.clone());
         if let Ok(folder) = self.context(control).cache.area(Area::Answers) {
@@ -77,7 +87,13 @@ impl Engine {
     }
 
     /// As [`Self::amend`], and adds what was spent to the review. Call it after a failure too.
-    pub(crate) fn spent(&self, open: &Open, spending: &Spending, control: &Control, edit: impl FnOnce(&mut Review)) -> Reviewed {
+    pub(crate) fn spent(
+        &self,
+        open: &Open,
+        spending: &Spending,
+        control: &Control,
+        edit: impl FnOnce(&mut Review),
+    ) -> Reviewed {
         self.amend(open, control, |review| {
             edit(review);
             review.usage.add_between(&spending.before, &spending.budget.used());

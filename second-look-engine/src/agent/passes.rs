@@ -44,7 +44,8 @@ impl PassesRequest {
 }
 
 pub(super) fn plain(open: &Open) -> Result<&Saved> {
-    let message = "passes start from a fresh plain review, and this one was opened from the saved ones. Review the change again";
+    let message =
+        "passes start from a fresh plain review, and this one was opened from the saved ones. Review the change again";
     open.held.plain.as_ref().ok_or_else(|| Error::new(ErrorKind::Stale, message))
 }
 

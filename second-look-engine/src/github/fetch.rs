@@ -38,6 +38,7 @@ pub(super) fn into_cache(
 ) -> Result<Repository> {
     let remote = client.git_remote(pull)?;
     let cached = Cache::new(context.cache.area(Area::Repositories)?).open(pull, &context.control.cancel)?;
+    let before = packed_bytes(cached.path());
     match cached.fetch(&remote, commits) {
         // The reviewer's git may know a proxy, a certificate or another address that gix does not.
         Err(second_look_github::Error::Fetch(failure)) => {
@@ -53,7 +54,18 @@ pub(super) fn into_cache(
         }
         fetched => fetched?,
     }
+    let fetched = packed_bytes(cached.path()).saturating_sub(before);
+    if fetched > 0 {
+        let _ = context.budget.start_file().and_then(|()| context.budget.add_bytes(fetched));
+    }
     Ok(Repository::open(cached.path())?)
+}
+
+/// A pack is stored as it was downloaded.
+fn packed_bytes(repository: &Path) -> u64 {
+    let files = std::fs::read_dir(repository.join("objects/pack")).into_iter().flatten().flatten();
+    let packs = files.filter(|file| file.path().extension().is_some_and(|ending| ending == "pack"));
+    packs.filter_map(|pack| Some(pack.metadata().ok()?.len())).sum()
 }
 
 fn git_fetch(folder: &Path, remote: &GitRemote, refspecs: &[String], context: &Context<'_>) -> Command {

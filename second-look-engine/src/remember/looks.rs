@@ -83,9 +83,9 @@ impl Seen {
         let (new, new_lines) = parts_where(saved, is_new);
         let keys: HashSet<&str> = saved.keys.parts.iter().flat_map(|key| Keys::pieces(key)).collect();
         let now = saved.review.parts.iter().zip(&saved.keys.parts);
-        let successors: HashSet<&String> =
-            now.filter(|(_, key)| is_new(key)).map(|(part, _)| &part.name).collect();
-        let dropped = self.parts.iter().filter(|(key, name)| !keys.contains(key.as_str()) && !successors.contains(name));
+        let successors: HashSet<&String> = now.filter(|(_, key)| is_new(key)).map(|(part, _)| &part.name).collect();
+        let dropped =
+            self.parts.iter().filter(|(key, name)| !keys.contains(key.as_str()) && !successors.contains(name));
         let dropped = dropped.map(|(_, name)| name.clone()).collect();
         Since { look: self.look, head: self.head.clone(), new, new_lines, dropped }
     }

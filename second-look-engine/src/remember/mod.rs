@@ -64,7 +64,8 @@ impl Memory {
     /// Adds the marks and the findings that are set aside, and gives the review without those findings.
     fn recall(&mut self, saved: Saved, store: &Store) -> Review {
         let marks: HashSet<String> = self.or_say("marks are not shown", marks::read(store, &saved.subject));
-        (self.marked, self.marked_lines) = parts_where(&saved, |key| Keys::pieces(key).all(|piece| marks.contains(piece)));
+        (self.marked, self.marked_lines) =
+            parts_where(&saved, |key| Keys::pieces(key).all(|piece| marks.contains(piece)));
         let set_aside = self.or_say("no finding is set aside", store.set_aside(&saved));
         let mut review = saved.review;
         for (index, finding) in std::mem::take(&mut review.findings).into_iter().enumerate() {

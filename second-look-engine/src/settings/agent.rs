@@ -68,7 +68,8 @@ impl AgentOptions {
     /// These options, with what they leave out taken from `below`. A model, effort or account that was
     /// chosen for another agent is not taken.
     pub fn over(&self, below: &Self) -> Self {
-        let is_same = self.name.as_ref().zip(below.name.as_ref()).is_none_or(|(own, other)| own.eq_ignore_ascii_case(other));
+        let is_same =
+            self.name.as_ref().zip(below.name.as_ref()).is_none_or(|(own, other)| own.eq_ignore_ascii_case(other));
         let text = |own: &Option<String>, other: &Option<String>| own.clone().or(other.clone().filter(|_| is_same));
         Self {
             name: self.name.as_ref().or(below.name.as_ref()).map(|name| name.trim().to_lowercase()),
@@ -108,9 +109,10 @@ impl AgentOptions {
             ("prompt-tokens", self.prompt_tokens, 4_000..=2_000_000),
         ];
         match ranges.into_iter().find(|(_, value, range)| value.is_some_and(|value| !range.contains(&value))) {
-            Some((key, _, range)) => {
-                Err(Error::new(ErrorKind::Invalid, format!("`{key}` must be from {} to {}", range.start(), range.end())))
-            }
+            Some((key, _, range)) => Err(Error::new(
+                ErrorKind::Invalid,
+                format!("`{key}` must be from {} to {}", range.start(), range.end()),
+            )),
             None => Ok(()),
         }
     }
@@ -128,7 +130,12 @@ impl AgentOptions {
     }
 
     /// Sets one of [`KEYS`], or says what its value must be. `resolve` is given a path that names a folder too.
-    pub(super) fn set(&mut self, key: &str, text: &str, resolve: impl Fn(&str) -> Option<PathBuf>) -> Result<(), &'static str> {
+    pub(super) fn set(
+        &mut self,
+        key: &str,
+        text: &str,
+        resolve: impl Fn(&str) -> Option<PathBuf>,
+    ) -> Result<(), &'static str> {
         let text = text.trim();
         let word = || Some(text.to_owned()).filter(|text| !text.is_empty());
         let number = || text.replace([',', '_'], "").parse().map(Some).map_err(|_| "a whole number");
@@ -156,7 +163,8 @@ impl AgentOptions {
         for table in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
             for (key, patterns) in table.as_table()? {
                 let access = Access::deserialize(Value::from(key.to_lowercase())).ok()?;
-                self.egress.extend(super::file::texts(patterns)?.into_iter().map(|pattern| EgressRule::new(access, pattern)));
+                self.egress
+                    .extend(super::file::texts(patterns)?.into_iter().map(|pattern| EgressRule::new(access, pattern)));
             }
         }
         Some(())

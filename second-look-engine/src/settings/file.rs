@@ -80,13 +80,16 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
                 file.mirror_viewed = Some(on.ok_or_else(|| wrong("true or false"))?);
             }
             "egress" => {
-                let expected = "a table of `allow`, `redact` and `deny` patterns, as in `[egress]` and `deny = [\"*.sql\"]`";
+                let expected =
+                    "a table of `allow`, `redact` and `deny` patterns, as in `[egress]` and `deny = [\"*.sql\"]`";
                 file.agent.set_egress(value).ok_or_else(|| wrong(expected))?
             }
             key if super::agent::KEYS.contains(&key) => {
                 let text = value.as_str().map(str::to_owned).or(value.as_integer().map(|number| number.to_string()));
                 let resolve = |text: &str| self::folder(&text.into(), path, environment);
-                file.agent.set(key, &text.ok_or_else(|| wrong("a text in quotes, or a whole number"))?, resolve).map_err(wrong)?;
+                file.agent
+                    .set(key, &text.ok_or_else(|| wrong("a text in quotes, or a whole number"))?, resolve)
+                    .map_err(wrong)?;
             }
             _ => return Err(unknown(written, &key)),
         }

@@ -57,7 +57,9 @@ impl Saved {
 
     /// Whether both are reviews of the same state of the same change.
     pub fn is_same_look(&self, other: &Self) -> bool {
-        let look = |saved: &Self| (saved.scope.clone(), saved.review.snapshot.clone(), saved.review.head.clone(), saved.exclude.clone());
+        let look = |saved: &Self| {
+            (saved.scope.clone(), saved.review.snapshot.clone(), saved.review.head.clone(), saved.exclude.clone())
+        };
         look(self) == look(other)
     }
 

@@ -38,7 +38,12 @@ impl Client {
         let mut body = Vec::new();
         let mut response = response.take(REPLY_BYTES + 1);
         loop {
-            match response.by_ref().take(CHUNK_BYTES).read_to_end(&mut body).map_err(|error| failed(&root_cause(&error)))? {
+            match response
+                .by_ref()
+                .take(CHUNK_BYTES)
+                .read_to_end(&mut body)
+                .map_err(|error| failed(&root_cause(&error)))?
+            {
                 0 => break,
                 read => self.budget.add_bytes(read as u64).map_err(over)?,
             }

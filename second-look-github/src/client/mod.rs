@@ -62,7 +62,16 @@ impl Client {
                     root_cause(&error)
                 ))
             })?;
-        Ok(Self { http, server, token: None, cancel: Cancel::new(), timeout: TIMEOUT, patience: PATIENCE, budget: Budget::default(), notes: None })
+        Ok(Self {
+            http,
+            server,
+            token: None,
+            cancel: Cancel::new(),
+            timeout: TIMEOUT,
+            patience: PATIENCE,
+            budget: Budget::default(),
+            notes: None,
+        })
     }
 
     /// Sets the token, which must be meant for this client's server.
@@ -236,6 +245,7 @@ impl Client {
         if length as u64 > REPLY_BYTES {
             return Err(format!("its answer is larger than {} MiB", REPLY_BYTES >> 20));
         }
+        let _ = self.budget.add_bytes(length as u64);
         Ok(reply)
     }
 

@@ -7,11 +7,11 @@ mod parts;
 use anstyle::Style;
 use second_look_engine::Importance;
 
-use super::fold;
 use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
 use super::page::{Line, Page};
 use super::report::{Place, Report};
 use super::words::{clip, count};
+use super::{fold, passes};
 use crate::render::Way;
 
 const GAPS: usize = 4;
@@ -33,10 +33,24 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
         human.one_part();
         return human.page.finish();
     }
-    human.opening();
-    human.findings();
-    human.parts();
-    human.gaps();
+    let (review, shown) = (report.review, report.shown);
+    match shown {
+        None => human.opening(),
+        Some(_) => human.page.row(&[(FAINT, "-------- with the agent's passes --------")]),
+    }
+    passes::opening(report).write(&mut human.page);
+    if shown.is_none_or(|shown| {
+        !shown.findings.iter().map(|finding| &finding.id).eq(review.findings.iter().map(|finding| &finding.id))
+    }) {
+        human.findings();
+    }
+    if shown.is_none_or(|shown| shown.parts != review.parts) {
+        human.parts();
+    }
+    passes::closing(report).write(&mut human.page);
+    if shown.is_none_or(|shown| shown.not_done != review.not_done) {
+        human.gaps();
+    }
     if report.excerpts.is_some() {
         human.diff();
     } else if human.has_folded {
@@ -45,7 +59,8 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
             .page
             .indented(0, Line::new().text(FAINT, "--all lists everything; --diff shows the lines in this order."));
     }
-    human.page.finish()
+    let text = human.page.finish();
+    if shown.is_some() { format!("\n{text}") } else { text }
 }
 
 fn importance_style(importance: Importance) -> Style {

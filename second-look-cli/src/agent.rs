@@ -1,0 +1,99 @@
+//! The arguments that choose an agent, and `second-look probe`.
+
+use clap::Args;
+use second_look_engine::{AgentOptions, Engine, ProbeRequest, Result};
+
+use crate::Exit;
+use crate::arguments::{Plain, SourceArguments};
+use crate::render::{self, json_text};
+use crate::terminal::Terminal;
+
+#[derive(Args)]
+pub struct AgentArguments {
+    /// Who does the model work: pi, claude-code, codex, openai, deepseek, anthropic, or none
+    #[arg(long, value_name = "NAME", help_heading = "Agent")]
+    agent: Option<String>,
+
+    /// The model [default: the agent's own]
+    #[arg(long, value_name = "NAME", help_heading = "Agent")]
+    model: Option<String>,
+
+    /// The reasoning effort, such as low or high
+    #[arg(long, value_name = "LEVEL", help_heading = "Agent")]
+    effort: Option<String>,
+
+    /// Your label for the account, which goes on every stamp
+    #[arg(long, value_name = "LABEL", help_heading = "Agent")]
+    account: Option<String>,
+
+    /// How long one run may take [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400), help_heading = "Agent")]
+    agent_timeout: Option<u64>,
+
+    /// How many runs go on at once, from 1 to 8 [default: 2]
+    #[arg(long, value_name = "RUNS", value_parser = clap::value_parser!(u64).range(1..=8), help_heading = "Agent")]
+    agent_concurrency: Option<u64>,
+
+    /// The most agent runs of this review; 0 is no limit [default: 100]
+    #[arg(long, value_name = "RUNS", help_heading = "Agent")]
+    max_runs: Option<u64>,
+
+    /// Ask again, even if a checked answer is in the cache
+    #[arg(long, help_heading = "Agent")]
+    fresh: bool,
+}
+
+impl AgentArguments {
+    pub fn options(&self) -> AgentOptions {
+        let mut options = AgentOptions::default();
+        (options.name, options.model, options.effort) = (self.agent.clone(), self.model.clone(), self.effort.clone());
+        (options.timeout, options.concurrency) = (self.agent_timeout, self.agent_concurrency);
+        (options.account, options.max_runs, options.fresh) = (self.account.clone(), self.max_runs, self.fresh);
+        options
+    }
+
+    /// Whether a flag or a setting chooses an agent.
+    pub fn is_chosen(&self, engine: &Engine) -> bool {
+        self.options().over(&engine.settings().agent).chosen().is_some()
+    }
+
+    /// Whether a flag is given that means nothing without an agent.
+    pub fn needs_one(&self) -> bool {
+        self.model.is_some() || self.effort.is_some()
+    }
+}
+
+#[derive(Args)]
+pub struct Probe {
+    #[command(flatten)]
+    source: SourceArguments,
+
+    /// A path or URL that the model should try to read (repeatable)
+    /// [default: a file of the change, a key file outside it, and a URL]
+    #[arg(long = "target", value_name = "PATH_OR_URL", num_args = 1..)]
+    targets: Vec<String>,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Plain,
+
+    #[command(flatten)]
+    agent: AgentArguments,
+}
+
+pub fn probe(arguments: &Probe, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
+    let mut request = ProbeRequest::default();
+    (request.source, request.agent) = (arguments.source.source()?, arguments.agent.options());
+    request.targets.clone_from(&arguments.targets);
+    let probed = terminal.with_agent(|control| engine.probe(&request, control))?;
+    let text = match arguments.format {
+        Plain::Human => render::agent::probe(&probed).human(terminal.page()),
+        Plain::Json => json_text(&probed)?,
+    };
+    terminal.print(text.as_bytes())?;
+    let unanswered = probed.answers.iter().find_map(|answer| answer.report.reason.as_ref());
+    Ok(unanswered.map_or(Exit::Done, |why| {
+        terminal.error(&format!("the probe has no answer: {why}"));
+        Exit::Failed
+    }))
+}

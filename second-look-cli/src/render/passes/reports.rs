@@ -1,0 +1,44 @@
+//! How each pass went.
+
+use second_look_engine::PassOutcome;
+
+use crate::render::agent;
+use crate::render::outline::{Entry, Outline};
+use crate::render::page::style::{ADDED, FAINT, PLAIN, STRONG, WARNING};
+use crate::render::report::Report;
+use crate::render::words::count;
+
+/// Without `--all`, no more of a pass's notes are shown.
+const NOTES: usize = 3;
+
+pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
+    let passes = &report.review.passes;
+    if passes.is_empty() {
+        return;
+    }
+    let first = passes.iter().find_map(|pass| pass.stamps.first());
+    outline.heading("Passes", &first.map(agent::who).unwrap_or_default());
+    for pass in passes {
+        let (style, outcome) = match pass.outcome {
+            PassOutcome::Accepted => (ADDED, "accepted"),
+            PassOutcome::Skipped => (FAINT, "skipped"),
+            PassOutcome::Partial => (WARNING, "partly done"),
+            PassOutcome::Running => (WARNING, "not finished"),
+            _ => (WARNING, "fell back"),
+        };
+        let is_cached = !pass.stamps.is_empty() && pass.stamps.iter().all(|stamp| stamp.cached);
+        let outcome = format!("{outcome}{}", if pass.reason.is_some() { ":" } else { "" });
+        let entry =
+            Entry::new(STRONG, &pass.name).and(style, outcome).and(PLAIN, pass.reason.clone().unwrap_or_default());
+        outline.entry(0, entry.and(FAINT, if is_cached { "(from the cache)" } else { "" }));
+        let shown = if report.all { pass.notes.len() } else { pass.notes.len().min(NOTES) };
+        pass.notes[..shown].iter().for_each(|note| outline.entry(1, Entry::new(FAINT, note)));
+        if shown < pass.notes.len() {
+            outline.entry(1, Entry::new(FAINT, format!("and {}", count(pass.notes.len() - shown, "more note"))));
+        }
+        pass.stamps
+            .iter()
+            .filter(|_| report.all)
+            .for_each(|stamp| outline.entry(1, Entry::new(FAINT, agent::stamp(stamp))));
+    }
+}
