@@ -94,6 +94,11 @@ impl From<String> for Text {
     }
 }
 
+/// The text of a file as a review reads it: UTF-8, UTF-16 or Latin-1, without its BOM. `None` if it is binary.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    decode(bytes).map(|(text, _)| text)
+}
+
 /// The text in `bytes` without its BOM, however it was saved, or `None` if they are binary.
 pub(crate) fn decode(bytes: &[u8]) -> Option<(Cow<'_, str>, Encoding)> {
     match bytes {

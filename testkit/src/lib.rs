@@ -3,6 +3,7 @@
 mod coverage;
 pub mod github;
 pub mod model;
+pub mod registry;
 mod repo;
 
 pub use coverage::check_coverage;

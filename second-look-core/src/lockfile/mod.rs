@@ -10,6 +10,7 @@ mod formats;
 mod lock;
 mod manifests;
 mod names;
+mod pins;
 mod records;
 mod source;
 mod summary;
@@ -21,6 +22,7 @@ mod tests;
 use std::collections::BTreeSet;
 
 pub(crate) use names::is_lockfile;
+pub use pins::{LockedFile, LockedPackage, locked_packages};
 use rayon::prelude::*;
 pub(crate) use tampering::RULES;
 

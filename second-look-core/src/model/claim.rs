@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Citation, Library, LibraryOffer, Stamp};
+use super::{Citation, FetchedLibrary, Library, LibraryOffer, Stamp};
 use crate::RepoPath;
 
 /// A quoted statement about how code or a library behaves.
@@ -64,6 +64,8 @@ pub struct Verdict {
     pub library: Option<Library>,
     /// How that library's source can be had. Nothing is downloaded until the reviewer asks.
     pub offer: Option<LibraryOffer>,
+    /// The fetched library that it was judged against.
+    pub fetched: Option<FetchedLibrary>,
     /// The passing check whose log could settle it.
     pub log_offer: Option<String>,
     /// What the plain check dropped or changed.

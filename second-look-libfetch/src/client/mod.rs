@@ -1,0 +1,257 @@
+//! The one download client.
+
+pub(crate) mod guard;
+
+use std::io::{self, Read};
+use std::net::ToSocketAddrs;
+use std::sync::Arc;
+use std::time::Duration;
+
+use second_look_core::{Budget, Cancel};
+use ureq::http::{Response, Uri};
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::unversioned::transport::DefaultConnector;
+use ureq::{Agent, Body, Proxy};
+use url::{Host, Origin, Url};
+
+use crate::{Error, Result, limits};
+
+/// Downloads with no credentials. Unless the reviewer set an address's origin, it must be https and
+/// public, and so must each redirect. Clones share their connections.
+#[derive(Clone)]
+pub(crate) struct Client {
+    trusted: Vec<Origin>,
+    guarded: Agent,
+    unguarded: Agent,
+    /// A proxy's loopback is not this machine's.
+    loopback: Agent,
+    budget: Budget,
+    cancel: Cancel,
+}
+
+/// One download.
+#[derive(Clone, Copy)]
+pub(crate) struct Get<'a> {
+    pub address: &'a str,
+    /// The most bytes that it may have.
+    pub limit: u64,
+    pub accept: &'a str,
+    /// Asked of the address and of each redirect, in turn, before any connection: why it is not used.
+    pub objection: &'a dyn Fn(&Url) -> Option<String>,
+}
+
+impl<'a> Get<'a> {
+    pub fn new(address: &'a str, limit: u64) -> Self {
+        Self { address, limit, accept: "*/*", objection: &|_| None }
+    }
+}
+
+impl Client {
+    pub fn new(budget: Budget, cancel: Cancel) -> Self {
+        let config = |proxy| {
+            #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds far quicker than aws-lc")]
+            let provider = Arc::new(rustls::crypto::ring::default_provider());
+            let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+            Agent::config_builder()
+                .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
+                .proxy(proxy)
+                .user_agent(concat!("second-look/", env!("CARGO_PKG_VERSION")))
+                .accept_encoding("identity")
+                .http_status_as_error(false)
+                .max_redirects(0)
+                .timeout_resolve(Some(Duration::from_secs(15)))
+                .timeout_connect(Some(Duration::from_secs(15)))
+                .timeout_per_read(Some(Duration::from_secs(30)))
+                .timeout_per_call(Some(Duration::from_secs(20 * 60)))
+                .build()
+        };
+        Self {
+            trusted: Vec::new(),
+            guarded: Agent::with_parts(config(Proxy::try_from_env()), DefaultConnector::new(), guard::PublicOnly),
+            unguarded: config(Proxy::try_from_env()).new_agent(),
+            loopback: config(None).new_agent(),
+            budget,
+            cancel,
+        }
+    }
+
+    /// Takes the scheme, host and port of addresses that the reviewer set as given.
+    pub fn trusting<'a>(mut self, addresses: impl IntoIterator<Item = &'a str>) -> Self {
+        self.trusted.extend(addresses.into_iter().filter_map(|address| Some(parse(address).ok()?.origin())));
+        self
+    }
+
+    pub fn is_trusted(&self, url: &Url) -> bool {
+        self.trusted.contains(&url.origin())
+    }
+
+    /// The whole file at `address`. A 404 or 410 is [`Error::NotFound`].
+    pub fn get(&self, address: &str, limit: u64) -> Result<Vec<u8>> {
+        self.open(Get::new(address, limit))?.bytes()
+    }
+
+    /// The file as it streams.
+    pub fn open(&self, get: Get<'_>) -> Result<Download> {
+        let mut url = parse(get.address)?;
+        for hop in 0..=limits::REDIRECTS {
+            let agent = self.agent_for(&url, get.objection)?;
+            if hop == 0 {
+                self.budget.start_file()?;
+            }
+            let response = agent.get(url.as_str()).header("accept", get.accept).call();
+            let response = response.map_err(|error| match error {
+                ureq::Error::Other(inner) if inner.is::<guard::NotPublic>() => refused(&url, guard::NOT_PUBLIC),
+                error => unreachable_at(&url, error),
+            })?;
+            let location = response.headers().get("location").and_then(|location| location.to_str().ok());
+            match location.filter(|_| response.status().is_redirection()) {
+                Some(next) => {
+                    let next = url.join(next).map_err(|why| Error::damaged("a redirect's address", why))?;
+                    url = parse(next.as_str())?;
+                }
+                None => return self.download(url, response, get.limit),
+            }
+        }
+        Err(Error::Network(format!("{} redirects more than {} times", shown(get.address), limits::REDIRECTS)))
+    }
+
+    fn agent_for(&self, url: &Url, objection: &dyn Fn(&Url) -> Option<String>) -> Result<&Agent> {
+        if self.cancel.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        if let Some(why) = objection(url) {
+            return Err(Error::Refused(format!("{} is not used: {why}", shown(url.as_str()))));
+        }
+        if self.is_trusted(url) {
+            let is_loopback = match url.host() {
+                Some(Host::Ipv4(address)) => address.is_loopback(),
+                Some(Host::Ipv6(address)) => address.is_loopback(),
+                host => host == Some(Host::Domain("localhost")),
+            };
+            return Ok(if is_loopback { &self.loopback } else { &self.unguarded });
+        }
+        if let Some(why) = guard::objection(url) {
+            return Err(refused(url, why));
+        }
+        // A proxy looks the name up itself, so all that can be judged is what it means here, if anything.
+        let uri = url.as_str().parse::<Uri>().map_err(|why| Error::damaged("an address", why))?;
+        if self.guarded.config().proxy().is_some_and(|proxy| !proxy.is_no_proxy(&uri)) {
+            let found = (url.host_str().unwrap_or_default(), 443).to_socket_addrs();
+            if found.into_iter().flatten().any(|socket| !guard::is_public(socket.ip())) {
+                return Err(refused(url, guard::NOT_PUBLIC));
+            }
+        }
+        Ok(&self.guarded)
+    }
+
+    fn download(&self, url: Url, response: Response<Body>, limit: u64) -> Result<Download> {
+        let address = shown(url.as_str());
+        match response.status().as_u16() {
+            200 => {}
+            404 | 410 => return Err(Error::NotFound(format!("there is nothing at {address}"))),
+            status @ (401 | 403) => {
+                let next = "No credentials are ever sent, so set a registry that needs none";
+                return Err(Error::Refused(format!("{address} answers {status}. {next}")));
+            }
+            status => return Err(Error::Network(format!("{address} answers {status}. Try again later"))),
+        }
+        if response.body().content_length().is_some_and(|length| length > limit) {
+            return Err(too_large(&address, limit));
+        }
+        let body = Capped::new(Box::new(response.into_body().into_reader()) as Box<dyn Read>, limit, &address);
+        Ok(Download { url, body, budget: self.budget.clone(), cancel: self.cancel.clone() })
+    }
+}
+
+/// A file as it arrives, capped and counted. [`Error::reading`] gives back the error of a read.
+pub(crate) struct Download {
+    /// Where it is, after any redirects.
+    pub url: Url,
+    body: Capped<Box<dyn Read>>,
+    budget: Budget,
+    cancel: Cancel,
+}
+
+impl Download {
+    pub fn bytes(mut self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.read_to_end(&mut bytes).map_err(|error| Error::reading("the download", error))?;
+        Ok(bytes)
+    }
+}
+
+impl Read for Download {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.cancel.is_cancelled() {
+            return Err(io::Error::other(Error::Cancelled));
+        }
+        let count = self.body.read(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted => error,
+            _ => io::Error::other(error.downcast::<Error>().unwrap_or_else(|why| unreachable_at(&self.url, why))),
+        })?;
+        self.budget.add_bytes(count as u64).map_err(|over| io::Error::other(Error::from(over)))?;
+        Ok(count)
+    }
+}
+
+/// Fails with [`Error::TooLarge`] once more than a limit is read. Put one around whatever inflates.
+pub(crate) struct Capped<R> {
+    inner: R,
+    read: u64,
+    limit: u64,
+    what: String,
+}
+
+impl<R> Capped<R> {
+    pub fn new(inner: R, limit: u64, what: &str) -> Self {
+        Self { inner, read: 0, limit, what: what.to_owned() }
+    }
+}
+
+impl<R: Read> Read for Capped<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(buffer)?;
+        self.read += count as u64;
+        if self.read > self.limit { Err(io::Error::other(too_large(&self.what, self.limit))) } else { Ok(count) }
+    }
+}
+
+pub(crate) fn too_large(what: &str, limit: u64) -> Error {
+    let limit = if limit >> 20 == 0 { format!("{limit} bytes") } else { format!("{} MiB", limit >> 20) };
+    Error::TooLarge(format!("{what} is larger than the limit of {limit}, so nothing of it is kept"))
+}
+
+/// A web address, without its credentials and fragment.
+pub(crate) fn parse(address: &str) -> Result<Url> {
+    let url = Url::parse(address.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    // The text is not quoted, since a password in it could not be told from the rest.
+    let mut url = url.ok_or_else(|| Error::Invalid("an address is not a valid https:// one".to_owned()))?;
+    let _ = (url.set_username(""), url.set_password(None));
+    url.set_fragment(None);
+    Ok(url)
+}
+
+/// An address without its credentials and its query, which may be a token.
+pub(crate) fn shown(address: &str) -> String {
+    let Ok(mut url) = parse(address) else { return "an address that is not valid".to_owned() };
+    url.set_query(None);
+    url.into()
+}
+
+/// `base` with more path. Each piece is split at `/` and escaped, and `.` and `..` are dropped.
+pub(crate) fn under(base: &str, pieces: &[&str]) -> Result<String> {
+    let mut url = parse(base)?;
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.pop_if_empty().extend(pieces.iter().flat_map(|piece| piece.split('/')));
+    }
+    Ok(url.into())
+}
+
+fn refused(url: &Url, why: &str) -> Error {
+    let (address, origin) = (shown(url.as_str()), url.origin().ascii_serialization());
+    Error::Refused(format!("{address} is not used: {why}. If it is your own, add {origin} to `registries.trusted`"))
+}
+
+fn unreachable_at(url: &Url, why: impl std::fmt::Display) -> Error {
+    Error::Network(format!("cannot download {}: {why}. Check the network, and try again", shown(url.as_str())))
+}
