@@ -52,6 +52,8 @@ pub enum Command {
     Comment(crate::comment::Arguments),
     /// Show what would go to GitHub, ask, and send it as one review
     Send(crate::send::Arguments),
+    /// Download the pinned source of a library, and judge a claim again with it
+    Fetch(crate::fetch::Fetch),
     /// Show what an agent supports, and what its model can and cannot read
     Probe(crate::agent::Probe),
     /// Print the completion script for a shell

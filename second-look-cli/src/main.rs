@@ -4,6 +4,7 @@ mod agent;
 mod arguments;
 mod comment;
 mod context;
+mod fetch;
 mod list;
 mod remember;
 mod render;
@@ -59,6 +60,7 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
         }
         Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
         Command::Send(send) => send::run(send, &engine()?, terminal)?,
+        Command::Fetch(fetch) => return fetch::run(fetch, &engine()?, terminal),
         Command::Probe(probe) => return agent::probe(probe, &engine()?, terminal),
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }

@@ -19,13 +19,15 @@ const TRIM_EVERY: Duration = Duration::from_secs(60 * 60);
 /// What was used this lately may still be in use, and stays.
 const IN_USE: Duration = Duration::from_secs(10 * 60);
 
-/// A folder of the cache. A git repository in one is deleted whole, any other file alone.
+/// A folder of the cache. A git repository or a library in one is deleted whole, any other file alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Area {
     /// What core has learned of unchanged files.
     Index,
     /// The fetched commits of pull requests.
     Repositories,
+    /// Fetched libraries, each in a folder.
+    Libraries,
     /// The cut and masked logs of CI jobs.
     Logs,
     /// A model's checked answers.
@@ -33,12 +35,13 @@ pub(crate) enum Area {
 }
 
 impl Area {
-    const ALL: &[Self] = &[Self::Index, Self::Repositories, Self::Logs, Self::Answers];
+    const ALL: &[Self] = &[Self::Index, Self::Repositories, Self::Libraries, Self::Logs, Self::Answers];
 
     fn name(self) -> &'static str {
         match self {
             Self::Index => "index",
             Self::Repositories => "repositories",
+            Self::Libraries => "libraries",
             Self::Logs => "logs",
             Self::Answers => "answers",
         }
@@ -74,7 +77,7 @@ impl Cache {
         if !folder.join(TAG).exists() {
             create(&folder).map_err(|error| failed(format!("cannot make the cache in {}: {error}", root.display())))?;
         }
-        self.may_have_downloaded.fetch_or(area == Area::Repositories, Ordering::Relaxed);
+        self.may_have_downloaded.fetch_or(matches!(area, Area::Repositories | Area::Libraries), Ordering::Relaxed);
         Ok(folder)
     }
 
@@ -123,10 +126,11 @@ fn trim(root: &Path, size: u64, now: SystemTime) {
     }
 }
 
-/// The files under `folder`, or with `by_repository`, one item for all of each git repository's.
+/// The files under `folder`, or with `by_repository`, one item for all of each git repository's or library's.
 /// Links are not followed.
 fn items(folder: &Path, by_repository: bool) -> Vec<Item> {
     let mut found = Vec::new();
+    let holds_libraries = folder.ends_with(Area::Libraries.name());
     let mut pending = vec![folder.to_owned()];
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
@@ -134,7 +138,7 @@ fn items(folder: &Path, by_repository: bool) -> Vec<Item> {
             if !file.is_dir() {
                 let used = [file.modified(), file.accessed()].into_iter().flatten().max();
                 found.push(Item { path, bytes: file.len(), used: used.unwrap_or(SystemTime::UNIX_EPOCH) });
-            } else if by_repository && path.join("HEAD").is_file() {
+            } else if by_repository && (holds_libraries || path.join("HEAD").is_file()) {
                 let files = items(&path, false);
                 let used = files.iter().map(|file| file.used).max().unwrap_or(SystemTime::UNIX_EPOCH);
                 found.push(Item { path, bytes: files.iter().map(|file| file.bytes).sum(), used });
@@ -146,7 +150,7 @@ fn items(folder: &Path, by_repository: bool) -> Vec<Item> {
     found
 }
 
-/// A repository is renamed first, so that half of one is never found under its name.
+/// A folder is renamed first, so that half of one is never found under its name.
 fn remove(path: &Path) -> io::Result<()> {
     if !fs::symlink_metadata(path)?.is_dir() {
         return fs::remove_file(path);

@@ -46,6 +46,8 @@ impl Engine {
             Request::Egress(request) => self.egress(request, control).map(Response::Egress),
             Request::Agent(request) => self.agent(request, control).map(Response::Agent),
             Request::Probe(request) => self.probe(request, control).map(Response::Probe),
+            Request::Fetch(request) => self.fetch(request, control).map(|fetched| Response::Fetch(Box::new(fetched))),
+            Request::LibraryFile(request) => self.library_file(request, control).map(Response::LibraryFile),
             Request::Comment(request) => self.comment(request, control).map(Response::Comment),
             Request::Preview(request) => self.preview(request, control).map(Response::Preview),
             Request::Send(request) => self.send(request, control).map(Response::Send),

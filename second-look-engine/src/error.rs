@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Io,
     /// A service wants a token, or another one: supply it.
     Denied,
+    /// A download's address is not allowed, or its hash is not the pinned one: look into it.
+    Refused,
     /// A service's rate limit is used up: wait.
     RateLimited,
     /// A service could not be reached, or gave no usable answer: try again.

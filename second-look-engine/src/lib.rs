@@ -24,6 +24,7 @@ mod engine;
 mod environment;
 mod error;
 mod github;
+mod libraries;
 mod local;
 mod messages;
 mod open;
@@ -43,6 +44,7 @@ pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
 pub use github::{ContextRequest, ListRequest};
+pub use libraries::{FetchRequest, Fetched, LibraryFile, LibraryFileRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
@@ -57,6 +59,7 @@ pub use second_look_core::{
     Side, Signal, Stage,
 };
 pub use second_look_core::{Citation, Fix, Span, Within};
+pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
 pub use second_look_github::{
     Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,

@@ -25,6 +25,10 @@ pub enum Request {
     Agent(crate::AgentOptions),
     /// Has the model try to read some paths and URLs.
     Probe(crate::ProbeRequest),
+    /// Fetches a pinned library, and judges a claim again with it.
+    Fetch(crate::FetchRequest),
+    /// Gives a file of a fetched library.
+    LibraryFile(crate::LibraryFileRequest),
     /// Changes or lists pending comments.
     Comment(crate::CommentRequest),
     /// Says exactly what sending them would write to GitHub.
@@ -62,6 +66,10 @@ pub enum Response {
     Agent(crate::Probe),
     /// What it could read.
     Probe(crate::Probed),
+    /// The library, and the review.
+    Fetch(Box<crate::Fetched>),
+    /// The file.
+    LibraryFile(crate::LibraryFile),
     /// The pending comments.
     Comment(crate::Comments),
     /// What would go.

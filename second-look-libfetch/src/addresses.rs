@@ -8,7 +8,7 @@ use crate::{Error, Result, client, limits};
 
 /// The addresses that the reviewer set, and the environment in which their package managers'
 /// configuration is found. This crate reads no variable of the process but the proxy's.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Addresses {
     set: BTreeMap<String, String>,
     trusted: Vec<String>,

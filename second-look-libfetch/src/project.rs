@@ -131,7 +131,6 @@ fn content_of(snapshot: &dyn Snapshot, file: &Entry) -> Result<Vec<u8>, String> 
     if snapshot.size(file).is_some_and(|size| size > limits::PINNING_BYTES) {
         return Err(too_large());
     }
-    snapshot.prepare(std::slice::from_ref(file)).map_err(|error| error.to_string())?;
     let bytes = snapshot.read(file).map_err(|error| error.to_string())?;
     if bytes.len() as u64 > limits::PINNING_BYTES { Err(too_large()) } else { Ok(bytes) }
 }

@@ -6,6 +6,7 @@ pub mod escape;
 mod fold;
 mod human;
 mod json;
+pub mod library;
 mod list;
 mod markdown;
 pub mod memory;

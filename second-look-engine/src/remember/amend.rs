@@ -33,6 +33,7 @@ impl Engine {
             let mut known = saved.part_keys();
             known.extend(held.plain.iter().flat_map(Saved::part_keys));
             edit(&mut saved.review);
+            self.offer_libraries(&open.change, &mut saved.review, control);
             saved.keys = Keys::after(&open.change, &saved.review, &known);
         };
         let mut memory = Memory::default();

@@ -10,7 +10,7 @@ use super::folders::{self, Folder};
 use super::{A_SIZE, size, switch};
 use crate::{Environment, Error, ErrorKind, Result};
 
-const KNOWN: &[&str] = &["cache-dir", "cache-size", "data-dir", "exclude", "mirror-viewed", "egress"];
+const KNOWN: &[&str] = &["cache-dir", "cache-size", "data-dir", "exclude", "registries", "mirror-viewed", "egress"];
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -21,6 +21,7 @@ pub(super) struct File {
     pub cache_size: Option<u64>,
     pub data_dir: Option<PathBuf>,
     pub exclude: Vec<String>,
+    pub registries: second_look_libfetch::Addresses,
     pub mirror_viewed: Option<bool>,
     pub agent: super::AgentOptions,
 }
@@ -75,6 +76,7 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
             "exclude" => {
                 file.exclude = texts(value).ok_or_else(|| wrong("a list of patterns, such as [\"*.pb.go\"]"))?
             }
+            "registries" => file.registries = super::registries::of_file(value)?,
             "mirror-viewed" => {
                 let on = value.as_bool().or_else(|| switch(value.as_str()?));
                 file.mirror_viewed = Some(on.ok_or_else(|| wrong("true or false"))?);

@@ -3,6 +3,7 @@
 mod agent;
 mod file;
 mod folders;
+mod registries;
 
 use std::path::PathBuf;
 
@@ -76,6 +77,7 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Whether a file is ticked as "Viewed" on GitHub once all its parts are marked. Off by default.
     pub mirror_viewed: bool,
+    pub(crate) registries: second_look_libfetch::Addresses,
     /// The agent and its limits, for requests that do not name their own.
     pub agent: AgentOptions,
 }
@@ -108,6 +110,7 @@ impl Settings {
             cache_size,
             data_dir: folder(overrides.data_dir, "SECOND_LOOK_DATA_DIR", file.data_dir, Folder::Data),
             exclude: file.exclude,
+            registries: registries::with_variables(file.registries, environment)?,
             mirror_viewed,
             agent: overrides.agent.over(&AgentOptions::of_environment(environment)?.over(&file.agent)),
         })

@@ -72,3 +72,29 @@ fn a_cache_that_cannot_be_made_does_not_fail_a_local_review() {
     plant(&repo.beside("cache"), 1, 0);
     review(&repo, 0);
 }
+
+#[test]
+fn a_library_goes_whole_with_its_read_only_files() {
+    let repo = repo();
+    let libraries = repo.beside("cache/libraries");
+    review(&repo, 150_000);
+    fs::create_dir(&libraries).unwrap();
+    fs::copy(repo.beside("cache/index/CACHEDIR.TAG"), libraries.join("CACHEDIR.TAG")).unwrap();
+    let files = [
+        ("old/files/a", 100_000, 9),
+        ("old/library.json", 1, 5),
+        ("new/files/a", 100_000, 20),
+        ("new/library.json", 1, 2),
+    ];
+    for (path, bytes, hours) in files {
+        let path = libraries.join(path);
+        plant(&path, bytes, hours);
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(path, permissions).unwrap();
+    }
+    age(&repo.beside("cache/index/CACHEDIR.TAG"), 2);
+    review(&repo, 150_000);
+    assert_eq!(fs::read_dir(&libraries).unwrap().count(), 2);
+    assert!(libraries.join("new/files/a").exists() && !libraries.join("old").exists());
+}

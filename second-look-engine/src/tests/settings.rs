@@ -48,6 +48,8 @@ fn a_wrong_setting_is_named_and_its_value_is_not() {
         ("cache-size = 'canary'", "`cache-size` must be a size"),
         ("cache-size = -1", "`cache-size` must be a size"),
         ("exclude = [1]", "`exclude` must be a list"),
+        ("[registries]\nnpm = 'canary'", "`registries.npm` must be an address"),
+        ("[registries]\npip = 'https://example.org/canary'", "`registries.pip` is not known"),
         ("data-dir = 'a'\ndata_dir = 'b'", "set twice"),
         ("\nexclude = canary", "line 2 is not valid TOML"),
     ] {

@@ -235,7 +235,7 @@ pub(crate) fn parse(address: &str) -> Result<Url> {
 pub(crate) fn shown(address: &str) -> String {
     let Ok(mut url) = parse(address) else { return "an address that is not valid".to_owned() };
     url.set_query(None);
-    url.into()
+    second_look_core::mask_secrets(url.as_str()).into_owned()
 }
 
 /// `base` with more path. Each piece is split at `/` and escaped, and `.` and `..` are dropped.

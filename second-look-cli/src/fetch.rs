@@ -1,0 +1,62 @@
+//! `second-look fetch`.
+
+use clap::{Args, ValueHint};
+use second_look_engine::{Engine, FetchRequest, RepoPath, Result};
+
+use crate::Exit;
+use crate::agent::AgentArguments;
+use crate::arguments::Plain;
+use crate::render::{self, json_text};
+use crate::terminal::Terminal;
+use crate::which::WhichArguments;
+
+#[derive(Args)]
+pub struct Fetch {
+    /// The claim to judge again with its library: its number, such as C2, or its id
+    #[arg(required_unless_present = "library")]
+    claim: Option<String>,
+
+    /// Fetch this library to read it yourself, with no agent
+    #[arg(long, value_name = "NAME", conflicts_with = "claim")]
+    library: Option<String>,
+
+    /// Take the pin nearest this file, given from the repository's root
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, conflicts_with = "claim")]
+    near: Option<String>,
+
+    /// Decompile a .NET package that has no source, if its licence allows
+    #[arg(long)]
+    decompile: bool,
+
+    #[command(flatten)]
+    which: WhichArguments,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Plain,
+
+    #[command(flatten)]
+    agent: AgentArguments,
+}
+
+pub fn run(arguments: &Fetch, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
+    let mut request = FetchRequest::default();
+    (request.which, request.agent) = (arguments.which.which(), arguments.agent.options());
+    (request.claim, request.library) = (arguments.claim.clone(), arguments.library.clone());
+    request.near = arguments.near.as_deref().map(|path| RepoPath::from(path.trim_start_matches("./")));
+    request.decompile = arguments.decompile;
+    let fetched = terminal.with_agent(|control| engine.fetch(&request, control))?;
+    let what = match (&arguments.claim, &arguments.library) {
+        (Some(claim), _) => claim.clone(),
+        (None, name) => format!("--library {}", name.as_deref().unwrap_or_default()),
+    };
+    let text = match arguments.format {
+        Plain::Human => render::library::outcome(&fetched, &what).human(terminal.page()),
+        Plain::Json => json_text(&fetched)?,
+    };
+    terminal.print(text.as_bytes())?;
+    if let (Some(_), Some(reviewed)) = (&fetched.claim, &fetched.reviewed) {
+        terminal.used(&reviewed.review.usage);
+    }
+    Ok(if fetched.library.is_some() { Exit::Done } else { Exit::Failed })
+}

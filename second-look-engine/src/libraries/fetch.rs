@@ -1,0 +1,156 @@
+//! Fetches a library, for a claim or by its name.
+
+use std::sync::Arc;
+
+use second_look_core::{Budget, Change, Claim, Evidence, FetchedLibrary, Library, LibraryOffer, Usage};
+use second_look_libfetch::{Error as Fetch, Fetcher};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Area;
+use crate::{AgentOptions, Control, Engine, Error, ErrorKind, RepoPath, Result, Reviewed, Source, Target, Which};
+
+/// Asks for a library's source. Give either a claim or a library.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FetchRequest {
+    /// The review in whose head the pin is read.
+    pub which: Which,
+    /// A claim's id or number, such as `C2`. Its library is fetched, and the agent judges it again.
+    pub claim: Option<String>,
+    /// A library's name. No agent is used. With no current review, the pin is the working tree's.
+    pub library: Option<String>,
+    /// With `library`, the file nearest which its pin is looked for.
+    pub near: Option<RepoPath>,
+    /// Whether to decompile a .NET package that has no source, if its licence allows.
+    pub decompile: bool,
+    /// The agent, over the settings. If neither names one, it is the one that gave the verdict.
+    pub agent: AgentOptions,
+}
+
+impl FetchRequest {
+    /// The library of a claim.
+    pub fn claim(which: Which, claim: impl Into<String>) -> Self {
+        Self { which, claim: Some(claim.into()), ..Self::default() }
+    }
+
+    /// A library by its name.
+    pub fn library(which: Which, name: impl Into<String>) -> Self {
+        Self { which, library: Some(name.into()), ..Self::default() }
+    }
+}
+
+/// What a fetch gave.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Fetched {
+    /// The library. `None` if its package leads to no source: the offer then says why, and whether
+    /// it can be decompiled.
+    pub library: Option<FetchedLibrary>,
+    /// The offer, as the head has it now.
+    pub offer: LibraryOffer,
+    /// The id of the claim.
+    pub claim: Option<String>,
+    /// The review, with the claim's new verdict and what was used.
+    pub reviewed: Option<Reviewed>,
+}
+
+/// An offer, and its source unless the package has none.
+type Downloaded = (LibraryOffer, Option<second_look_libfetch::Source>);
+
+impl Engine {
+    /// Reads the pin again, downloads the library, checks its hash and unpacks it. For a claim, the agent
+    /// then judges again with the library as all that it can read. After a failure the verdict is as it was.
+    pub fn fetch(&self, request: &FetchRequest, control: &Control) -> Result<Fetched> {
+        let fetched = match (&request.claim, request.library.as_deref().map(str::trim)) {
+            (Some(claim), None) => self.fetch_for(claim, request, control),
+            (None, Some(name)) if !name.is_empty() => self.fetch_named(&Library::named(name), request, control),
+            _ => Err(Error::new(ErrorKind::Invalid, "give either a claim or a library's name")),
+        };
+        self.context(control).cache.trim_if_due();
+        fetched
+    }
+
+    fn fetch_named(&self, library: &Library, request: &FetchRequest, control: &Control) -> Result<Fetched> {
+        let download = |change: &Change, budget: &Budget| {
+            self.download(change, library, request.near.as_ref(), request.decompile, budget, control)
+        };
+        let is_named = request.which.of.is_some() || request.which.review.is_some();
+        let (downloaded, reviewed) = match self.working(&request.which, control) {
+            Ok(open) => {
+                let spending = self.spending(&open, &request.agent)?;
+                let downloaded = download(&open.change, &spending.budget);
+                (downloaded, Some(self.spent(&open, &spending, control, |_| {})))
+            }
+            Err(error) if !is_named && [ErrorKind::NotFound, ErrorKind::Stale].contains(&error.kind) => {
+                let mut source = Source::new(Target::Worktree);
+                source.repo.clone_from(&request.which.repo);
+                let change = source.locate(&self.context(control))?.change;
+                control.note("there is no current review, so the pin is read from the working tree");
+                (download(&change, &Budget::new(self.agent_options(&request.agent)?.limits(), Usage::default())), None)
+            }
+            Err(error) => return Err(error),
+        };
+        let (offer, source) = downloaded?;
+        Ok(Fetched { library: source.map(|source| source.library().clone()), offer, claim: None, reviewed })
+    }
+
+    fn fetch_for(&self, name: &str, request: &FetchRequest, control: &Control) -> Result<Fetched> {
+        let open = self.working(&request.which, control)?;
+        let claim = find_claim(&open.held.latest().review.claims, name)?.clone();
+        let library = claim.verdict.library.as_ref().ok_or_else(|| {
+            let message = format!("the verdict on {name} names no library. To read one, use `fetch --library NAME`");
+            Error::new(ErrorKind::NotFound, message)
+        })?;
+        let spending = self.spending(&open, &request.agent)?;
+        let downloaded =
+            self.download(&open.change, library, claim.path.as_ref(), request.decompile, &spending.budget, control);
+        let reviewed = self.spent(&open, &spending, control, |review| {
+            if let (Ok((offer, _)), Some(own)) = (&downloaded, review.claims.iter_mut().find(|own| own.id == claim.id))
+            {
+                own.verdict.offer = Some(offer.clone());
+            }
+        });
+        let (offer, source) = downloaded?;
+        let library = source.map(Arc::new).map(|source| source.library().clone());
+        Ok(Fetched { library, offer, claim: Some(claim.id), reviewed: Some(reviewed) })
+    }
+
+    fn download(
+        &self,
+        change: &Change,
+        library: &Library,
+        near: Option<&RepoPath>,
+        decompile: bool,
+        budget: &Budget,
+        control: &Control,
+    ) -> Result<Downloaded> {
+        let fetcher = Fetcher::new(self.context(control).cache.area(Area::Libraries)?);
+        let fetcher = fetcher.addresses(self.addresses(control)).budget(budget.clone()).cancel(control.cancel.clone());
+        let offer = fetcher.offer(&super::project(change), library, near)?;
+        let mut shown = offer.shown().clone();
+        if let (Some(address), Some(file), true) = (&shown.address, &shown.pinned_by, shown.new_host) {
+            control.note(&format!("the base's {file} does not use the host of {address}"));
+        }
+        match if decompile { fetcher.decompile(&offer) } else { fetcher.fetch(&offer) } {
+            Ok(source) => Ok((shown, Some(source))),
+            Err(Fetch::NoSource { why, decompile, .. }) => {
+                (shown.why, shown.evidence) = (why, decompile.then_some(Evidence::Decompiled));
+                Ok((shown, None))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+fn find_claim<'a>(claims: &'a [Claim], name: &str) -> Result<&'a Claim> {
+    let name = name.trim();
+    let numbered = || claims.get(name.trim_start_matches(['C', 'c']).parse::<usize>().ok()?.checked_sub(1)?);
+    claims.iter().find(|claim| claim.id == name).or_else(numbered).ok_or_else(|| {
+        Error::new(
+            ErrorKind::NotFound,
+            format!("the review has no claim {name}. Use a number that it lists, such as C1"),
+        )
+    })
+}
