@@ -1,38 +1,29 @@
 //! Drives coding-agent CLIs and model APIs through Second Look's gate.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
+mod api;
+mod config;
+mod deadline;
+mod words;
+
 use std::sync::Arc;
 
-use second_look_core::{Agent, AgentError, AgentErrorKind};
+use second_look_core::{Agent, AgentError};
+
+pub use config::AgentConfig;
 
 /// The names that [`agent`] knows.
-pub const NAMES: &[&str] = &[];
+pub const NAMES: &[&str] = &["pi", "claude-code", "codex", "openai", "deepseek", "anthropic"];
 
-/// Which agent to run.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct AgentConfig {
-    /// Its name.
-    pub name: String,
-    /// The model.
-    pub model: Option<String>,
-    /// The effort.
-    pub effort: Option<String>,
-    /// Its program.
-    pub program: Option<PathBuf>,
-    /// Its environment.
-    pub variables: Vec<(OsString, OsString)>,
-}
-
-impl AgentConfig {
-    /// The agent of this name.
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-}
-
-/// The agent that `config` describes.
+/// The agent that `config` describes. It starts nothing, and needs no key yet.
+///
+/// # Errors
+/// The name is not in [`NAMES`], or the model or effort is not a plain name or not one that the
+/// agent takes.
 pub fn agent(config: AgentConfig) -> Result<Arc<dyn Agent>, AgentError> {
-    Err(AgentError::new(AgentErrorKind::Unusable, format!("there is no agent named {:?}", config.name)))
+    match config.name.as_str() {
+        "openai" => api::agent(&api::openai::SERVICE, config),
+        "deepseek" => api::agent(&api::deepseek::SERVICE, config),
+        "anthropic" => api::agent(&api::anthropic::SERVICE, config),
+        name => Err(words::unusable(format!("there is no agent named {name:?}; choose one of {}", NAMES.join(", ")))),
+    }
 }

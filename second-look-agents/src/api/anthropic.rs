@@ -1,0 +1,90 @@
+//! Anthropic's Messages API.
+
+use second_look_core::{Run, ToolResult};
+use serde_json::{Value, json};
+
+use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, remove};
+use crate::words::{string, system_with_schema, text_of, tokens};
+
+/// The counts that together are all that the model read.
+pub(crate) const INPUT_TOKENS: &[&str] = &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+
+pub(crate) static SERVICE: Service = Service {
+    key_variables: &["ANTHROPIC_API_KEY"],
+    base_variable: "ANTHROPIC_BASE_URL",
+    base: "https://api.anthropic.com",
+    path: "/v1/messages",
+    model: "claude-sonnet-5-6",
+    efforts: &["low", "medium", "high", "xhigh", "max"],
+    supports: "Messages, with structured output",
+    headers: |key| {
+        let key = key.map(|key| ("x-api-key", key.to_owned()));
+        key.into_iter().chain([("anthropic-version", "2023-06-01".to_owned())]).collect()
+    },
+    begin,
+    read,
+    extend,
+    forbid_tools: |body| body["tool_choice"] = json!({ "type": "none" }),
+    relax,
+};
+
+fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
+    let mut body = json!({
+        "model": model,
+        "system": run.prompt.system(),
+        "messages": [{ "role": "user", "content": run.prompt.task() }],
+        "output_config": { "format": { "type": "json_schema", "schema": run.prompt.schema() } },
+        "max_tokens": MOST_REPLY_TOKENS,
+    });
+    if let Some(effort) = effort {
+        body["output_config"]["effort"] = effort.into();
+    }
+    if !run.tools.definitions().is_empty() {
+        let tools = run.tools.definitions().iter();
+        body["tools"] = tools
+            .map(|tool| json!({ "name": tool.name, "description": tool.description, "input_schema": tool.parameters }))
+            .collect();
+    }
+    body
+}
+
+/// Older models take no schema, and none takes one with many nullable fields. It then goes in the prompt.
+fn relax(body: &mut Value, run: &Run, complaint: &str) -> bool {
+    let is_about_schema = ["schema", "format", "grammar"].iter().any(|word| complaint.contains(word));
+    let relaxed = is_about_schema && body.get_mut("output_config").is_some_and(|config| remove(config, "format"));
+    if relaxed {
+        body["system"] = system_with_schema(&run.prompt).into();
+        if body["output_config"] == json!({}) {
+            remove(body, "output_config");
+        }
+    }
+    relaxed
+}
+
+fn read(reply: &Value) -> Option<Turn> {
+    let calls = reply["content"].as_array()?.iter().filter(|block| block["type"] == "tool_use").map(|call| Call {
+        id: string(&call["id"]).to_owned(),
+        name: string(&call["name"]).to_owned(),
+        arguments: call["input"].clone(),
+    });
+    Some(Turn {
+        text: text_of(&reply["content"], "text"),
+        calls: calls.collect(),
+        end: match string(&reply["stop_reason"]) {
+            "refusal" => End::Refused,
+            "max_tokens" | "model_context_window_exceeded" | "pause_turn" => End::CutOff,
+            _ => End::Done,
+        },
+        input_tokens: tokens(&reply["usage"], INPUT_TOKENS),
+        output_tokens: tokens(&reply["usage"], &["output_tokens"]),
+    })
+}
+
+/// The content goes back whole, since thinking blocks are signed.
+fn extend(body: &mut Value, reply: &Value, results: Vec<(Call, ToolResult)>) {
+    let results = results.into_iter().map(|(call, result)| {
+        json!({ "type": "tool_result", "tool_use_id": call.id, "content": result.text, "is_error": result.is_error })
+    });
+    let results = json!({ "role": "user", "content": results.collect::<Value>() });
+    append(&mut body["messages"], [json!({ "role": "assistant", "content": reply["content"] }), results]);
+}

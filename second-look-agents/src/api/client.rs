@@ -1,0 +1,162 @@
+//! Sends one request to an API, again if its docs say so, within the run's deadline.
+
+use std::io::ErrorKind;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use second_look_core::{AgentError, Reply, Run};
+use serde_json::Value;
+use ureq::http::Response;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use super::address::Address;
+use super::refusal::Refusal;
+use super::{End, Service, Turn};
+use crate::deadline::Deadline;
+use crate::words::{failed, quote, unusable};
+
+/// The most times that one request is sent.
+const MOST_TRIES: u32 = 4;
+/// The wait after the first try, when the server names none. It doubles.
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const MOST_REPLY_BYTES: u64 = 4 << 20;
+
+pub(super) struct Client {
+    pub(super) service: &'static Service,
+    pub(super) key: Option<String>,
+    pub(super) address: Address,
+    http: ureq::Agent,
+}
+
+impl Client {
+    pub(super) fn new(service: &'static Service, key: Option<String>, address: Address) -> Self {
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds far quicker than aws-lc")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let config = ureq::Agent::config_builder()
+            .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
+            .proxy(address.proxy.clone())
+            // The key and the change go to the address that was set, and nowhere else.
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .user_agent(concat!("second-look/", env!("CARGO_PKG_VERSION")));
+        Self { service, key, address, http: config.build().new_agent() }
+    }
+
+    /// Gets the model's next turn, and adds what it cost to `so_far`.
+    pub(super) fn ask(
+        &self,
+        body: &mut Value,
+        run: &Run,
+        deadline: &Deadline<'_>,
+        so_far: &mut Reply,
+    ) -> Result<(Value, Turn), AgentError> {
+        let mut tries = 0;
+        loop {
+            let refusal = match self.post(body, deadline)?.and_then(|response| self.read(&response, so_far)) {
+                Ok(reply) => return Ok(reply),
+                Err(refusal) => refusal,
+            };
+            let (error, wait) = match refusal {
+                Refusal::Invalid { complaint, .. } if (self.service.relax)(body, run, &complaint) => continue,
+                Refusal::Invalid { error, .. } | Refusal::Lasting(error) => return Err(error),
+                Refusal::Passing { error, wait } => (error, wait),
+            };
+            // The jitter keeps runs that were refused together from coming back together.
+            let jitter = 1.0 - f64::from(getrandom::u32().unwrap_or(0) % 256) / 1024.0;
+            let wait = wait.unwrap_or_else(|| (FIRST_WAIT * 2u32.pow(tries)).mul_f64(jitter));
+            tries += 1;
+            if tries == MOST_TRIES || wait >= deadline.left() {
+                return Err(error);
+            }
+            deadline.pause(wait)?;
+        }
+    }
+
+    /// The request has a thread of its own, since looking up a host cannot be interrupted.
+    fn post(&self, body: &Value, deadline: &Deadline<'_>) -> Result<Result<Response<Vec<u8>>, Refusal>, AgentError> {
+        deadline.check()?;
+        let mut request = self.http.post(&self.address.url).content_type("application/json");
+        for (name, value) in (self.service.headers)(self.key.as_deref()) {
+            request = request.header(name, value);
+        }
+        let (body, (sender, receiver)) = (body.to_string(), mpsc::channel());
+        let exchange = move || {
+            let (head, mut body) = request.send(body)?.into_parts();
+            Ok(Response::from_parts(head, body.with_config().limit(MOST_REPLY_BYTES).read_to_vec()?))
+        };
+        std::thread::Builder::new()
+            .spawn(move || drop(sender.send(exchange())))
+            .map_err(|error| failed(format!("could not start a thread: {error}")))?;
+        let outcome = deadline.receive(&receiver)?.ok_or_else(|| failed("the request ended without a reply"))?;
+        Ok(outcome.map_err(|error| self.unreached(&error)))
+    }
+
+    fn read(&self, response: &Response<Vec<u8>>, so_far: &mut Reply) -> Result<(Value, Turn), Refusal> {
+        let reply: Value = serde_json::from_slice(response.body()).unwrap_or_default();
+        if !response.status().is_success() || !reply["error"].is_null() {
+            return Err(Refusal::new(self, response, &reply));
+        }
+        let server = &self.address.shown;
+        let interrupted = || Refusal::Passing {
+            error: failed(format!("{server} gave up on the reply; try again later")),
+            wait: None,
+        };
+        // A request that waits in DeepSeek's queue gets blank lines, and may get no more.
+        if response.body().trim_ascii().is_empty() {
+            return Err(interrupted());
+        }
+        let Some(turn) = (self.service.read)(&reply) else {
+            let variable = self.service.base_variable;
+            return Err(Refusal::Lasting(unusable(format!(
+                "{server} did not answer as a model does; check {variable}"
+            ))));
+        };
+        so_far.input_tokens = so_far.input_tokens.saturating_add(turn.input_tokens);
+        so_far.output_tokens = so_far.output_tokens.saturating_add(turn.output_tokens);
+        so_far.model = reply["model"].as_str().map(|model| self.quote(model));
+        if turn.end == End::Interrupted { Err(interrupted()) } else { Ok((reply, turn)) }
+    }
+
+    fn unreached(&self, error: &ureq::Error) -> Refusal {
+        let (server, cause) = (&self.address.shown, self.quote(&error.to_string()));
+        let variable = self.service.base_variable;
+        let unreached =
+            unusable(format!("could not reach {server} ({cause}); check the network, the proxy and {variable}"));
+        match error {
+            ureq::Error::BodyExceedsLimit(_) => {
+                Refusal::Lasting(failed(format!("{server} sent a reply of over {} MiB", MOST_REPLY_BYTES >> 20)))
+            }
+            ureq::Error::Io(error) => match error.kind() {
+                ErrorKind::UnexpectedEof
+                | ErrorKind::ConnectionReset
+                | ErrorKind::ConnectionAborted
+                | ErrorKind::BrokenPipe
+                | ErrorKind::TimedOut => {
+                    let error = failed(format!("{server} dropped the connection ({cause}); try again later"));
+                    Refusal::Passing { error, wait: None }
+                }
+                // Nothing listens there, or its certificate is not trusted.
+                ErrorKind::ConnectionRefused | ErrorKind::InvalidData => Refusal::Lasting(unreached),
+                _ => Refusal::Passing { error: unreached, wait: None },
+            },
+            ureq::Error::Timeout(_) | ureq::Error::HostNotFound => Refusal::Passing { error: unreached, wait: None },
+            _ => Refusal::Lasting(unreached),
+        }
+    }
+
+    /// The server's words, without the key or the address's query.
+    pub(super) fn quote(&self, text: &str) -> String {
+        let query = self.address.url.split_once('?').map(|(_, query)| query);
+        quote(text, &[self.key.as_deref().unwrap_or_default(), query.unwrap_or_default()])
+    }
+}
+
+impl Drop for Client {
+    /// Hangs up, so that the server stops working on a reply that nobody waits for.
+    fn drop(&mut self) {
+        self.http.clone().shutdown();
+    }
+}

@@ -1,0 +1,95 @@
+//! Chat Completions, as DeepSeek and compatible servers speak it.
+
+use second_look_core::{Run, ToolResult};
+use serde_json::{Value, json};
+
+use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
+use crate::words::{list, string, system_with_schema, text_of, tokens};
+
+/// Other servers' models have small contexts, and some servers refuse a limit that does not fit.
+const MOST_REPLY_TOKENS_ELSEWHERE: u32 = 8_000;
+
+pub(crate) static SERVICE: Service = Service {
+    key_variables: &["DEEPSEEK_API_KEY", "REVIEWER_DEEPSEEK_API_KEY"],
+    base_variable: "DEEPSEEK_BASE_URL",
+    base: "https://api.deepseek.com",
+    path: "/chat/completions",
+    model: "deepseek-flash",
+    efforts: &["none", "low", "medium", "high", "max"],
+    supports: "Chat Completions, with the schema in the system prompt",
+    headers: bearer,
+    begin,
+    read,
+    extend,
+    forbid_tools: |body| {
+        body["tool_choice"] = "none".into();
+        ask_for_json(body);
+    },
+    relax: |body, _, complaint| complaint.contains("response_format") && remove(body, "response_format"),
+};
+
+fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
+    let is_deepseeks = model.starts_with("deepseek-");
+    let mut body = json!({
+        "model": model,
+        "messages": [
+            { "role": "system", "content": system_with_schema(&run.prompt) },
+            { "role": "user", "content": run.prompt.task() },
+        ],
+        "max_tokens": if is_deepseeks { MOST_REPLY_TOKENS } else { MOST_REPLY_TOKENS_ELSEWHERE },
+        "stream": false,
+    });
+    match effort {
+        Some("none") if is_deepseeks => body["thinking"] = json!({ "type": "disabled" }),
+        Some(effort) => body["reasoning_effort"] = effort.into(),
+        None => {}
+    }
+    let tools = run.tools.definitions();
+    if !tools.is_empty() {
+        let tools = tools.iter().map(|tool| {
+            let function = json!({ "name": tool.name, "description": tool.description, "parameters": tool.parameters });
+            json!({ "type": "function", "function": function })
+        });
+        body["tools"] = tools.collect();
+    }
+    // Other servers hold a reply to JSON by a grammar, which leaves the model no way to call a tool.
+    if is_deepseeks || tools.is_empty() {
+        ask_for_json(&mut body);
+    }
+    body
+}
+
+fn ask_for_json(body: &mut Value) {
+    body["response_format"] = json!({ "type": "json_object" });
+}
+
+fn read(reply: &Value) -> Option<Turn> {
+    let choice = &reply["choices"].as_array()?.first().unwrap_or(&Value::Null);
+    let message = &choice["message"];
+    let calls = list(&message["tool_calls"]).iter().map(|call| Call {
+        id: string(&call["id"]).to_owned(),
+        name: string(&call["function"]["name"]).to_owned(),
+        arguments: arguments(&call["function"]["arguments"]),
+    });
+    Some(Turn {
+        text: message["content"].as_str().map_or_else(|| text_of(&message["content"], "text"), str::to_owned),
+        calls: calls.collect(),
+        end: match string(&choice["finish_reason"]) {
+            _ if !string(&message["refusal"]).is_empty() => End::Refused,
+            "content_filter" => End::Refused,
+            "length" => End::CutOff,
+            "insufficient_system_resource" => End::Interrupted,
+            _ => End::Done,
+        },
+        input_tokens: tokens(&reply["usage"], &["prompt_tokens"]),
+        output_tokens: tokens(&reply["usage"], &["completion_tokens"]),
+    })
+}
+
+/// The message goes back whole: DeepSeek refuses a tool loop that drops its `reasoning_content`.
+fn extend(body: &mut Value, reply: &Value, results: Vec<(Call, ToolResult)>) {
+    let results = results
+        .into_iter()
+        .map(|(call, result)| json!({ "role": "tool", "tool_call_id": call.id, "content": result.text }));
+    append(&mut body["messages"], [reply["choices"][0]["message"].clone()].into_iter().chain(results));
+}

@@ -1,0 +1,81 @@
+//! OpenAI's Responses API.
+
+use second_look_core::{Run, ToolResult};
+use serde_json::{Value, json};
+
+use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
+use crate::words::{list, string, text_of, tokens};
+
+pub(crate) static SERVICE: Service = Service {
+    key_variables: &["OPENAI_API_KEY", "REVIEWER_OPENAI_API_KEY"],
+    base_variable: "OPENAI_BASE_URL",
+    base: "https://api.openai.com/v1",
+    path: "/responses",
+    model: "gpt-6.2-sol",
+    efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    supports: "Responses, with strict structured output and nothing stored",
+    headers: bearer,
+    begin,
+    read,
+    extend,
+    forbid_tools: |body| body["tool_choice"] = "none".into(),
+    // A model that does not reason has no reasoning to hand back.
+    relax: |body, _, complaint| complaint.contains("encrypted content") && remove(body, "include"),
+};
+
+fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
+    let mut body = json!({
+        "model": model,
+        "instructions": run.prompt.system(),
+        "input": [{ "role": "user", "content": run.prompt.task() }],
+        "text": { "format": { "type": "json_schema", "name": "answer", "strict": true, "schema": run.prompt.schema() } },
+        "max_output_tokens": MOST_REPLY_TOKENS,
+        "store": false,
+    });
+    if let Some(effort) = effort {
+        body["reasoning"] = json!({ "effort": effort });
+    }
+    if !run.tools.definitions().is_empty() {
+        let tools = run.tools.definitions().iter().map(|tool| {
+            json!({
+                "type": "function", "name": tool.name, "description": tool.description,
+                "parameters": tool.parameters, "strict": true,
+            })
+        });
+        body["tools"] = tools.collect();
+        // Nothing is stored, so the reasoning has to travel with the conversation.
+        body["include"] = json!(["reasoning.encrypted_content"]);
+    }
+    body
+}
+
+fn read(reply: &Value) -> Option<Turn> {
+    let output = reply["output"].as_array()?;
+    let messages = || output.iter().filter(|item| item["type"] == "message");
+    let refuses = messages().flat_map(|message| list(&message["content"])).any(|part| part["type"] == "refusal");
+    let answer = messages().rfind(|message| message["phase"] != "commentary");
+    let calls = output.iter().filter(|item| item["type"] == "function_call").map(|call| Call {
+        id: string(&call["call_id"]).to_owned(),
+        name: string(&call["name"]).to_owned(),
+        arguments: arguments(&call["arguments"]),
+    });
+    Some(Turn {
+        text: answer.map(|message| text_of(&message["content"], "output_text")).unwrap_or_default(),
+        calls: calls.collect(),
+        end: match string(&reply["status"]) {
+            _ if refuses || reply["incomplete_details"]["reason"] == "content_filter" => End::Refused,
+            "incomplete" => End::CutOff,
+            "failed" | "cancelled" => End::Interrupted,
+            _ => End::Done,
+        },
+        input_tokens: tokens(&reply["usage"], &["input_tokens"]),
+        output_tokens: tokens(&reply["usage"], &["output_tokens"]),
+    })
+}
+
+fn extend(body: &mut Value, reply: &Value, results: Vec<(Call, ToolResult)>) {
+    let results = results
+        .into_iter()
+        .map(|(call, result)| json!({ "type": "function_call_output", "call_id": call.id, "output": result.text }));
+    append(&mut body["input"], list(&reply["output"]).iter().cloned().chain(results));
+}

@@ -1,0 +1,75 @@
+//! What an API's error means, and whether to try again.
+
+use std::time::{Duration, SystemTime};
+
+use second_look_core::AgentError;
+use serde_json::Value;
+use ureq::http::Response;
+
+use super::client::Client;
+use crate::words::{failed, string, unusable};
+
+/// Errors of money, which come with a status that otherwise means something else.
+const OUT_OF_CREDIT: [&str; 4] = ["insufficient_quota", "spend_limit_reached", "billing_error", "credit balance"];
+
+pub(super) enum Refusal {
+    /// It may pass, after the wait that the server asked for, if any.
+    Passing {
+        error: AgentError,
+        wait: Option<Duration>,
+    },
+    /// The server does not take the request as it is written.
+    Invalid {
+        error: AgentError,
+        complaint: String,
+    },
+    Lasting(AgentError),
+}
+
+impl Refusal {
+    pub(super) fn new(client: &Client, response: &Response<Vec<u8>>, reply: &Value) -> Self {
+        let (service, server, status) = (client.service, &client.address.shown, response.status().as_u16());
+        let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::trim);
+        let details = &reply["error"];
+        let complaint = [&details["message"], details, &reply["message"]].into_iter().find_map(Value::as_str);
+        let complaint = client.quote(complaint.unwrap_or("no reason given"));
+        let said = format!("{server} answered HTTP {status} ({})", complaint.trim_end_matches('.'));
+        let (key, base) = (service.key_variables[0], service.base_variable);
+        let all = details.to_string();
+        let may_pass = match header("x-should-retry") {
+            Some(verdict @ ("true" | "false")) => verdict == "true",
+            _ if response.status().is_success() => {
+                matches!(string(&details["code"]), "server_error" | "rate_limit_exceeded")
+            }
+            _ => matches!(status, 408 | 409 | 429 | 500 | 502..),
+        };
+        Self::Lasting(match status {
+            _ if status == 402 || OUT_OF_CREDIT.iter().any(|sign| all.contains(sign)) => {
+                unusable(format!("{said}; the account is out of credit or at its spending limit"))
+            }
+            // The server's words are left out, since they repeat a part of the key.
+            401 if client.key.is_some() => unusable(format!("{server} did not accept the key; check {key}")),
+            401 => unusable(format!("{server} needs a key; set {key}")),
+            _ if may_pass => {
+                let wait = wait(header("retry-after-ms"), header("retry-after"));
+                let when = wait.filter(|wait| wait.as_secs() > 0);
+                let when = when.map_or("later".to_owned(), |wait| format!("in {} s", wait.as_secs()));
+                return Self::Passing { error: failed(format!("{said}; try again {when}")), wait };
+            }
+            403 => unusable(format!("{said}; check that the key may use this model")),
+            300..=399 => unusable(format!("{server} redirects elsewhere, which is not followed; check {base}")),
+            404 | 405 => unusable(format!("{said}; check the model's name and {base}")),
+            _ if details["code"] == "model_not_found" => unusable(format!("{said}; check the model's name")),
+            400 | 422 => return Self::Invalid { error: failed(said), complaint: complaint.to_lowercase() },
+            _ => failed(said),
+        })
+    }
+}
+
+fn wait(milliseconds: Option<&str>, seconds_or_date: Option<&str>) -> Option<Duration> {
+    let number = |text: Option<&str>, unit: f64| Duration::try_from_secs_f64(text?.parse::<f64>().ok()? * unit).ok();
+    number(milliseconds, 0.001).or_else(|| number(seconds_or_date, 1.0)).or_else(|| {
+        let date = httpdate::parse_http_date(seconds_or_date?).ok()?;
+        Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+    })
+}

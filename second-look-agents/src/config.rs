@@ -1,0 +1,89 @@
+//! The reviewer's choice of agent.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt;
+use std::path::PathBuf;
+
+use second_look_core::AgentError;
+
+use crate::words::unusable;
+
+const LONGEST_NAME: usize = 200;
+
+/// Which agent to use, and all that it may know of its surroundings.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct AgentConfig {
+    /// One of [`NAMES`](crate::NAMES).
+    pub name: String,
+    /// The model. `None` takes the agent's default.
+    pub model: Option<String>,
+    /// How hard the model thinks. `None` takes the model's default.
+    pub effort: Option<String>,
+    /// A CLI's program. `None` looks for it on the `PATH` of [`AgentConfig::variables`].
+    pub program: Option<PathBuf>,
+    /// An API's key, which beats the one in [`AgentConfig::variables`].
+    pub key: Option<String>,
+    /// The environment. An API agent reads its key, base URL and proxy here, and a CLI inherits it,
+    /// without GitHub's tokens. The process's own environment is not used.
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+impl AgentConfig {
+    /// The agent of this name, with its defaults and an empty environment.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), model: None, effort: None, program: None, key: None, variables: Vec::new() }
+    }
+
+    /// A variable's last value, unless that is empty.
+    pub(crate) fn variable(&self, name: &str) -> Option<&OsStr> {
+        let same = |other: &OsStr| if cfg!(windows) { other.eq_ignore_ascii_case(name) } else { other == name };
+        let (_, value) = self.variables.iter().rev().find(|(other, _)| same(other))?;
+        Some(value.as_os_str()).filter(|value| !value.is_empty())
+    }
+
+    /// The first of these variables that is set, and its trimmed text.
+    pub(crate) fn first_of<'a>(&self, names: &[&'a str]) -> Option<(&'a str, String)> {
+        let text = |name: &&'a str| Some((*name, self.variable(name)?.to_string_lossy().trim().to_owned()));
+        names.iter().filter_map(text).find(|(_, text)| !text.is_empty())
+    }
+
+    /// Refuses a model that could be read as anything but a name, and an effort outside `efforts`.
+    pub(crate) fn check(&self, efforts: &[&str]) -> Result<(), AgentError> {
+        if let Some(model) = self.model.as_deref().filter(|model| !is_plain_name(model)) {
+            return Err(unusable(format!(
+                "the model {model:?} is not a plain name; start with a letter or digit, and go on with those \
+                 and . _ - : / @"
+            )));
+        }
+        match self.effort.as_deref().filter(|effort| !efforts.contains(effort)) {
+            Some(effort) => Err(unusable(format!(
+                "{} does not take the effort {effort:?}; choose one of {}",
+                self.name,
+                efforts.join(", ")
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Claude Code marks a model's long context by a suffix such as `[1m]`.
+fn is_plain_name(name: &str) -> bool {
+    let stem = name.strip_suffix("[1m]").unwrap_or(name);
+    name.len() <= LONGEST_NAME
+        && stem.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && stem.chars().all(|c| c.is_ascii_alphanumeric() || "._-:/@".contains(c))
+}
+
+impl fmt::Debug for AgentConfig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AgentConfig")
+            .field("name", &self.name)
+            .field("model", &self.model)
+            .field("effort", &self.effort)
+            .field("program", &self.program)
+            .field("key", &self.key.as_ref().map(|_| "…"))
+            .field("variables", &self.variables.iter().map(|(name, _)| name).collect::<Vec<_>>())
+            .finish()
+    }
+}

@@ -1,0 +1,71 @@
+//! What all six agents say alike, and how they read others' JSON.
+
+use second_look_core::{AgentError, AgentErrorKind, Prompt};
+use serde_json::Value;
+
+/// The most characters of a server's or a program's own words that a message repeats.
+const LONGEST_QUOTE: usize = 400;
+
+pub(crate) fn unusable(message: impl Into<String>) -> AgentError {
+    AgentError::new(AgentErrorKind::Unusable, message)
+}
+
+pub(crate) fn failed(message: impl Into<String>) -> AgentError {
+    AgentError::new(AgentErrorKind::Failed, message)
+}
+
+pub(crate) fn empty() -> AgentError {
+    AgentError::new(AgentErrorKind::BadReply, "the model's reply was empty")
+}
+
+pub(crate) fn cut_off() -> AgentError {
+    AgentError::new(AgentErrorKind::BadReply, "the model's reply was cut off at its limit on tokens")
+}
+
+pub(crate) fn refused() -> AgentError {
+    failed("the model refused to answer; another model may not")
+}
+
+/// The model called a tool that it was never offered. It may have been steered, so its answer is not used.
+pub(crate) fn asked_for(tool: &str) -> AgentError {
+    failed(format!("the model called the tool {:?}, which it does not have; nothing ran", quote(tool, &[])))
+}
+
+/// Others' words, on one short line and without `secrets`.
+pub(crate) fn quote(text: &str, secrets: &[&str]) -> String {
+    let secrets = secrets.iter().filter(|secret| !secret.is_empty());
+    let text = secrets.fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"));
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let line = words.collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
+
+/// The system prompt for a model that nothing holds to the schema.
+pub(crate) fn system_with_schema(prompt: &Prompt) -> String {
+    format!(
+        "{}\n\nAnswer with one JSON object and nothing else. It must fit this JSON Schema:\n{}",
+        prompt.system(),
+        prompt.schema()
+    )
+}
+
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(crate) fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The sum of these counts of `usage`.
+pub(crate) fn tokens(usage: &Value, names: &[&str]) -> u64 {
+    names.iter().filter_map(|name| usage[name].as_u64()).fold(0, u64::saturating_add)
+}
+
+/// The text of the blocks of this type.
+pub(crate) fn text_of(blocks: &Value, kind: &str) -> String {
+    list(blocks).iter().filter(|block| block["type"] == kind).map(|block| string(&block["text"])).collect()
+}
