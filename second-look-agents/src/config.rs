@@ -50,12 +50,7 @@ impl AgentConfig {
 
     /// Refuses a model that could be read as anything but a name, and an effort outside `efforts`.
     pub(crate) fn check(&self, efforts: &[&str]) -> Result<(), AgentError> {
-        if let Some(model) = self.model.as_deref().filter(|model| !is_plain_name(model)) {
-            return Err(unusable(format!(
-                "the model {model:?} is not a plain name; start with a letter or digit, and go on with those \
-                 and . _ - : / @"
-            )));
-        }
+        check_model(self.model.as_deref())?;
         match self.effort.as_deref().filter(|effort| !efforts.contains(effort)) {
             Some(effort) => Err(unusable(format!(
                 "{} does not take the effort {effort:?}; choose one of {}",
@@ -64,6 +59,15 @@ impl AgentConfig {
             ))),
             None => Ok(()),
         }
+    }
+}
+
+pub(crate) fn check_model(model: Option<&str>) -> Result<(), AgentError> {
+    match model.filter(|model| !is_plain_name(model)) {
+        Some(model) => Err(unusable(format!(
+            "the model {model:?} is not a plain name; start with a letter or digit, and go on with those and . _ - : / @"
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -1,8 +1,11 @@
 //! Drives coding-agent CLIs and model APIs through Second Look's gate.
 
 mod api;
+mod cli;
 mod config;
 mod deadline;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::sync::Arc;
@@ -21,6 +24,9 @@ pub const NAMES: &[&str] = &["pi", "claude-code", "codex", "openai", "deepseek",
 /// agent takes.
 pub fn agent(config: AgentConfig) -> Result<Arc<dyn Agent>, AgentError> {
     match config.name.as_str() {
+        "pi" => cli::agent(&cli::pi::CLI, config),
+        "claude-code" => cli::agent(&cli::claude_code::CLI, config),
+        "codex" => cli::agent(&cli::codex::CLI, config),
         "openai" => api::agent(&api::openai::SERVICE, config),
         "deepseek" => api::agent(&api::deepseek::SERVICE, config),
         "anthropic" => api::agent(&api::anthropic::SERVICE, config),

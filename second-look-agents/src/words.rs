@@ -26,9 +26,12 @@ pub(crate) fn refused() -> AgentError {
     failed("the model refused to answer; another model may not")
 }
 
-/// The model called a tool that it was never offered. It may have been steered, so its answer is not used.
+/// The model called a tool that is not ours, to no effect. It may have been steered, so its answer is not used.
 pub(crate) fn asked_for(tool: &str) -> AgentError {
-    failed(format!("the model called the tool {:?}, which it does not have; nothing ran", quote(tool, &[])))
+    failed(format!(
+        "the model called the tool {:?}, which is not one of the gate's, so the run was ended",
+        quote(tool, &[])
+    ))
 }
 
 /// Others' words, on one short line and without `secrets`.
@@ -43,13 +46,17 @@ pub(crate) fn quote(text: &str, secrets: &[&str]) -> String {
     }
 }
 
-/// The system prompt for a model that nothing holds to the schema.
+pub(crate) fn kept_calling() -> AgentError {
+    failed("the model kept calling tools past the limit of one run, and gave no answer")
+}
+
+/// For a model that nothing holds to the schema.
+pub(crate) fn schema_in_words(prompt: &Prompt) -> String {
+    format!("The answer must fit this JSON Schema:\n{}", prompt.schema())
+}
+
 pub(crate) fn system_with_schema(prompt: &Prompt) -> String {
-    format!(
-        "{}\n\nAnswer with one JSON object and nothing else. It must fit this JSON Schema:\n{}",
-        prompt.system(),
-        prompt.schema()
-    )
+    format!("{}\n\n{}", prompt.system(), schema_in_words(prompt))
 }
 
 pub(crate) fn list(value: &Value) -> &[Value] {

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::AgentConfig;
 use crate::deadline::Deadline;
-use crate::words::{self, failed, unusable};
+use crate::words::{self, unusable};
 use address::Address;
 use client::Client;
 
@@ -127,7 +127,7 @@ impl ApiAgent {
                 return Err(words::asked_for(&call.name));
             }
             if must_answer || turn.calls.len() > MOST_CALLS {
-                return Err(failed("the model kept calling tools past the limit of one run, and gave no answer"));
+                return Err(words::kept_calling());
             }
             let mut results = Vec::new();
             for call in turn.calls {

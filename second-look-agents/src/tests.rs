@@ -1,0 +1,26 @@
+//! What the crate's tests share.
+
+use std::sync::{Arc, Mutex};
+
+use second_look_core::*;
+
+/// A run of the probe's prompt, with tools over a change that adds `@types/cart.py`.
+pub(crate) fn a_run() -> Run {
+    struct Catcher(Mutex<Option<Run>>);
+    impl Agent for Catcher {
+        fn probe(&self, _: &Cancel) -> Result<Probe, AgentError> {
+            Ok(Probe::new("catcher"))
+        }
+
+        fn run(&self, run: &Run) -> Result<Reply, AgentError> {
+            *self.0.lock().unwrap() = Some(run.clone());
+            Ok(Reply::default())
+        }
+    }
+    let change =
+        Change::new(MemorySnapshot::new(), MemorySnapshot::new().file("@types/cart.py", "def total(): pass\n"));
+    let (plain, catcher) = (review(&change, &Options::new()).unwrap(), Arc::new(Catcher(Mutex::default())));
+    let session = Session::new(&change, &plain, catcher.clone(), SessionOptions::new()).unwrap();
+    session.probe(&plain, &["@types/cart.py".to_owned()]).unwrap();
+    catcher.0.lock().unwrap().take().unwrap()
+}
