@@ -83,6 +83,7 @@ pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Sta
         snapshot: id_of(&changed),
         files: files.iter().map(file_change).collect(),
         parts,
+        doc_links: None,
         findings,
         not_done,
         timings: Timings {

@@ -49,6 +49,7 @@ pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
 };
+pub use second_look_core::{ApiUse, DocLink, DocLinks, LibraryApi, LinkOrigin, UnlinkedApi, UnreadFile};
 pub use second_look_core::{
     Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
     Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,

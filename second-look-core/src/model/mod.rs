@@ -2,6 +2,7 @@
 
 mod citation;
 mod claim;
+mod doc_links;
 mod finding;
 mod library;
 mod part;
@@ -11,6 +12,7 @@ mod story;
 
 pub use citation::*;
 pub use claim::*;
+pub use doc_links::*;
 pub use finding::*;
 pub use library::*;
 pub use part::*;

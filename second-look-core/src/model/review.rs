@@ -34,6 +34,9 @@ pub struct Review {
     pub files: Vec<FileChange>,
     /// The parts, in reading order. Every changed line is in exactly one.
     pub parts: Vec<Part>,
+    /// The documentation of the library APIs on added lines, once it has been looked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doc_links: Option<super::DocLinks>,
     /// What the reviewer should act on, gravest first.
     pub findings: Vec<Finding>,
     /// What the review as a whole left out. Each part has its own list too.
