@@ -1,6 +1,7 @@
 //! Repository builders, the GitHub stand-in and the scripted model for Second Look's tests.
 
 mod coverage;
+pub mod dotnet;
 pub mod github;
 pub mod model;
 pub mod registry;
