@@ -56,6 +56,12 @@ pub enum Command {
     Fetch(crate::fetch::Fetch),
     /// Show what an agent supports, and what its model can and cannot read
     Probe(crate::agent::Probe),
+    /// Print the portable PDBs in a .NET file as JSON: source files, hashes and Source Link
+    Pdb {
+        /// A .pdb, an assembly, a .nupkg or a .snupkg
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
     /// Print the completion script for a shell
     Completions {
         /// The shell that will load it

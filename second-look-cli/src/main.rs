@@ -62,6 +62,11 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
         Command::Send(send) => send::run(send, &engine()?, terminal)?,
         Command::Fetch(fetch) => return fetch::run(fetch, &engine()?, terminal),
         Command::Probe(probe) => return agent::probe(probe, &engine()?, terminal),
+        Command::Pdb { file } => {
+            let (engine, request) = (engine()?, second_look_engine::PdbRequest::new(file));
+            let symbols = terminal.with_notes(|control| engine.pdb(&request, control))?;
+            terminal.print(render::json_text(&symbols)?.as_bytes())?;
+        }
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
     Ok(Exit::Done)

@@ -58,6 +58,7 @@ impl Engine {
                 self.pull_request_context(request, control).map(|read| Response::Context(read.map(Box::new)))
             }
             Request::List(request) => self.list(request, control).map(Response::List),
+            Request::Pdb(request) => self.pdb(request, control).map(Response::Pdb),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }

@@ -28,6 +28,7 @@ mod libraries;
 mod local;
 mod messages;
 mod open;
+mod pdb;
 mod remember;
 mod send;
 mod settings;
@@ -46,14 +47,15 @@ pub use error::{Error, ErrorKind, Result};
 pub use github::{ContextRequest, ListRequest};
 pub use libraries::{FetchRequest, Fetched, LibraryFile, LibraryFileRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
+pub use pdb::PdbRequest;
 pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
 };
-pub use second_look_core::{ApiUse, DocLink, DocLinks, LibraryApi, LinkOrigin, UnlinkedApi, UnreadFile};
 pub use second_look_core::{
     Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
     Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
 };
+pub use second_look_core::{ApiUse, DocLink, DocLinks, LibraryApi, LinkOrigin, UnlinkedApi, UnreadFile};
 pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
@@ -67,6 +69,7 @@ pub use second_look_github::{
     PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, SubmittedReview, Thread, ThreadComment,
     Verdict,
 };
+pub use second_look_pdb::{Assembly, Document as PdbDocument, Pdb, Symbols};
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
 pub use settings::{AgentOptions, Overrides, Settings};
 pub use source::{Source, Target};

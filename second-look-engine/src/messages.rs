@@ -45,6 +45,8 @@ pub enum Request {
     Context(crate::ContextRequest),
     /// Lists the pull requests that wait for the reviewer.
     List(crate::ListRequest),
+    /// Reads the portable PDBs in a file.
+    Pdb(crate::PdbRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -86,6 +88,8 @@ pub enum Response {
     Context(Option<Box<crate::PullRequestContext>>),
     /// The pull requests.
     List(crate::PullRequestList),
+    /// The PDBs.
+    Pdb(crate::Symbols),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.

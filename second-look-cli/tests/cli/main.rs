@@ -3,6 +3,7 @@
 mod findings;
 mod harness;
 mod output;
+mod pdb;
 mod pull_request;
 mod remember;
 // The renderers are also tested alone, on reviews that no repository would give.
