@@ -71,8 +71,8 @@ fn findings(report: &Report<'_>, blocks: &mut Vec<String>) {
         )
     };
     let card = |finding: &Finding| {
-        let (why, check, action) = (prose(&finding.why), prose(&finding.check), prose(&finding.action));
-        format!("{}\n  - Why: {why}\n  - Check: {check}\n  - Do: {action}", line(finding))
+        words::advice(finding)
+            .fold(line(finding), |card, (label, text)| format!("{card}\n  - {label}: {}", prose(text)))
     };
     let (cards, others) = fold::cards(findings);
     let (shown, rest) = fold::split(&others, report.limit(FINDINGS));

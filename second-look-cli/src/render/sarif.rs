@@ -55,7 +55,7 @@ pub fn sarif(report: &Report<'_>) -> Result<String> {
 fn rule(finding: &Finding) -> Value {
     let (family, name) = finding.rule.split_once('/').unwrap_or(("other", &finding.rule));
     let mut properties = json!({ "tags": [family] });
-    if matches!(family, "secret" | "lockfile") {
+    if matches!(family, "secret" | "lockfile" | "security") {
         let score = match finding.severity {
             Severity::MustFix => "8.0",
             Severity::ShouldFix => "5.0",

@@ -1,6 +1,6 @@
 //! Numbers and names, as every format writes them.
 
-use second_look_engine::{Importance, Noise, NoiseState, Severity};
+use second_look_engine::{Finding, Importance, Noise, NoiseState, Severity};
 
 /// `1,840`.
 pub fn number(value: usize) -> String {
@@ -20,6 +20,20 @@ pub fn severity(severity: Severity) -> &'static str {
         Severity::ShouldFix => "should fix",
         _ => "suggestion",
     }
+}
+
+/// What a finding says beyond its message, each with its label.
+pub fn advice(finding: &Finding) -> impl Iterator<Item = (&'static str, &str)> {
+    let fix = if finding.fix.is_some() { "There is a checked fix: `second-look fix` previews it." } else { "" };
+    let consequence = finding.consequence.as_deref().unwrap_or_default();
+    let all = [
+        ("Why", &*finding.why),
+        ("Then", consequence),
+        ("Check", &finding.check),
+        ("Do", &finding.action),
+        ("Fix", fix),
+    ];
+    all.into_iter().filter(|(_, text)| !text.is_empty())
 }
 
 pub fn importance(importance: Importance) -> &'static str {

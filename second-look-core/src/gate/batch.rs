@@ -1,8 +1,9 @@
 //! Lays a diff out for a model, and divides it to fit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
+use super::around::Around;
 use super::untrusted::without_invisible;
 use super::{Gate, tokens};
 use crate::{ExcerptLine, FileChange, FileStatus, Part, Passage, RepoPath, Result, Review, Side, excerpt};
@@ -19,6 +20,8 @@ pub(crate) struct Batch {
     pub parts: Vec<usize>,
     /// The files that it shows.
     pub paths: Vec<RepoPath>,
+    /// The numbers of the head lines that its hunks show, by file.
+    pub shown: HashMap<RepoPath, BTreeSet<u32>>,
     /// Says which lines were cut.
     pub(super) notes: Vec<String>,
 }
@@ -44,15 +47,31 @@ impl Batch {
 /// One passage of one part.
 struct Hunk {
     part: usize,
-    /// Each with its ending, and whether it is cut.
-    lines: Vec<(String, bool)>,
+    start: Option<u32>,
+    lines: Vec<Line>,
     tokens: usize,
+}
+
+struct Line {
+    /// With its number, its sign and its ending.
+    text: String,
+    head: Option<u32>,
+    is_cut: bool,
 }
 
 impl Gate {
     /// The diff of those of `parts` that the gate shows, in as few batches as keep files whole, else hunks.
     /// Files come in the order of their first part.
     pub(crate) fn batches(&self, review: &Review, parts: &[&Part], context: u32) -> Result<Vec<Batch>> {
+        self.pack(review, parts, context, false)
+    }
+
+    /// As [`Self::batches`], with each changed entity whole, and its file's imports.
+    pub(crate) fn batches_of_entities(&self, review: &Review, parts: &[&Part], context: u32) -> Result<Vec<Batch>> {
+        self.pack(review, parts, context, true)
+    }
+
+    fn pack(&self, review: &Review, parts: &[&Part], context: u32, widens: bool) -> Result<Vec<Batch>> {
         let parts: Vec<&Part> = parts.iter().copied().filter(|part| self.shows(part)).collect();
         let read = |file: &FileChange, side| self.changed_text(file, side);
         let excerpts = excerpt::passages(review, &parts, context, &self.cancel, &read)?;
@@ -70,34 +89,37 @@ impl Gate {
         }
         let files: HashMap<&RepoPath, &FileChange> = review.files.iter().map(|file| (&file.path, file)).collect();
         let mut packer = Packer { room: self.sizes.diff, batches: Vec::new() };
-        for (file, mut passages) in order.into_iter().filter_map(|path| files.get(path).zip(by_file.remove(path))) {
-            passages.sort_by_key(|(_, passage)| {
-                passage.and_then(|passage| passage.lines.iter().find_map(|line| line.head.or(line.base)))
-            });
-            let longest = LINE_BYTES.min(self.sizes.diff / 2);
-            let hunks: Vec<Hunk> = passages.into_iter().map(|(part, passage)| hunk(part, passage, longest)).collect();
-            packer.file(file, &hunks);
+        for (file, passages) in order.into_iter().filter_map(|path| files.get(path).zip(by_file.remove(path))) {
+            self.cancel.check()?;
+            let around = widens.then(|| Around::new(self, file, passages.iter().filter_map(|(_, passage)| *passage)));
+            packer.file(file, &passages, around.flatten());
         }
         Ok(packer.batches)
     }
 }
 
-fn hunk(part: usize, passage: Option<&Passage>, longest: usize) -> Hunk {
-    let lines: Vec<(String, bool)> = match passage {
-        Some(passage) => passage.lines.iter().map(|line| shown(line, longest)).collect(),
-        None => vec![("(no lines differ)\n".to_owned(), false)],
-    };
-    Hunk { part, tokens: lines.iter().map(|(line, _)| tokens(line)).sum::<usize>() + HUNK_HEAD_TOKENS, lines }
-}
-
-fn shown(line: &ExcerptLine, longest: usize) -> (String, bool) {
-    let sign = match line.changed() {
-        Some(Side::Base) => '-',
-        Some(Side::Head) => '+',
-        None => ' ',
-    };
-    let (text, is_cut) = super::task::one_line(&line.text, longest);
-    (format!("{} {sign} {text}\n", line.head.or(line.base).unwrap_or_default()), is_cut)
+fn hunk(part: usize, lines: &[ExcerptLine], longest: usize) -> Hunk {
+    let mut next = None;
+    let mut shown: Vec<Line> = Vec::new();
+    for line in lines {
+        let sign = match line.changed() {
+            Some(Side::Base) => '-',
+            Some(Side::Head) => '+',
+            None => ' ',
+        };
+        let gap = if line.head.zip(next).is_some_and(|(head, next)| head != next) { "…\n" } else { "" };
+        next = line.head.map(|head| head + 1).or(next);
+        let (text, is_cut) = super::task::one_line(&line.text, longest);
+        let text = format!("{gap}{} {sign} {text}\n", line.head.or(line.base).unwrap_or_default());
+        shown.push(Line { text, head: line.head, is_cut });
+    }
+    shown.extend(lines.is_empty().then(|| Line { text: "(no lines differ)\n".to_owned(), head: None, is_cut: false }));
+    Hunk {
+        part,
+        start: lines.iter().find_map(|line| line.head).or(lines.first().and_then(|line| line.base)),
+        tokens: shown.iter().map(|line| tokens(&line.text)).sum::<usize>() + HUNK_HEAD_TOKENS,
+        lines: shown,
+    }
 }
 
 const HUNK_HEAD_TOKENS: usize = 10;
@@ -108,35 +130,69 @@ struct Packer {
 }
 
 impl Packer {
-    fn file(&mut self, file: &FileChange, hunks: &[Hunk]) {
-        let head = heading(file);
-        let whole = tokens(&head) + hunks.iter().map(|hunk| hunk.tokens).sum::<usize>();
-        self.make_room(if whole <= self.room { whole } else { tokens(&head) + hunks[0].tokens.min(self.room / 2) });
-        for hunk in hunks {
-            if tokens(&head) + hunk.tokens <= self.room {
-                self.make_room(hunk.tokens);
+    fn file(&mut self, file: &FileChange, passages: &[(usize, Option<&Passage>)], mut around: Option<Around>) {
+        let longest = LINE_BYTES.min(self.room / 2);
+        let mut hunks: Vec<Hunk> = Vec::new();
+        for own in passages.chunk_by(|a, b| around.is_some() && a.0 == b.0).collect::<Vec<_>>() {
+            let passages: Vec<&Passage> = own.iter().filter_map(|(_, passage)| *passage).collect();
+            hunks.push(match &mut around {
+                Some(around) => hunk(own[0].0, &around.widen(&passages), longest),
+                None => hunk(own[0].0, passages.first().map_or(&[], |passage| &passage.lines), longest),
+            });
+        }
+        hunks.sort_by_key(|hunk| hunk.start);
+        let (mut head, mut notes) = (heading(file), Vec::new());
+        let body: usize = hunks.iter().map(|hunk| hunk.tokens).sum();
+        if let Some(around) = around {
+            // Each batch that has some of the file repeats its heading, and so its imports.
+            let imports: Vec<ExcerptLine> = around.imports(body > self.room * 3 / 4).collect();
+            let mut left = self.room / 5;
+            for line in hunk(0, &imports, longest).lines.iter().filter(|_| !imports.is_empty()) {
+                let Some(rest) = left.checked_sub(tokens(&line.text)) else {
+                    head.push_str("[more imports are not shown]\n");
+                    notes.push(format!("the model saw only the first imports of {}", file.path));
+                    break;
+                };
+                (left, head) = (rest, head + &line.text);
             }
-            for (index, (line, is_cut)) in hunk.lines.iter().enumerate() {
-                self.make_room(tokens(line) + if index == 0 { HUNK_HEAD_TOKENS } else { 0 });
-                let Some(batch) = self.batches.last_mut() else { return };
-                let is_new = batch.paths.last() != Some(&file.path);
-                if is_new {
-                    batch.text.push_str(&head);
-                    batch.tokens += tokens(&head);
-                    batch.paths.push(file.path.clone());
-                }
-                if is_new || index == 0 {
-                    let more = if index > 0 { " (continued)" } else { "" };
-                    let _ = writeln!(batch.text, "@@ {}{more}", Batch::label(hunk.part));
-                    batch.tokens += HUNK_HEAD_TOKENS;
-                    batch.parts.extend((!batch.parts.contains(&hunk.part)).then_some(hunk.part));
-                }
-                batch.text.push_str(line);
-                batch.tokens += tokens(line);
-                let note = || format!("long lines of {} were cut for the model", file.path);
-                if *is_cut && batch.notes.last() != Some(&note()) {
-                    batch.notes.push(note());
-                }
+            notes.extend(
+                around.is_cut.then(|| format!("the model saw a long entity of {} only near its edits", file.path)),
+            );
+        }
+        let whole = tokens(&head) + body;
+        self.make_room(if whole <= self.room { whole } else { tokens(&head) + hunks[0].tokens.min(self.room / 2) });
+        hunks.iter().for_each(|hunk| self.hunk(&file.path, &head, hunk));
+        if let Some(batch) = self.batches.last_mut() {
+            batch.notes.extend(notes);
+        }
+    }
+
+    fn hunk(&mut self, path: &RepoPath, head: &str, hunk: &Hunk) {
+        if tokens(head) + hunk.tokens <= self.room {
+            self.make_room(hunk.tokens);
+        }
+        for (index, line) in hunk.lines.iter().enumerate() {
+            self.make_room(tokens(&line.text) + if index == 0 { HUNK_HEAD_TOKENS } else { 0 });
+            let Some(batch) = self.batches.last_mut() else { return };
+            let is_new = batch.paths.last() != Some(path);
+            if is_new {
+                batch.text.push_str(head);
+                batch.tokens += tokens(head);
+                batch.paths.push(path.clone());
+                batch.shown.insert(path.clone(), BTreeSet::new());
+            }
+            if is_new || index == 0 {
+                let more = if index > 0 { " (continued)" } else { "" };
+                let _ = writeln!(batch.text, "@@ {}{more}", Batch::label(hunk.part));
+                batch.tokens += HUNK_HEAD_TOKENS;
+                batch.parts.extend((!batch.parts.contains(&hunk.part)).then_some(hunk.part));
+            }
+            batch.text.push_str(&line.text);
+            batch.tokens += tokens(&line.text);
+            batch.shown.get_mut(path).into_iter().for_each(|shown| shown.extend(line.head));
+            let note = || format!("long lines of {path} were cut for the model");
+            if line.is_cut && batch.notes.last() != Some(&note()) {
+                batch.notes.push(note());
             }
         }
     }

@@ -53,7 +53,7 @@ impl Files {
         self.policy.judge(path).map_err(|why| format!("it is withheld, since {why}"))
     }
 
-    pub(super) fn hides_values(&self, path: &RepoPath) -> bool {
+    pub fn hides_values(&self, path: &RepoPath) -> bool {
         self.policy.judge(path) == Ok(Access::Redact)
     }
 

@@ -3,6 +3,7 @@
 //! A [`Prompt`] and [`Tools`] can be made only here. A [`Task`] takes our own words as `&'static str`,
 //! and all other text only inside a marked block.
 
+mod around;
 mod batch;
 mod files;
 mod policy;
@@ -131,8 +132,12 @@ impl Gate {
         if let Some(why) = self.withholds(&file.path) {
             return Err(Error::Internal(format!("{} was read for a model, though {why}", file.path)));
         }
-        let read = || excerpt::read(&self.change, &self.entries, file, side);
-        self.files(side).prepared(excerpt::path_on(file, side), read)
+        self.files(side).prepared(excerpt::path_on(file, side), || self.unredacted(file, side))
+    }
+
+    /// One side of a changed file as it is, for plain checks.
+    pub(crate) fn unredacted(&self, file: &FileChange, side: Side) -> Result<Text> {
+        excerpt::read(&self.change, &self.entries, file, side)
     }
 
     /// What the model did not see, for the review to say.

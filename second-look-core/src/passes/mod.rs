@@ -1,6 +1,7 @@
 //! The passes: each a versioned prompt, an answer type and a plain check.
 
 mod settle;
+mod specialists;
 
 pub(crate) use settle::settle;
 
@@ -11,6 +12,6 @@ pub(crate) static PASSES: &[&Pass] = &[
     // reading
 
     // claims
-
-    // specialists
+    &specialists::correctness::PASS,
+    &specialists::security::PASS,
 ];

@@ -49,8 +49,8 @@ impl<'a> Human<'a> {
         self.page.wrap(bar, (style, &label), self.named(self.located(finding).whole(FAINT, &finding.rule), finding));
         let message = self.clipped(&finding.message);
         self.page.wrap(bar, (PLAIN, ""), Line::new().text(STRONG, &message));
-        for (label, text) in [("Why    ", &finding.why), ("Check  ", &finding.check), ("Do     ", &finding.action)] {
-            self.page.wrap(bar, (FAINT, label), Line::new().text(PLAIN, text));
+        for (label, text) in words::advice(finding) {
+            self.page.wrap(bar, (FAINT, &format!("{label:7}")), Line::new().text(PLAIN, text));
         }
     }
 
