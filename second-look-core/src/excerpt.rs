@@ -1,5 +1,7 @@
 //! A part's lines with their context, for showing.
 
+mod file;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -7,6 +9,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::file::{FileText, file_text};
 use crate::text::Text;
 use crate::{Cancel, Change, Entry, EntryKind, Error, FileChange, FileContent, Part, RepoPath, Result, Review, Side};
 use crate::{LineRange, diff, secrets};
@@ -77,15 +80,21 @@ pub fn excerpts(
     cancel: &Cancel,
 ) -> Result<Vec<Excerpt>> {
     let entries = entries(change, cancel)?;
-    // A file is masked whole, since a secret may start on a line that is not shown.
-    let masked = |file: &FileChange, side: Side| {
-        let text = read(change, &entries, file, side)?;
-        Ok(Arc::new(match secrets::mask(Some(path_on(file, side)), text.as_str()) {
-            Cow::Owned(masked) => masked.into(),
-            Cow::Borrowed(_) => text,
-        }))
-    };
-    passages(review, parts, context, cancel, &masked)
+    passages(review, parts, context, cancel, &|file: &FileChange, side| masked(change, &entries, file, side))
+}
+
+/// One side's text, masked whole, since a secret may start on a line that is not shown.
+fn masked(
+    change: &Change,
+    entries: &HashMap<(Side, RepoPath), Entry>,
+    file: &FileChange,
+    side: Side,
+) -> Result<Arc<Text>> {
+    let text = read(change, entries, file, side)?;
+    Ok(Arc::new(match secrets::mask(Some(path_on(file, side)), text.as_str()) {
+        Cow::Owned(masked) => masked.into(),
+        Cow::Borrowed(_) => text,
+    }))
 }
 
 /// As [`excerpts`], from the texts that `read` gives.
@@ -111,9 +120,9 @@ pub(crate) fn passages(
     let of_file = |&(file, wanted): &(&FileChange, &Wanted<'_>)| -> Result<Vec<(usize, Vec<Passage>)>> {
         cancel.check()?;
         let texts = [read(file, Side::Base)?, read(file, Side::Head)?];
-        let aligned = Aligned::new(file, texts, &wanted.changed).ok_or_else(|| stale(file))?;
+        let aligned = Aligned::new(file, texts, &wanted.changed).ok_or_else(|| stale(&file.path))?;
         let passages = |(&index, own): (&usize, &Vec<_>)| Some((index, aligned.passages(own, context as usize)?));
-        wanted.by_part.iter().map(passages).collect::<Option<_>>().ok_or_else(|| stale(file))
+        wanted.by_part.iter().map(passages).collect::<Option<_>>().ok_or_else(|| stale(&file.path))
     };
     let mut all: Vec<Excerpt> =
         parts.iter().map(|part| Excerpt { part: part.id.clone(), passages: Vec::new() }).collect();
@@ -130,8 +139,8 @@ struct Wanted<'a> {
     by_part: BTreeMap<usize, Vec<&'a LineRange>>,
 }
 
-fn stale(file: &FileChange) -> Error {
-    Error::NotFound(format!("{} is no longer the file that was reviewed. Review the change again", file.path))
+fn stale(path: &RepoPath) -> Error {
+    Error::NotFound(format!("{path} is no longer the file that was reviewed. Review the change again"))
 }
 
 /// The changed files' entries, by side and by their path on that side.
@@ -158,11 +167,11 @@ pub(crate) fn read(
     let (path, id) = (path_on(file, side), if side == Side::Base { &file.base_id } else { &file.head_id });
     let Some(id) = id else { return Ok(Text::default()) };
     let entry = entries.get(&(side, path.clone())).filter(|entry| entry.id.to_string() == *id);
-    let entry = entry.ok_or_else(|| stale(file))?;
+    let entry = entry.ok_or_else(|| stale(&file.path))?;
     if entry.kind == EntryKind::Submodule {
         return Ok(format!("Subproject commit {}\n", entry.id).into());
     }
-    Text::decode(&change.snapshot(side).read(entry)?).ok_or_else(|| stale(file))
+    Text::decode(&change.snapshot(side).read(entry)?).ok_or_else(|| stale(&file.path))
 }
 
 /// A file's two sides as one list of lines, as a unified diff would print all of it.

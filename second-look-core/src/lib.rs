@@ -60,7 +60,7 @@ pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
 pub use error::{Error, Result};
-pub use excerpt::{Excerpt, ExcerptLine, Passage, excerpts};
+pub use excerpt::{Excerpt, ExcerptLine, FileText, Passage, excerpts, file_text};
 pub use gate::{Access, EgressRule, Gate, Prompt, ToolDefinition, ToolResult, Tools};
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use lockfile::{LockedFile, LockedPackage, locked_packages};

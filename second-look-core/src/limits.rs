@@ -4,6 +4,9 @@
 /// A larger file is listed, but not compared.
 pub(crate) const COMPARED_BYTES: u64 = 128 << 20;
 
+/// A larger file is not shown whole.
+pub(crate) const SHOWN_BYTES: u64 = 32 << 20;
+
 /// A larger file is compared, but not parsed.
 pub(crate) const PARSED_BYTES: usize = 4 << 20;
 
