@@ -86,6 +86,11 @@ impl Gate {
         part.paths.iter().all(|path| self.withholds(path).is_none())
     }
 
+    /// Whether a model may see what the review says of a changed file, which may quote its values.
+    pub fn shows_quotes(&self, path: &RepoPath) -> bool {
+        self.withholds(path).is_none() && !self.files(Side::Head).hides_values(path)
+    }
+
     /// Any text as a marked, redacted block. `source` says what it is, such as `findings`.
     pub fn block(&self, source: &'static str, text: &str) -> String {
         untrusted::block(source, &self.redactor.text(text))
