@@ -62,6 +62,10 @@ pub enum Command {
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
     },
+    /// Answer an editor's requests as JSON-RPC 2.0, on stdin and stdout
+    Serve,
+    /// Offer a coding agent read-only review tools as an MCP server, on stdin and stdout
+    Mcp(crate::stdio::Mcp),
     /// Print the completion script for a shell
     Completions {
         /// The shell that will load it

@@ -10,13 +10,14 @@ mod remember;
 mod render;
 mod review;
 mod send;
+mod stdio;
 mod terminal;
 mod which;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use second_look_engine::{Engine, Environment, Result};
+use second_look_engine::{Connection, Engine, Environment, Result};
 
 use arguments::{Arguments, Command};
 use terminal::Terminal;
@@ -67,6 +68,8 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
             let symbols = terminal.with_notes(|control| engine.pdb(&request, control))?;
             terminal.print(render::json_text(&symbols)?.as_bytes())?;
         }
+        Command::Serve => stdio::serve(|send| Connection::new(environment.clone(), arguments.overrides(), send))?,
+        Command::Mcp(mcp) => mcp.run(environment, arguments.overrides())?,
         Command::Completions { shell } => terminal.print(&arguments::completions(*shell))?,
     }
     Ok(Exit::Done)

@@ -59,6 +59,7 @@ impl Engine {
             }
             Request::List(request) => self.list(request, control).map(Response::List),
             Request::Pdb(request) => self.pdb(request, control).map(Response::Pdb),
+            Request::ReadFile(request) => self.read_file(request, control).map(Response::ReadFile),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),
             Request::Excerpts(request) => self.excerpts(request, control).map(Response::Excerpts),
         }
@@ -101,12 +102,8 @@ impl Engine {
             by_id.get(id.as_str()).copied().ok_or_else(unknown)
         };
         let parts: Vec<&Part> = request.parts.iter().map(find).collect::<Result<_>>()?;
-        second_look_core::excerpts(&open.change, &open.review, &parts, request.context, &control.cancel).map_err(
-            |error| match error {
-                second_look_core::Error::NotFound(message) => Error::new(ErrorKind::Stale, message),
-                other => other.into(),
-            },
-        )
+        second_look_core::excerpts(&open.change, &open.review, &parts, request.context, &control.cancel)
+            .map_err(Error::of_open_review)
     }
 
     pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {

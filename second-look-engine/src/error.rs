@@ -54,6 +54,14 @@ impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }
+
+    /// For a failure to read the lines of an open review, where what is not found has moved on.
+    pub(crate) fn of_open_review(error: second_look_core::Error) -> Self {
+        match error {
+            second_look_core::Error::NotFound(message) => Self::new(ErrorKind::Stale, message),
+            other => other.into(),
+        }
+    }
 }
 
 impl From<second_look_core::Error> for Error {

@@ -18,17 +18,20 @@
 mod agent;
 mod cache;
 mod comments;
+mod connection;
 mod context;
 mod control;
 mod engine;
 mod environment;
 mod error;
 mod github;
+mod json;
 mod libraries;
 mod local;
 mod messages;
 mod open;
 mod pdb;
+mod read_file;
 mod remember;
 mod send;
 mod settings;
@@ -36,10 +39,12 @@ mod source;
 mod store;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod token;
 
 pub use agent::{Egress, EgressPrompt, PassesRequest, ProbeRequest};
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
+pub use connection::Connection;
 pub use control::{Control, Event};
 pub use engine::Engine;
 pub use environment::Environment;
@@ -48,9 +53,11 @@ pub use github::{ContextRequest, ListRequest};
 pub use libraries::{FetchRequest, Fetched, LibraryFile, LibraryFileRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 pub use pdb::PdbRequest;
+pub use read_file::ReadFileRequest;
 pub use remember::{
     DismissRequest, Dismissed, Listed, Look, MarkRequest, Marked, Memory, SetAside, ShowRequest, Shown, Since,
 };
+pub use second_look_core::FileText;
 pub use second_look_core::{
     Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
     Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,

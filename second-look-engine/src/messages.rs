@@ -47,6 +47,8 @@ pub enum Request {
     List(crate::ListRequest),
     /// Reads the portable PDBs in a file.
     Pdb(crate::PdbRequest),
+    /// Reads a whole file of either snapshot of a review.
+    ReadFile(crate::ReadFileRequest),
     /// Gives the id that depends only on the exact change.
     Snapshot(Source),
     /// Gives the diff lines of parts of a review.
@@ -90,6 +92,8 @@ pub enum Response {
     List(crate::PullRequestList),
     /// The PDBs.
     Pdb(crate::Symbols),
+    /// The file.
+    ReadFile(crate::FileText),
     /// The `sha256:` id.
     Snapshot(String),
     /// One excerpt for each part, in the order asked for.

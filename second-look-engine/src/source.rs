@@ -54,7 +54,7 @@ pub enum Target {
     Patch {
         /// Its bytes. In JSON a string, or an array of bytes if it is not UTF-8.
         #[serde(with = "text_or_bytes")]
-        #[schemars(with = "String")]
+        #[schemars(with = "text_or_bytes::Either")]
         content: Vec<u8>,
     },
     /// A file that holds a patch.
@@ -165,6 +165,14 @@ impl Source {
 mod text_or_bytes {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+    #[derive(Deserialize, schemars::JsonSchema)]
+    #[serde(untagged, expecting = "expected a string or an array of bytes")]
+    #[schemars(inline)]
+    pub enum Either {
+        Text(String),
+        Bytes(Vec<u8>),
+    }
+
     pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
         match std::str::from_utf8(bytes) {
             Ok(text) => text.serialize(serializer),
@@ -173,12 +181,6 @@ mod text_or_bytes {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a string or an array of bytes")]
-        enum Either {
-            Text(String),
-            Bytes(Vec<u8>),
-        }
         Ok(match Either::deserialize(deserializer)? {
             Either::Text(text) => text.into_bytes(),
             Either::Bytes(bytes) => bytes,

@@ -1,7 +1,7 @@
 //! The only code that writes to stdout and stderr, or asks what they are.
 
 mod asking;
-mod interrupt;
+pub mod interrupt;
 mod pager;
 mod progress;
 

@@ -40,6 +40,7 @@ pub struct Memory {
 
 /// A part or a finding, with its place in the saved review's list.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "Listed{T}")]
 #[non_exhaustive]
 pub struct Listed<T> {
     /// From 1. A finding keeps its number when others are set aside.

@@ -1,5 +1,7 @@
 //! Uses the engine as an embedder does.
 
 mod cache;
+mod files;
 mod requests;
+mod schema;
 mod settings;

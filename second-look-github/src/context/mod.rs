@@ -108,6 +108,7 @@ impl NotRead {
 /// What is known of a claim or a criterion.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "ContextVerdict")]
 #[non_exhaustive]
 pub enum Verdict {
     /// Nothing has compared it with the change.

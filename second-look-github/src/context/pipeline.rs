@@ -74,6 +74,7 @@ pub struct PipelineFinding {
 
 /// A quoted statement about behaviour.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "PipelineClaim")]
 #[non_exhaustive]
 pub struct Claim {
     /// The statement.

@@ -1,0 +1,135 @@
+//! An agent that lives at the other end of a connection.
+
+use std::collections::HashMap;
+use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::message::Fault;
+use super::peer::{Peer, lock};
+use crate::{Agent, AgentError, AgentErrorKind, Cancel, Error, ErrorKind, Probe, Reply, Run, Tools, json};
+
+/// How often a waiting run looks at its cancel token.
+const POLL: Duration = Duration::from_millis(10);
+
+/// The params of `agent/run`: one prompt for the client's own agent. Its model must be given nothing else.
+#[derive(Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AgentCall<'a> {
+    /// The agent's name.
+    agent: &'a str,
+    /// The prompt's name, such as `story`.
+    name: &'a str,
+    /// The instructions. They hold nothing from the change.
+    system: &'a str,
+    /// The user's turn, with others' text in marked blocks.
+    task: &'a str,
+    /// The JSON Schema of the answer.
+    schema: &'a Value,
+    /// All that the model may read beyond the prompt.
+    tools: Vec<AgentTool<'a>>,
+    /// How long the whole run may take.
+    timeout_ms: u64,
+}
+
+/// A tool, as a model is told of it.
+#[derive(Serialize, schemars::JsonSchema)]
+struct AgentTool<'a> {
+    /// Its name.
+    name: &'a str,
+    /// What it does.
+    description: &'a str,
+    /// The JSON Schema of its arguments.
+    parameters: &'a Value,
+}
+
+/// The params of `agent/tool`. Its result has `text` for the model, and `isError`.
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AgentToolCall {
+    /// The id of the `agent/run` request.
+    run: u64,
+    /// The tool.
+    name: String,
+    /// What the model gave.
+    #[serde(default)]
+    arguments: Value,
+}
+
+/// The tools of the runs that go on, by their requests' ids.
+#[derive(Default)]
+pub(super) struct Runs(Mutex<HashMap<u64, Tools>>);
+
+impl Runs {
+    pub fn call_tool(&self, params: Value) -> Result<Value, Fault> {
+        let call: AgentToolCall = json::params("agent/tool", params).map_err(Fault::bad_params)?;
+        let tools = lock(&self.0).get(&call.run).cloned();
+        let ended = || Error::new(ErrorKind::NotFound, format!("the run {} has ended, so it has no tools", call.run));
+        Ok(json!(tools.ok_or_else(ended)?.call(&call.name, &call.arguments)))
+    }
+}
+
+pub(super) struct Hosted {
+    pub probe: Probe,
+    pub peer: Arc<Peer>,
+    pub runs: Arc<Runs>,
+}
+
+impl Agent for Hosted {
+    fn probe(&self, _: &Cancel) -> Result<Probe, AgentError> {
+        Ok(self.probe.clone())
+    }
+
+    fn run(&self, run: &Run) -> Result<Reply, AgentError> {
+        let closed = || AgentError::new(AgentErrorKind::Unusable, "the client closed the connection to its agent");
+        let params = |id| {
+            lock(&self.runs.0).insert(id, run.tools.clone());
+            json!(self.call(run))
+        };
+        let (asked, began) = (self.peer.ask("agent/run", params).ok_or_else(closed)?, Instant::now());
+        let outcome = loop {
+            break match asked.answer.recv_timeout(POLL) {
+                _ if run.cancel.is_cancelled() => Err(AgentError::new(AgentErrorKind::Cancelled, "it was cancelled")),
+                Ok(Ok(result)) => serde_json::from_value(result).map_err(|cause| {
+                    failure(&json!({ "message": format!("the agent's reply is not of the type Reply: {cause}") }))
+                }),
+                Ok(Err(error)) => Err(failure(&error)),
+                Err(RecvTimeoutError::Disconnected) => Err(closed()),
+                Err(RecvTimeoutError::Timeout) if began.elapsed() < run.timeout => continue,
+                Err(RecvTimeoutError::Timeout) => {
+                    let message = format!("the agent gave no answer in {} s", run.timeout.as_secs());
+                    Err(AgentError::new(AgentErrorKind::TimedOut, message))
+                }
+            };
+        };
+        lock(&self.runs.0).remove(&asked.id);
+        outcome
+    }
+}
+
+impl Hosted {
+    fn call<'a>(&'a self, Run { prompt, tools, timeout, .. }: &'a Run) -> AgentCall<'a> {
+        let tools = tools.definitions().iter();
+        AgentCall {
+            agent: &self.probe.agent,
+            name: prompt.name(),
+            system: prompt.system(),
+            task: prompt.task(),
+            schema: prompt.schema(),
+            tools: tools
+                .map(|tool| AgentTool { name: tool.name, description: tool.description, parameters: &tool.parameters })
+                .collect(),
+            timeout_ms: timeout.as_millis().try_into().unwrap_or(u64::MAX),
+        }
+    }
+}
+
+/// The client's JSON-RPC error, whose `data.kind` may say what follows from it.
+fn failure(error: &Value) -> AgentError {
+    let kind = AgentErrorKind::deserialize(&error["data"]["kind"]).unwrap_or(AgentErrorKind::Failed);
+    let message = error["message"].as_str().unwrap_or("the agent failed, and did not say why");
+    AgentError::new(kind, second_look_core::mask_secrets(message))
+}

@@ -1,0 +1,54 @@
+//! Generates the JSON Schema, and checks the committed one.
+
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use crate::connection::{AgentCall, AgentToolCall, Initialize};
+use crate::*;
+
+/// A schema that holds all that `generator` has seen, and whose root is `root`.
+fn document(title: &str, root: schemars::Schema, mut generator: SchemaGenerator) -> Value {
+    let mut definitions = generator.take_definitions(true);
+    definitions.sort_keys();
+    // A second type of one name gets a number, which would move to another type as requests are added.
+    let numbered: Vec<_> = definitions.keys().filter(|name| name.ends_with(|c: char| c.is_ascii_digit())).collect();
+    assert!(numbered.is_empty(), "types share a name. Give one of each `#[schemars(rename)]`: {numbered:?}");
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": title,
+        "$ref": root.get("$ref"),
+        "$defs": definitions,
+    })
+}
+
+fn requests() -> Value {
+    let mut generator = SchemaSettings::draft2020_12().for_deserialize().into_generator();
+    generator.subschema_for::<Initialize>();
+    generator.subschema_for::<AgentToolCall>();
+    generator.subschema_for::<Reply>();
+    generator.subschema_for::<AgentErrorKind>();
+    document("What Second Look reads", generator.subschema_for::<Request>(), generator)
+}
+
+fn responses() -> Value {
+    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    generator.subschema_for::<Event>();
+    generator.subschema_for::<Error>();
+    generator.subschema_for::<AgentCall>();
+    document("What Second Look writes", generator.subschema_for::<Response>(), generator)
+}
+
+#[test]
+fn the_schema_is_current() {
+    for (name, schema) in [("requests", requests()), ("responses", responses())] {
+        let path = format!("{}/../schema/{name}.json", env!("CARGO_MANIFEST_DIR"));
+        let text = format!("{schema:#}\n");
+        if std::env::var_os("SECOND_LOOK_GENERATE").is_some() {
+            std::fs::write(&path, &text).unwrap();
+        }
+        let committed = std::fs::read_to_string(&path).unwrap_or_default();
+        let first = text.lines().zip(committed.lines()).find(|(new, old)| new != old);
+        assert!(text == committed, "schema/{name}.json is stale. Run scripts/generate. First difference: {first:?}");
+    }
+}
