@@ -1,0 +1,108 @@
+//! The engine, and its requests.
+
+use std::ffi::c_char;
+
+use second_look_engine::{Engine, ReviewRequest, Source, Target};
+
+use crate::control::run;
+use crate::pointers::{Out, free, not_json, optional_text, required, text};
+use crate::status::{Result, guarded};
+use crate::{sl_config, sl_control, sl_review, sl_status};
+
+/// Answers requests, and keeps the 16 reviews that were used last open for those that name one.
+pub struct sl_engine(Engine);
+
+impl sl_engine {
+    fn review(&self, request: &ReviewRequest, control: Option<&sl_control>) -> Result<sl_review> {
+        run(control, |control| Ok(sl_review::new(self.0.review(request, control)?)))
+    }
+}
+
+/// An engine with its settings read. `config` is optional: the default has the process's variables.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_new(config: Option<&sl_config>, out: *mut *mut sl_engine) -> sl_status {
+    guarded(|| {
+        let out = unsafe { Out::new(out) }?;
+        out.give(sl_engine(run(None, |_| config.map_or_else(|| sl_config::new(true).engine(), sl_config::engine))?))
+    })
+}
+
+/// Frees an engine, once its requests have returned.
+#[unsafe(no_mangle)]
+pub extern "C" fn sl_engine_free(engine: Option<Box<sl_engine>>) {
+    free(engine);
+}
+
+/// Reviews a pull request, a commit or a range, named as on the command line, and saves the review.
+///
+/// `repo`, `target` and `control` are optional. The default repository is the current folder's. The default target
+/// is the first that is not empty of: staged, worktree, branch, the last commit.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_review(
+    engine: Option<&sl_engine>,
+    repo: *const c_char,
+    target: *const c_char,
+    control: Option<&sl_control>,
+    out: *mut *mut sl_review,
+) -> sl_status {
+    guarded(|| {
+        let (repo, target, out) =
+            unsafe { (optional_text(repo, "repo")?, optional_text(target, "target")?, Out::new(out)?) };
+        let source = repo.into_iter().fold(Source::new(target.map_or(Target::Auto, Target::named)), Source::repo);
+        out.give(required(engine, "engine")?.review(&ReviewRequest::new(source), control)?)
+    })
+}
+
+/// Reviews the `length` bytes of a unified diff, in any encoding, and saves nothing. `control` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_review_patch(
+    engine: Option<&sl_engine>,
+    patch: *const c_char,
+    length: usize,
+    control: Option<&sl_control>,
+    out: *mut *mut sl_review,
+) -> sl_status {
+    guarded(|| {
+        let (engine, out) = (required(engine, "engine")?, unsafe { Out::new(out) }?);
+        required((!patch.is_null()).then_some(()), "patch")?;
+        // SAFETY: the caller has promised that many bytes.
+        let patch = unsafe { std::slice::from_raw_parts(patch.cast::<u8>(), length) };
+        let mut request = ReviewRequest::new(Source::new(Target::read_patch(patch)?));
+        request.no_save = true;
+        out.give(engine.review(&request, control)?)
+    })
+}
+
+/// Reviews what `json` asks for, of the schema's type ReviewRequest: {"source": {"target": {"kind": "staged"}}}.
+/// `control` is optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_review_json(
+    engine: Option<&sl_engine>,
+    json: *const c_char,
+    control: Option<&sl_control>,
+    out: *mut *mut sl_review,
+) -> sl_status {
+    guarded(|| {
+        let (engine, (json, out)) = (required(engine, "engine")?, unsafe { (text(json, "json")?, Out::new(out)?) });
+        let request = run(None, |_| serde_json::from_str(json).map_err(not_json("json")))?;
+        out.give(engine.review(&request, control)?)
+    })
+}
+
+/// Makes any request of the schema's type Request, such as "mark", "readFile" or "send", and gives the JSON of its
+/// result. Free that with `sl_string_free`. `params`, which is JSON, and `control` are optional.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_request(
+    engine: Option<&sl_engine>,
+    method: *const c_char,
+    params: *const c_char,
+    control: Option<&sl_control>,
+    out: *mut *mut c_char,
+) -> sl_status {
+    guarded(|| {
+        let engine = required(engine, "engine")?;
+        let (method, params, out) =
+            unsafe { (text(method, "method")?, optional_text(params, "params")?, Out::new(out)?) };
+        out.give_text(&run(control, |control| Ok(engine.0.handle_json(method, params.unwrap_or("null"), control)?))?)
+    })
+}
