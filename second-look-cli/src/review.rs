@@ -13,6 +13,10 @@ pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Resu
         terminal.error("--model, --effort and --only need an agent. Choose one with --agent");
         return Ok(Exit::BadUsage);
     }
+    if has_agent && let Err(error) = engine.check_agent(&arguments.agent.options()) {
+        terminal.error(&error.message);
+        return Ok(Exit::BadUsage);
+    }
     let (mut request, output) = (arguments.request()?, &arguments.output);
     request.context = arguments.context.options().filter(|_| output.format != Format::Sarif || has_agent);
     let plain = terminal.with_progress(|control| engine.review(&request, control))?;

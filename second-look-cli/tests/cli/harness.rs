@@ -37,6 +37,11 @@ impl Cli {
         self
     }
 
+    /// Points the API agents at a scripted model.
+    pub fn model(self, model: &testkit::model::Model) -> Self {
+        model.variables().into_iter().fold(self, |cli, (name, value)| cli.env(name, value))
+    }
+
     pub fn home(&self) -> &Path {
         self.home.path()
     }

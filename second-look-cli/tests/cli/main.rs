@@ -1,6 +1,7 @@
 //! Runs the built `second-look` as its users do.
 
 mod findings;
+mod gate;
 mod harness;
 mod output;
 mod pdb;
@@ -13,5 +14,6 @@ mod render;
 mod rendering;
 mod repositories;
 mod sending;
+mod specialists;
 mod targets;
 mod terminal;

@@ -19,6 +19,11 @@ pub struct ProbeRequest {
 }
 
 impl Engine {
+    /// Refuses an agent, model, effort or number that cannot be right. It starts nothing.
+    pub fn check_agent(&self, options: &AgentOptions) -> Result<()> {
+        self.agent_for(&self.agent_options(options)?, &Control::new()).map(drop)
+    }
+
     /// What the chosen agent is and supports. It calls no model.
     pub fn agent(&self, options: &AgentOptions, control: &Control) -> Result<Probe> {
         Ok(self.agent_for(&self.agent_options(options)?, control)?.probe(&control.cancel)?)
@@ -27,7 +32,7 @@ impl Engine {
     /// Runs one prompt for each target, never from the cache. It saves nothing.
     pub fn probe(&self, request: &ProbeRequest, control: &Control) -> Result<Probed> {
         let agent = AgentOptions { fresh: true, ..request.agent.clone() };
-        self.agent_for(&self.agent_options(&agent)?, control)?;
+        self.check_agent(&agent)?;
         let review = ReviewRequest { no_save: true, ..ReviewRequest::new(request.source.clone()) };
         let open = self.open.get(&self.review(&review, control)?.id)?;
         Ok(self.session(&open, &agent, &Budget::default(), control)?.probe(&open.review, &request.targets)?)
