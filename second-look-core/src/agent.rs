@@ -55,6 +55,21 @@ pub struct Probe {
     pub supports: Vec<String>,
     /// What the reviewer should know before it runs.
     pub warnings: Vec<String>,
+    /// Its recorded evaluation with this model and effort, if there is one. The engine fills it in.
+    pub evaluation: Option<Evaluation>,
+}
+
+/// What a run of the recorded cases showed of one agent, model and effort.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// When it ran, as RFC 3339 in UTC.
+    pub date: String,
+    /// Whether it matched or beat the plain rank with today's prompt, so that `ranking` runs unasked.
+    pub may_rank: bool,
+    /// Whether the prompt of `ranking` has changed since.
+    pub lapsed: bool,
 }
 
 impl Probe {

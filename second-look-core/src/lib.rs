@@ -55,7 +55,7 @@ mod syntax;
 mod testing;
 mod text;
 
-pub use agent::{Agent, AgentError, AgentErrorKind, Probe, Reply, Run};
+pub use agent::{Agent, AgentError, AgentErrorKind, Evaluation, Probe, Reply, Run};
 pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
@@ -66,6 +66,8 @@ pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use lockfile::{LockedFile, LockedPackage, locked_packages};
 pub use model::*;
 pub use options::Options;
+#[doc(hidden)]
+pub use passes::RANKING_PROMPT;
 pub use path::RepoPath;
 pub use pipeline::{review, snapshot_id};
 pub use secrets::mask_secrets;

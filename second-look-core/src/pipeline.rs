@@ -13,6 +13,7 @@ use crate::findings::{self, Placer};
 use crate::mentions::Mentions;
 use crate::outcome::{Hit, Outcome, Proven, Rows};
 use crate::parts::{self, Draft, Ids};
+use crate::rank::joined::Measure;
 use crate::rank::order::Standing;
 use crate::settings::Settings;
 use crate::{Change, FileChange, Finding, Noise, Options, Part, Result, Review, Side, Stage, Timings};
@@ -93,6 +94,19 @@ pub(crate) fn run(change: &Change, options: &Options) -> Result<(Review, Vec<Sta
         ..Review::default()
     };
     Ok((review, standings))
+}
+
+/// What the rank of each of `plain`'s parts was drawn from, in its order. A review does not keep that, so
+/// the changed files are read again. What needs the rest of the repository is taken from `plain`.
+pub(crate) fn measure(change: &Change, options: &Options, plain: &Review) -> Result<Vec<Measure>> {
+    let (cancel, mut outcome) = (&options.cancel, Outcome::default());
+    let settings = Settings::read(change, options, &mut Vec::new())?;
+    let changed = diff::changed_files(change, cancel, &mut Vec::new())?;
+    let mut each = examine(&changed, noise::label(change, &changed, &settings, &mut outcome)?, &settings, options)?;
+    lockfile::check(change, &mut each.files, cancel, &mut outcome)?;
+    let proven = proof::settle(&each.files, each.proofs, cancel, &mut outcome);
+    cancel.check()?;
+    rank::joined::measure(divide(&each.files, &proven), &each.files, &settings, plain)
 }
 
 /// The `sha256:` id that a review of this change has as its [`Review::snapshot`], without the review.
@@ -198,7 +212,7 @@ fn conclude(
     }
 
     let facts = signals::facts(drafts, files, mentions, settings);
-    let standings = rank::standings(drafts, files, &facts, &hits);
+    let standings = rank::standings(drafts, files, &facts, hits.iter().map(|hits| Some(hits.first()?.severity)));
     let mut ids = Ids::default();
     let ranked = drafts.iter().zip(rank::rank(drafts, &standings, facts, &hits)).zip(notes);
     let mut parts: Vec<(usize, Part)> = ranked

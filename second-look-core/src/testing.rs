@@ -19,6 +19,11 @@ pub fn edited(path: &str, base: &str, head: &str) -> Review {
 /// The review of a change written as a diff: a line that starts with `-` is only in the base, one
 /// with `+` only in the head. The first character of every line is dropped.
 pub fn diffed(files: &[(&str, &str)]) -> Review {
+    review(&changed(files), &Options::new()).unwrap()
+}
+
+/// The change itself that [`diffed`] reviews.
+pub fn changed(files: &[(&str, &str)]) -> Change {
     let side = |other: char| {
         files.iter().fold(MemorySnapshot::new(), |snapshot, &(path, diff)| {
             let lines = diff.strip_prefix('\n').unwrap_or(diff).lines().filter(|line| !line.starts_with(other));
@@ -26,5 +31,5 @@ pub fn diffed(files: &[(&str, &str)]) -> Review {
             if content.is_empty() { snapshot } else { snapshot.file(path, content) }
         })
     };
-    review(&Change::new(side('+'), side('-')), &Options::new()).unwrap()
+    Change::new(side('+'), side('-'))
 }

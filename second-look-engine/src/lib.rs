@@ -42,6 +42,8 @@ mod tests;
 mod threads;
 mod token;
 
+#[doc(hidden)]
+pub use agent::EvaluationRun;
 pub use agent::{Egress, EgressPrompt, PassesRequest, ProbeRequest};
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use connection::Connection;
@@ -59,8 +61,8 @@ pub use remember::{
 };
 pub use second_look_core::FileText;
 pub use second_look_core::{
-    Access, Agent, AgentError, AgentErrorKind, EgressRule, PassOutcome, PassReport, Probe, ProbeAnswer, Probed, Prompt,
-    Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
+    Access, Agent, AgentError, AgentErrorKind, EgressRule, Evaluation, Grouping, PassOutcome, PassReport, Probe,
+    ProbeAnswer, Probed, Prompt, Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
 };
 pub use second_look_core::{ApiUse, DocLink, DocLinks, LibraryApi, LinkOrigin, UnlinkedApi, UnreadFile};
 pub use second_look_core::{

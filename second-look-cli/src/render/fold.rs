@@ -68,7 +68,7 @@ pub fn tail(parts: &[Numbered<'_>], path: impl Fn(&str) -> String) -> String {
 }
 
 /// `a, b and c`.
-fn list(mut items: Vec<String>) -> String {
+pub fn list(mut items: Vec<String>) -> String {
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
         only => only.unwrap_or_default(),

@@ -110,14 +110,19 @@ fn list(
     blocks: &mut Vec<String>,
     detail: impl Fn(&Part) -> String,
 ) {
-    let (shown, rest) = fold::split(parts, report.limit(most));
+    // A link of the story must lead somewhere.
+    let is_linked = |part: &Part| passes::story::is_linked(report.review, part);
+    let linked = parts.iter().rposition(|(_, part)| is_linked(part)).map_or(0, |at| at + 1);
+    let (shown, rest) = fold::split(parts, report.limit(most.max(linked)));
     blocks.push(lines(shown.iter().map(|&(index, part)| {
         let label = format!("{index}. ");
         let (notes, rest) = fold::split(&part.notes, report.limit(NOTES));
         let more = (!rest.is_empty()).then(|| format!("… and {}", count(rest.len(), "more note")));
         let notes = notes.iter().map(|note| format!("Note: {}", prose(note))).chain(more);
+        let notes = passes::grouping::origin(report, part, prose, code).into_iter().chain(notes);
+        let anchor = if is_linked(part) { passes::story::anchor(index) } else { String::new() };
         let notes: String = notes.map(|note| format!("\n{}- {note}", " ".repeat(label.len()))).collect();
-        format!("{label}{}{}{notes}", title(report, part), detail(part))
+        format!("{label}{anchor}{}{}{notes}", title(report, part), detail(part))
     })));
     blocks.extend((!rest.is_empty()).then(|| format!("… and {}.", fold::tail(rest, code))));
 }

@@ -5,6 +5,7 @@ use anstyle::Style;
 use super::escape::{code, fence, prose, visible_code};
 use super::page::style::{FAINT, PLACE, PLAIN, STRONG};
 use super::page::{Line, Page};
+use super::passes::story::{self, Run};
 
 #[derive(Default)]
 pub struct Outline(Vec<Block>);
@@ -13,6 +14,7 @@ enum Block {
     Heading(String, String),
     Entry(usize, Entry),
     Code(Vec<String>),
+    Paragraph(Vec<Run>),
 }
 
 /// One line's pieces, with a space between each two.
@@ -46,6 +48,10 @@ impl Outline {
         self.0.push(Block::Code(lines.to_vec()));
     }
 
+    pub fn paragraph(&mut self, runs: Vec<Run>) {
+        self.0.push(Block::Paragraph(runs));
+    }
+
     pub fn human(&self, mut page: Page) -> String {
         self.write(&mut page);
         page.finish()
@@ -65,6 +71,7 @@ impl Outline {
                     });
                     page.wrap((PLAIN, &"  ".repeat(depth + 1)), (FAINT, "- "), line);
                 }
+                Block::Paragraph(runs) => page.indented(2, story::human(runs)),
                 Block::Code(lines) => lines.iter().for_each(|line| page.row(&[(FAINT, "      | "), (PLAIN, line)])),
             }
         }
@@ -83,6 +90,7 @@ impl Outline {
                     });
                     format!("{}- {}\n", "  ".repeat(*depth), pieces.collect::<Vec<_>>().join(" "))
                 }
+                Block::Paragraph(runs) => format!("{}\n", story::markdown(runs)),
                 Block::Code(lines) => {
                     let text: String = lines.iter().map(|line| format!("  {}\n", visible_code(line))).collect();
                     format!("\n  {0}text\n{text}  {0}\n\n", fence(&text, 3))

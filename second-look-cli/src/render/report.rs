@@ -152,9 +152,11 @@ impl<'a> Report<'a> {
     /// A part's first line. For entities it is where most of the lines are, and so not at an import
     /// that came with them.
     pub fn place_of_part(&self, part: &'a Part) -> Option<Place<'a>> {
-        let added = lines_on(part, Side::Head);
-        let side = if added > 0 { Side::Head } else { Side::Base };
-        let ranges: Vec<&LineRange> = part.lines.iter().filter(|range| range.side == side).collect();
+        // A joined part is opened in the file of its leading piece.
+        let own =
+            || part.lines.iter().filter(|range| part.grouping.is_none() || part.paths.first() == Some(&range.path));
+        let side = if own().any(|range| range.side == Side::Head) { Side::Head } else { Side::Base };
+        let ranges: Vec<&LineRange> = own().filter(|range| range.side == side).collect();
         let near = if part.entities.is_empty() { u32::MAX } else { NEAR };
         let groups = ranges.chunk_by(|a, b| a.path == b.path && b.from.abs_diff(a.to) <= near);
         match groups.max_by_key(|group| group.iter().map(|range| range.count()).sum::<u32>()) {
@@ -216,6 +218,11 @@ impl File<'_> {
 
 /// A part's name without the file that its place gives anyway, and the word that joins the two.
 pub fn subject<'a>(part: &'a Part, place: &Place<'_>) -> (&'a str, &'static str) {
+    if let Some(names) =
+        part.name.strip_suffix(&format!(" in {} files", part.paths.len())).filter(|_| part.grouping.is_some())
+    {
+        return (names, ", at ");
+    }
     match part.name.strip_suffix(&place.path.to_string()) {
         Some("") => ("", ""),
         Some(before) if before.ends_with(" in ") => (&before[..before.len() - 4], " in "),

@@ -6,6 +6,7 @@ mod harness;
 mod output;
 mod pdb;
 mod pull_request;
+mod reading;
 mod remember;
 // The renderers are also tested alone, on reviews that no repository would give.
 #[allow(dead_code, unused_imports)]

@@ -37,6 +37,20 @@ pub struct Part {
     /// The ids of the plain review's parts that were joined into it. A plain part has none.
     #[serde(default)]
     pub pieces: Vec<String>,
+    /// Who joined those pieces. A plain part has none.
+    #[serde(default)]
+    pub grouping: Option<Grouping>,
+}
+
+/// How the `grouping` pass made a [`Part`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Grouping {
+    /// The agent and its model, such as `codex, small`.
+    pub by: String,
+    /// Whether this is the one part that is not grouped: it holds the pieces that the answer left out.
+    pub left_over: bool,
 }
 
 impl Part {

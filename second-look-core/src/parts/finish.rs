@@ -57,11 +57,12 @@ pub(crate) fn finish(
         notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),
         not_done: own().flat_map(|examined| examined.not_done.clone()).collect(),
         pieces: Vec::new(),
+        grouping: None,
     }
 }
 
 /// All that a reviewer would have read in the part, and nothing of where its lines stand.
-fn content(draft: &Draft<'_>, files: &[Examined<'_>]) -> Digest {
+pub(crate) fn content(draft: &Draft<'_>, files: &[Examined<'_>]) -> Digest {
     let mut digest = Digest::new("part");
     digest.add(&draft.name);
     for file in draft.files.iter().map(|&index| files[index].file) {

@@ -9,7 +9,7 @@ mod matching;
 mod tests;
 
 pub(crate) use coverage::check_coverage;
-pub(crate) use finish::{Ids, finish};
+pub(crate) use finish::{Ids, content, finish};
 use group::{Group, Owner};
 pub(crate) use matching::Matching;
 

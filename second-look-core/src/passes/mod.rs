@@ -1,8 +1,15 @@
 //! The passes: each a versioned prompt, an answer type and a plain check.
 
+mod grouping;
+pub(crate) mod names;
+pub(crate) mod overview;
+mod ranking;
 mod settle;
 mod specialists;
+pub(crate) mod story;
+mod unexplained;
 
+pub use ranking::RANKING_PROMPT;
 pub(crate) use settle::settle;
 
 use crate::session::Pass;
@@ -10,7 +17,10 @@ use crate::session::Pass;
 /// Every pass, after those that it builds on. An earlier one gets a free slot first.
 pub(crate) static PASSES: &[&Pass] = &[
     // reading
-
+    &grouping::PASS,
+    &ranking::PASS,
+    &story::PASS,
+    &unexplained::PASS,
     // claims
     &specialists::correctness::PASS,
     &specialists::security::PASS,

@@ -1,5 +1,6 @@
 //! Gives each part its place in the reading order, its importance and its reason.
 
+pub(crate) mod joined;
 pub(crate) mod order;
 mod reason;
 #[cfg(test)]
@@ -24,12 +25,12 @@ pub(crate) struct Ranked {
     pub signals: Vec<Signal>,
 }
 
-/// What the rule needs of each part. `hits` holds each part's findings, gravest first.
+/// What the rule needs of each part. `findings` holds the severity of each part's gravest finding.
 pub(crate) fn standings(
     drafts: &[Draft<'_>],
     files: &[Examined<'_>],
     facts: &[Facts],
-    hits: &[Vec<&Hit>],
+    findings: impl IntoIterator<Item = Option<Severity>>,
 ) -> Vec<Standing> {
     let has_substance = |draft: &Draft<'_>, facts: &Facts| {
         // A file with no lines, such as a binary one, can hold anything.
@@ -42,8 +43,7 @@ pub(crate) fn standings(
         .iter()
         .zip(facts)
         .any(|(draft, facts)| draft.role == Role::Code && !draft.sinks() && has_substance(draft, facts));
-    let standing = |((draft, facts), hits): ((&Draft<'_>, &Facts), &Vec<&Hit>)| {
-        let finding = hits.first().map(|hit| hit.severity);
+    let standing = |((draft, facts), finding): ((&Draft<'_>, &Facts), Option<Severity>)| {
         let is_to_read = match draft.role {
             _ if files[draft.files[0]].excluded || !has_substance(draft, facts) => false,
             Role::Code | Role::Configuration => true,
@@ -62,7 +62,7 @@ pub(crate) fn standings(
         };
         Standing::new(tier, facts, draft.count(Side::Base) + draft.count(Side::Head), finding)
     };
-    drafts.iter().zip(facts).zip(hits).map(standing).collect()
+    drafts.iter().zip(facts).zip(findings).map(standing).collect()
 }
 
 /// Each part's rank, by the part's index.
@@ -72,7 +72,7 @@ pub(crate) fn rank(drafts: &[Draft<'_>], standings: &[Standing], facts: Vec<Fact
     places.sort_by_key(|&(_, (index, _))| index);
     let code = standings.iter().filter(|standing| standing.tier <= Tier::ToRead(Role::Code)).count();
     let ranked = |((place, (index, importance)), mut facts): ((usize, (usize, Importance)), Facts)| {
-        facts.signals.extend(reason::finding_signal(&hits[index]));
+        facts.signals.extend(hits[index].first().map(|hit| reason::finding_signal(hit.rule.name, hits[index].len())));
         facts.signals.extend(drafts[index].noise.as_ref().map(reason::noise_signal));
         Ranked { place, importance, reason: reason::reason(&facts, place * 2 < code), signals: facts.signals }
     };

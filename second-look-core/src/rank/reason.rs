@@ -2,22 +2,17 @@
 
 use super::order::public_weight;
 use super::weights::FITTED;
-use crate::outcome::Hit;
 use crate::signals::Facts;
 use crate::{Noise, NoiseState, Signal};
 
 /// A reason names at most this many signals.
 const CITED: usize = 3;
 
-/// The signal that says that a part has findings. `hits` are gravest first.
-pub(super) fn finding_signal(hits: &[&Hit]) -> Option<Signal> {
-    let rule = hits.first()?.rule.name;
-    let text = if hits.len() == 1 {
-        format!("has a finding ({rule})")
-    } else {
-        format!("has {} findings ({rule} first)", hits.len())
-    };
-    Some(Signal { key: "findings".to_owned(), text, value: Some(hits.len() as u32) })
+/// The signal that says that a part has findings. `rule` is that of the gravest.
+pub(super) fn finding_signal(rule: &str, count: usize) -> Signal {
+    let text =
+        if count == 1 { format!("has a finding ({rule})") } else { format!("has {count} findings ({rule} first)") };
+    Signal { key: "findings".to_owned(), text, value: Some(count as u32) }
 }
 
 pub(super) fn noise_signal(noise: &Noise) -> Signal {

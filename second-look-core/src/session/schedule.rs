@@ -46,6 +46,10 @@ impl Done {
         Self { outcome: PassOutcome::FellBack, reason: Some(why.to_string()), ..Self::accepted() }
     }
 
+    pub fn partial(why: impl ToString) -> Self {
+        Self { outcome: PassOutcome::Partial, ..Self::fell_back(why) }
+    }
+
     /// Accepted, partial or fallen back, as all, some or none of a pass's prompts gave an answer.
     pub fn of<T>(results: &[Result<T, Stop>]) -> Self {
         let stops: Vec<&Stop> = results.iter().filter_map(|result| result.as_ref().err()).collect();
@@ -53,8 +57,7 @@ impl Done {
             [] => Self::accepted(),
             [first, ..] if stops.len() == results.len() => Self::fell_back(first),
             [first, ..] => {
-                let why = format!("{} of {} prompts gave no answer: {first}", stops.len(), results.len());
-                Self { outcome: PassOutcome::Partial, ..Self::fell_back(why) }
+                Self::partial(format!("{} of {} prompts gave no answer: {first}", stops.len(), results.len()))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod edit;
 mod grave;
+mod joined;
 mod summary;
 mod tokens;
 pub(crate) mod traits;
@@ -10,6 +11,7 @@ use rayon::prelude::*;
 
 use edit::{Line, Reading};
 pub(crate) use grave::Grave;
+pub(crate) use joined::joined;
 
 use crate::examined::Examined;
 use crate::mentions::Mentions;

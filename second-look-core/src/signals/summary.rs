@@ -81,16 +81,18 @@ fn role(role: Role) -> (&'static str, &'static str) {
     }
 }
 
-/// Every signal of the part. The first says what it is.
+/// Every signal of the part. The first says what it is, and the second what it is for.
 pub(super) fn signals(reading: &Reading<'_>, facts: &Facts) -> Vec<Signal> {
-    let mut signals = Vec::new();
+    let (draft, (key, text)) = (reading.draft, role(reading.draft.role));
+    let kinds = [novelty(reading, facts), (key, text.to_owned())];
+    let kinds = kinds.map(|(key, text)| Signal { key: key.to_owned(), text, value: None });
+    counted(kinds.into(), facts, draft.count(Side::Base) + draft.count(Side::Head), draft.role)
+}
+
+/// `signals`, and then those that put `facts` into words.
+pub(super) fn counted(mut signals: Vec<Signal>, facts: &Facts, changed: u32, role: Role) -> Vec<Signal> {
     let mut add =
         |key: &str, value: Option<u32>, text: String| signals.push(Signal { key: key.to_owned(), text, value });
-    let (key, text) = novelty(reading, facts);
-    add(key, None, text);
-    let (key, text) = role(reading.draft.role);
-    add(key, None, text.to_owned());
-    let changed = reading.draft.count(Side::Base) + reading.draft.count(Side::Head);
     add("changed-lines", Some(changed), format!("{changed} changed line{}", plural(changed)));
     facts.grave.iter().for_each(|grave| add(grave.key, None, grave.text.clone()));
 
@@ -109,7 +111,7 @@ pub(super) fn signals(reading: &Reading<'_>, facts: &Facts) -> Vec<Signal> {
     if let Some(count) = mentions {
         add("mentions", Some(count), format!("its name is in {count} other file{}", plural(count)));
     }
-    for (index, one) in TRAITS.iter().enumerate().filter(|_| reading.draft.role == Role::Code) {
+    for (index, one) in TRAITS.iter().enumerate().filter(|_| role == Role::Code) {
         let count = (one.sum)(&mut facts.lines.iter().map(|(_, values)| values[index]));
         if count > 0 {
             add(one.key, Some(count), (one.text)(count, plural(count)));

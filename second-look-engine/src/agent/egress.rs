@@ -58,7 +58,10 @@ impl Engine {
     pub fn egress(&self, request: &PassesRequest, control: &Control) -> Result<Egress> {
         let open = self.open.get(&request.review)?;
         let plain = super::passes::plain(&open)?;
-        let options = self.gate_options(&open, &self.agent_options(&request.agent)?, control).concurrency(1);
+        // Whether `ranking` would run is known only by starting the agent, so its prompt is shown if it might.
+        let chosen = self.agent_options(&request.agent)?;
+        let options =
+            self.gate_options(&open, &chosen, control).concurrency(1).may_rank(self.might_rank(&chosen, control));
         let recorder = Arc::new(Recorder::default());
         let session = Session::new(&open.change, &plain.review, recorder.clone(), options)?;
         let mut review =

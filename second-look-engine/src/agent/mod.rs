@@ -2,6 +2,7 @@
 
 mod background;
 mod egress;
+mod evaluation;
 mod passes;
 mod probe;
 
@@ -12,6 +13,7 @@ use second_look_agents::AgentConfig;
 use second_look_core::{Agent, AgentError, AgentErrorKind, Budget, Session, SessionOptions, Usage};
 
 pub use self::egress::{Egress, EgressPrompt};
+pub use self::evaluation::EvaluationRun;
 pub use self::passes::PassesRequest;
 pub use self::probe::ProbeRequest;
 use crate::cache::Area;
@@ -77,7 +79,9 @@ impl Engine {
         if let Ok(folder) = self.context(control).cache.area(Area::Answers) {
             session = session.cache_dir(folder);
         }
-        Ok(Session::new(&open.change, &open.review, self.agent_for(&options, control)?, session)?)
+        let agent = self.agent_for(&options, control)?;
+        session = session.may_rank(self.may_rank(&options, &*agent, control));
+        Ok(Session::new(&open.change, &open.review, agent, session)?)
     }
 
     /// What is left of a review's budget, for a later fetch, log read, ask or draft.

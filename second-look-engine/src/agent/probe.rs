@@ -24,9 +24,12 @@ impl Engine {
         self.agent_for(&self.agent_options(options)?, &Control::new()).map(drop)
     }
 
-    /// What the chosen agent is and supports. It calls no model.
+    /// What the chosen agent is and supports, and whether it was evaluated. It calls no model.
     pub fn agent(&self, options: &AgentOptions, control: &Control) -> Result<Probe> {
-        Ok(self.agent_for(&self.agent_options(options)?, control)?.probe(&control.cancel)?)
+        let options = self.agent_options(options)?;
+        let mut probe = self.agent_for(&options, control)?.probe(&control.cancel)?;
+        probe.evaluation = self.evaluation(&options, || Some(probe.clone()), control);
+        Ok(probe)
     }
 
     /// Runs one prompt for each target, never from the cache. It saves nothing.

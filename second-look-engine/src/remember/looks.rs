@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parts_where;
 use crate::store::{Keys, Saved, Store};
-use crate::{Result, Review};
+use crate::{Part, Result, Review};
 
 const FILE: &str = "looks";
 
@@ -83,9 +83,11 @@ impl Seen {
         let (new, new_lines) = parts_where(saved, is_new);
         let keys: HashSet<&str> = saved.keys.parts.iter().flat_map(|key| Keys::pieces(key)).collect();
         let now = saved.review.parts.iter().zip(&saved.keys.parts);
-        let successors: HashSet<&String> = now.filter(|(_, key)| is_new(key)).map(|(part, _)| &part.name).collect();
-        let dropped =
-            self.parts.iter().filter(|(key, name)| !keys.contains(key.as_str()) && !successors.contains(name));
+        let now = now.filter(|(_, key)| is_new(key)).map(|(part, _)| part);
+        let successors: HashSet<&String> = now.clone().map(|part| &part.name).collect();
+        let joined: Vec<&Part> = now.filter(|part| !part.pieces.is_empty()).collect();
+        let lives_on = |name: &String| successors.contains(name) || joined.iter().any(|part| has_piece(part, name));
+        let dropped = self.parts.iter().filter(|(key, name)| !keys.contains(key.as_str()) && !lives_on(name));
         let dropped = dropped.map(|(_, name)| name.clone()).collect();
         Since { look: self.look, head: self.head.clone(), new, new_lines, dropped }
     }
@@ -93,6 +95,14 @@ impl Seen {
     fn is_of(&self, review: &Review) -> bool {
         (&self.base, &self.head, &self.snapshot) == (&review.base, &review.head, &review.snapshot)
     }
+}
+
+/// Whether a joined part holds what a plain part of this name did. Such a name ends in its file's path.
+fn has_piece(part: &Part, name: &str) -> bool {
+    part.paths.iter().filter(|path| name.ends_with(&path.to_string())).any(|path| {
+        let mut entities = part.entities.iter().filter(|entity| entity.path == *path).peekable();
+        entities.peek().is_none() || entities.any(|entity| name.starts_with(&entity.name))
+    })
 }
 
 /// The last look at another state of the change than this one.

@@ -53,6 +53,19 @@ impl Store {
         file::update(&self.path(subject, name)?, edit)
     }
 
+    /// As [`Self::read`], of a file that belongs to no subject.
+    pub fn read_own<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        self.root.as_ref().map_or_else(|| Ok(T::default()), |root| file::read(&root.join(format!("{name}.json"))))
+    }
+
+    /// As [`Self::update`], of a file that belongs to no subject.
+    pub fn update_own<T>(&self, name: &str, edit: impl FnOnce(&mut T) -> Result<()>) -> Result<()>
+    where
+        T: Serialize + DeserializeOwned + Default,
+    {
+        file::update(&self.root()?.join(format!("{name}.json")), edit)
+    }
+
     /// A lock for longer work, which ends when it is dropped or the process dies. `name` must not be
     /// that of a file that the work updates.
     pub fn lock(&self, subject: &Subject, name: &str) -> Result<Lock> {

@@ -19,12 +19,11 @@ pub fn severity_style(severity: Severity) -> Style {
 }
 
 impl<'a> Human<'a> {
-    pub(super) fn findings(&mut self) {
-        let findings = &self.report.review.findings;
+    pub(super) fn findings(&mut self, heading: &str, findings: &'a [Finding]) {
         if findings.is_empty() {
             return;
         }
-        self.heading(STRONG, "Findings", &fold::severities(findings));
+        self.heading(STRONG, heading, &fold::severities(findings));
         let (cards, others) = fold::cards(findings);
         for card in cards {
             self.card(card);

@@ -4,8 +4,10 @@ mod diff;
 mod findings;
 mod parts;
 
+use std::collections::HashSet;
+
 use anstyle::Style;
-use second_look_engine::Importance;
+use second_look_engine::{Importance, Review};
 
 use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
 use super::page::{Line, Page};
@@ -36,21 +38,20 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
     let (review, shown) = (report.review, report.shown);
     match shown {
         None => human.opening(),
-        Some(_) => human.page.row(&[(FAINT, "-------- with the agent's passes --------")]),
+        Some(shown) => human.after(shown),
     }
     passes::opening(report).write(&mut human.page);
-    if shown.is_none_or(|shown| {
-        !shown.findings.iter().map(|finding| &finding.id).eq(review.findings.iter().map(|finding| &finding.id))
-    }) {
-        human.findings();
+    match shown.filter(|shown| passes::grouping::keeps_findings(shown, review)) {
+        Some(shown) if !shown.findings.is_empty() => {
+            human.findings("More findings", &review.findings[shown.findings.len()..])
+        }
+        _ => human.findings("Findings", &review.findings),
     }
     if shown.is_none_or(|shown| shown.parts != review.parts) {
         human.parts();
     }
     passes::closing(report).write(&mut human.page);
-    if shown.is_none_or(|shown| shown.not_done != review.not_done) {
-        human.gaps();
-    }
+    human.gaps();
     if report.excerpts.is_some() {
         human.diff();
     } else if human.has_folded {
@@ -106,6 +107,14 @@ impl Human<'_> {
         self.standing();
     }
 
+    /// Sets what the passes add apart from the plain review above it.
+    fn after(&mut self, shown: &Review) {
+        self.page.row(&[(FAINT, "-------- with the agent's passes --------")]);
+        if let Some(sentence) = passes::grouping::renumbered(shown, self.report.review) {
+            self.page.indented(0, Line::new().text(STRONG, &sentence));
+        }
+    }
+
     fn standing(&mut self) {
         self.report.standing().iter().for_each(|sentence| self.page.indented(0, Line::new().text(PLAIN, sentence)));
     }
@@ -121,7 +130,11 @@ impl Human<'_> {
     }
 
     fn gaps(&mut self) {
-        let gaps = fold::gaps(self.report.review, self.report.all);
+        let mut gaps = fold::gaps(self.report.review, self.report.all);
+        if let Some(shown) = self.report.shown {
+            let told: HashSet<&String> = fold::gaps(shown, self.report.all).iter().map(|gap| &gap.first.what).collect();
+            gaps.retain(|gap| !told.contains(&gap.first.what));
+        }
         if gaps.is_empty() {
             return;
         }

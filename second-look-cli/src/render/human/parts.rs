@@ -8,6 +8,7 @@ use super::{Human, importance_style};
 use crate::render::fold::{self, Numbered};
 use crate::render::page::Line;
 use crate::render::page::style::{ADDED, FAINT, NOTE, PLAIN, REMOVED, STRONG};
+use crate::render::passes::grouping;
 use crate::render::report::{is_confirmed, lines_on, subject};
 use crate::render::words::{self, count, number};
 
@@ -73,6 +74,9 @@ impl<'a> Human<'a> {
             self.notes(label.len() + 1, part);
         }
         self.tail(2, rest);
+        if self.report.shown.is_some() {
+            return;
+        }
         let spots = fold::blind_spots(parts);
         let (shown, rest) = fold::split(&spots, self.report.limit(NOISE_PARTS));
         for spot in shown {
@@ -111,6 +115,9 @@ impl<'a> Human<'a> {
     }
 
     pub(super) fn notes(&mut self, indent: usize, part: &Part) {
+        if let Some(origin) = grouping::origin(self.report, part, str::to_owned, |path| self.way.to(path)) {
+            self.page.indented(indent, Line::new().text(FAINT, &origin));
+        }
         let (shown, rest) = fold::split(&part.notes, self.report.limit(NOTES));
         for note in shown {
             let note = self.clipped(note);

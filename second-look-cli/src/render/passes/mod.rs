@@ -1,13 +1,17 @@
 //! What the passes added to a review, for a terminal and Markdown alike.
 
+pub mod grouping;
 mod reports;
+pub mod story;
 
 use super::outline::Outline;
 use super::report::Report;
 
 /// What comes before the findings and the parts.
-pub fn opening(_report: &Report<'_>) -> Outline {
-    Outline::default()
+pub fn opening(report: &Report<'_>) -> Outline {
+    let mut outline = Outline::default();
+    story::write(&mut outline, report);
+    outline
 }
 
 /// What comes after the parts.

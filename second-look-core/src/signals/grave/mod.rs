@@ -37,6 +37,7 @@ const DETECTORS: &[(&str, Detector)] = &[
 ];
 
 /// A grave edit in a part.
+#[derive(Clone)]
 pub(crate) struct Grave {
     /// 0 is the gravest.
     pub level: usize,
