@@ -80,7 +80,7 @@ fn accepted_passes_read_well_in_the_terminal_and_in_markdown() {
 
     let text = cli.run(&[&["review"], &AGENT[..]].concat()).success();
     let (plain, passes) = text.split_once("-------- with the agent's passes --------\n").unwrap();
-    assert!(plain.contains(" 1. total in cart.py:1"), "{plain}");
+    assert!(plain.contains(" 2. total in cart.py:1"), "{plain}");
     assert_eq!(passes, include_str!("reading/terminal.txt"), "{text}");
     let markdown = cli.run(&["show", "--format", "markdown"]).success();
     assert_eq!(&markdown[markdown.find("### Story").unwrap()..], include_str!("reading/markdown.txt"));
@@ -135,7 +135,7 @@ fn an_exhausted_budget_keeps_what_was_checked_and_says_why() {
         "{:#}",
         review["passes"]
     );
-    assert_eq!(review["parts"][0]["pieces"].as_array().unwrap().len(), 3);
+    assert_eq!(review["parts"][1]["pieces"].as_array().unwrap().len(), 3);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::names::Names;
 use crate::gate::{Batch, Share, Task, tokens};
 use crate::session::{Problems, Work};
+use crate::text::sentence;
 use crate::{Gate, Importance, Noise, Part, Result, Review, Side};
 
 /// When the whole diff does not fit, each part shows the first of these numbers of lines that does.
@@ -29,7 +30,7 @@ pub(crate) fn sinks(part: &Part) -> bool {
 pub(crate) fn line(review: &Review, at: usize) -> String {
     let part = &review.parts[at];
     let on = |side| part.lines.iter().filter(|range| range.side == side).map(|range| range.count()).sum::<u32>();
-    format!("{}: {} (+{} -{})", Batch::label(at), one_line(&part.name, NAME_BYTES), on(Side::Head), on(Side::Base))
+    format!("{}: {} (+{} -{})", Batch::label(at), sentence(&part.name, NAME_BYTES), on(Side::Head), on(Side::Base))
 }
 
 pub(super) fn importance(importance: Importance) -> &'static str {
@@ -40,20 +41,13 @@ pub(super) fn importance(importance: Importance) -> &'static str {
     }
 }
 
-/// `text` on one line of at most about `bytes`.
-pub(super) fn one_line(text: &str, bytes: usize) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let end = line.floor_char_boundary(bytes);
-    if end == line.len() { line } else { format!("{}…", line[..end].trim_end()) }
-}
-
 /// A model's one-line reason, which must say something and invent no name.
 pub(super) fn reason(text: &str, label: &str, names: &Names, problems: &mut Problems) -> String {
     if !text.contains(char::is_alphanumeric) {
         problems.push(format!("a reason is missing: {label}"));
     }
     problems.extend(names.check(text));
-    one_line(text, REASON_BYTES)
+    sentence(text, REASON_BYTES)
 }
 
 /// The place of the part with this label, if it is one of `among`.

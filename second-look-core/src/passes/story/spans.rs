@@ -3,6 +3,7 @@
 use crate::passes::names::Names;
 use crate::passes::overview;
 use crate::session::Problems;
+use crate::text::sentence;
 use crate::{Review, Span};
 
 /// More is not a few sentences.
@@ -21,7 +22,7 @@ pub(crate) fn read(
         return Vec::new();
     }
     problems.extend((!prose.contains(char::is_alphanumeric)).then(|| "it says nothing".to_owned()));
-    let prose = overview::one_line(prose, LONGEST_BYTES);
+    let prose = sentence(prose, LONGEST_BYTES);
     let (mut spans, mut unlinked, mut rest) = (Vec::new(), String::new(), prose.as_str());
     while let Some(first) = rest.chars().next() {
         if let Some((text, after)) = rest.strip_prefix('`').and_then(|inside| inside.split_once('`')) {

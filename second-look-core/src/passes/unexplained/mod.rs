@@ -13,6 +13,7 @@ use super::names::Names;
 use super::overview;
 use crate::gate::{Batch, Quotable, Share};
 use crate::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::text::sentence;
 use crate::{Part, Review};
 
 pub(super) static PASS: Pass = Pass { name: "unexplained", after: &["grouping"], is_specialist: false, run };
@@ -143,7 +144,7 @@ fn check(
             problems.push(format!("a quote is longer than one statement: {quote}"));
         }
         let reason = overview::reason(&reason, &quote, names, &mut problems);
-        found.statements.push(Statement { quote: overview::one_line(&quote, QUOTE_BYTES), reason });
+        found.statements.push(Statement { quote: sentence(&quote, QUOTE_BYTES), reason });
     }
     if problems.is_empty() { Ok(found) } else { Err(problems) }
 }
