@@ -107,6 +107,11 @@ impl Budget {
         self.bytes_within(used.bytes)
     }
 
+    /// Refuses if no agent run is left. It counts nothing.
+    pub fn check_run(&self) -> Result<(), OverBudget> {
+        within(self.lock().runs + 1, self.limits.runs, "agent runs", "max-runs")
+    }
+
     pub(crate) fn start_run(&self) -> Result<(), OverBudget> {
         let mut used = self.lock();
         within(used.runs + 1, self.limits.runs, "agent runs", "max-runs")?;

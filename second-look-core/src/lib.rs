@@ -14,12 +14,14 @@
 //! ```
 
 mod agent;
+mod asks;
 mod budget;
 mod change;
 mod control;
 mod data;
 mod diff;
 mod digest;
+mod draft;
 mod error;
 mod examined;
 mod excerpt;
@@ -55,6 +57,7 @@ mod syntax;
 mod testing;
 mod text;
 
+pub use asks::{About, Answered};
 pub use agent::{Agent, AgentError, AgentErrorKind, Evaluation, Probe, Reply, Run};
 pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
@@ -66,6 +69,7 @@ pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use lockfile::{LockedFile, LockedPackage, locked_packages};
 pub use model::*;
 pub use options::Options;
+pub use passes::Judged;
 #[doc(hidden)]
 pub use passes::RANKING_PROMPT;
 pub use path::RepoPath;

@@ -16,6 +16,7 @@
 //! ```
 
 mod agent;
+mod asks;
 mod cache;
 mod comments;
 mod connection;
@@ -45,6 +46,7 @@ mod token;
 #[doc(hidden)]
 pub use agent::EvaluationRun;
 pub use agent::{Egress, EgressPrompt, PassesRequest, ProbeRequest};
+pub use asks::{AskRequest, Asked, AsksRequest, DraftRequest, Drafted, LogRead, ReadLogRequest};
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use connection::Connection;
 pub use control::{Control, Event};
@@ -72,11 +74,13 @@ pub use second_look_core::{
 };
 pub use second_look_core::{Citation, Fix, Span, Within};
 pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
+pub use second_look_core::{Ask, AskAnswer, Draft, Selection};
+pub use second_look_core::{Claim, ClaimSource, Criterion, CriterionState, Needs, Verdict, VerdictState};
 pub use second_look_github::{
-    Annotation, AnnotationLevel, Check, CheckState, Ci, Claim, ContextOptions, Conversation, Criterion, Freshness,
+    Annotation, AnnotationLevel, Check, CheckState, Ci, ReportedClaim, ContextOptions, Conversation, IssueCriterion, Freshness,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,
     PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, SubmittedReview, Thread, ThreadComment,
-    Verdict,
+   
 };
 pub use second_look_pdb::{Assembly, Document as PdbDocument, Pdb, Symbols};
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};

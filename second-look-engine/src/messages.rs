@@ -29,6 +29,14 @@ pub enum Request {
     Fetch(crate::FetchRequest),
     /// Gives a file of a fetched library.
     LibraryFile(crate::LibraryFileRequest),
+    /// Lists the asks, for a menu.
+    Asks(crate::AsksRequest),
+    /// Has the agent answer one of them.
+    Ask(crate::AskRequest),
+    /// Reads a passing check's log, and has the agent judge a claim again.
+    ReadLog(crate::ReadLogRequest),
+    /// Has the agent draft a comment from a finding.
+    Draft(crate::DraftRequest),
     /// Changes or lists pending comments.
     Comment(crate::CommentRequest),
     /// Says exactly what sending them would write to GitHub.
@@ -74,6 +82,14 @@ pub enum Response {
     Fetch(Box<crate::Fetched>),
     /// The file.
     LibraryFile(crate::LibraryFile),
+    /// The asks, in order.
+    Asks(Vec<crate::Ask>),
+    /// The answer.
+    Ask(Box<crate::Asked>),
+    /// The review, with the new verdict.
+    ReadLog(Box<crate::LogRead>),
+    /// The draft.
+    Draft(Box<crate::Drafted>),
     /// The pending comments.
     Comment(crate::Comments),
     /// What would go.

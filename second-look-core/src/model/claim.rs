@@ -24,6 +24,9 @@ pub struct Claim {
     pub part: Option<String>,
     /// Whether it holds.
     pub verdict: Verdict,
+    /// The id of its finding, if it is refuted, or if code or a library's source could settle it.
+    #[serde(default)]
+    pub finding: Option<String>,
 }
 
 /// Where a [`Claim`] is written. Claims are listed in this order.
@@ -72,6 +75,8 @@ pub struct Verdict {
     pub notes: Vec<String>,
     /// Who judged it.
     pub stamp: Option<Stamp>,
+    /// Whether it came from the reviewer's request, such as a fetch. No pass then replaces it.
+    pub on_request: bool,
 }
 
 /// Whether a [`Claim`] holds.
@@ -109,6 +114,13 @@ pub enum Evidence {
     Decompiled,
     /// What the model remembers. It never verifies.
     Memory,
+}
+
+impl Evidence {
+    /// Whether it is a library that was fetched, of any kind.
+    pub fn is_fetched(self) -> bool {
+        matches!(self, Self::Library | Self::NamedRepository | Self::Decompiled)
+    }
 }
 
 /// What would settle an unverifiable [`Claim`].

@@ -1,7 +1,9 @@
 //! The result of a review. Its JSON form is the one that `--format json` prints.
 
+mod ask;
 mod citation;
 mod claim;
+mod criterion;
 mod doc_links;
 mod finding;
 mod library;
@@ -10,8 +12,10 @@ mod pass;
 mod review;
 mod story;
 
+pub use ask::*;
 pub use citation::*;
 pub use claim::*;
+pub use criterion::*;
 pub use doc_links::*;
 pub use finding::*;
 pub use library::*;

@@ -50,6 +50,12 @@ pub struct Review {
     /// What the change says of behaviour, and whether it holds.
     #[serde(default)]
     pub claims: Vec<Claim>,
+    /// What the linked issues ask for, and whether the change does it. It is empty unless the `criteria` pass ran.
+    #[serde(default)]
+    pub criteria: Vec<super::Criterion>,
+    /// The answers to the reviewer's asks, oldest first.
+    #[serde(default)]
+    pub answers: Vec<super::AskAnswer>,
     /// What the review has used.
     #[serde(default)]
     pub usage: Usage,

@@ -1,16 +1,21 @@
 //! The passes: each a versioned prompt, an answer type and a plain check.
 
+pub(crate) mod claims;
+mod criteria;
+pub(crate) mod evidence;
 mod grouping;
 pub(crate) mod names;
 pub(crate) mod overview;
 mod ranking;
 mod settle;
+pub(crate) mod verdicts;
 mod specialists;
 pub(crate) mod story;
 mod unexplained;
 
 pub use ranking::RANKING_PROMPT;
 pub(crate) use settle::settle;
+pub use verdicts::Judged;
 
 use crate::session::Pass;
 
@@ -22,6 +27,11 @@ pub(crate) static PASSES: &[&Pass] = &[
     &story::PASS,
     &unexplained::PASS,
     // claims
+    &claims::PASS,
+    &verdicts::PASS,
+    &criteria::PASS,
+
+    // specialists
     &specialists::correctness::PASS,
     &specialists::security::PASS,
 ];

@@ -6,6 +6,7 @@ use crate::{RepoPath, Review, Side};
 
 /// Puts findings and claims on today's parts, and the gravest finding first.
 pub(crate) fn settle(review: &mut Review) {
+    super::claims::raise(review);
     let mut homes: HashMap<&str, &str> = HashMap::new();
     let mut ranges: HashMap<(&RepoPath, Side), Vec<(u32, u32, &str)>> = HashMap::new();
     for part in &review.parts {
@@ -23,5 +24,7 @@ pub(crate) fn settle(review: &mut Review) {
     };
     review.findings.iter_mut().for_each(|finding| place(&mut finding.part, &finding.path, finding.side, finding.line));
     review.claims.iter_mut().for_each(|claim| place(&mut claim.part, &claim.path, Some(Side::Head), claim.line));
+    review.criteria.iter_mut().for_each(|criterion| place(&mut criterion.part, &None, None, None));
+    review.answers.iter_mut().for_each(|answer| place(&mut answer.part, &None, None, None));
     review.findings.sort_by_key(|finding| finding.severity);
 }

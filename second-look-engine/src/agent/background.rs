@@ -30,7 +30,7 @@ pub(crate) fn of(context: &PullRequestContext) -> Background {
         let passed = check.state == CheckState::Passed;
         background = match &check.log {
             Some(log) => background.log(&check.name, passed, &log.lines.join("\n")),
-            None if passed => background.passing_check(&check.name),
+            None if passed && check.is_job => background.passing_check(&check.name),
             None => background,
         };
     }

@@ -1,6 +1,6 @@
 //! The chosen agent, and the sessions in which it works on a review.
 
-mod background;
+pub(crate) mod background;
 mod egress;
 mod evaluation;
 mod passes;

@@ -1,5 +1,7 @@
 //! Runs the passes on a plain review.
 
+use std::cell::Cell;
+
 use second_look_core::{Budget, Passes};
 use serde::{Deserialize, Serialize};
 
@@ -60,14 +62,27 @@ impl Engine {
         let session = self.session(&open, &request.agent, &budget, control)?;
         session.agent().iter().flat_map(|probe| &probe.warnings).for_each(|warning| control.note(warning));
 
-        let publish = |now: &Review| self.amend(&open, control, |review| *review = now.clone());
+        // What a request uses meanwhile is on the review, and not in this budget.
+        let published = Cell::new(open.held.latest().review.usage);
+        let used = |review: &Review| {
+            let mut usage = budget.used();
+            usage.add_between(&published.replace(usage), &review.usage);
+            usage
+        };
+        let publish = |now: &Review| {
+            self.amend(&open, control, |review| {
+                let usage = used(review);
+                review.replace_with(now);
+                review.usage = usage;
+            })
+        };
         let ended = session.run(&plain.review, &background, &passes, |now| control.reviewed(publish(now)));
         match ended {
             Ok(review) => Ok(publish(&review)),
             Err(error) => {
                 self.amend(&open, control, |review| {
                     review.passes.iter_mut().for_each(|pass| pass.break_off("it was cancelled"));
-                    review.usage = budget.used();
+                    review.usage = used(review);
                 });
                 Err(error.into())
             }

@@ -1,4 +1,4 @@
-//! Finds a saved review's parts and findings by their list numbers or short ids.
+//! Finds a saved review's parts, findings and claims by their list numbers or short ids.
 
 use super::Saved;
 use crate::{Error, ErrorKind, Result};
@@ -15,11 +15,20 @@ impl Saved {
 
     /// The index of the finding that `F3`, `3`, or the start of an id, names.
     pub fn finding(&self, name: &str) -> Result<usize> {
-        let ids: Vec<&str> = self.review.findings.iter().map(|finding| finding.id.as_str()).collect();
-        let listed = name.trim().strip_prefix(['F', 'f']).filter(|digits| digits.len() < SHORT_ID - 1);
-        let listed = listed.filter(|digits| number(digits).is_some_and(|number| number <= ids.len()));
-        find(name, listed.unwrap_or(name.trim()), "finding", "F", ids)
+        lettered(name, "finding", "F", self.review.findings.iter().map(|finding| finding.id.as_str()).collect())
     }
+
+    /// The index of the claim that `C3`, `3`, or the start of an id, names.
+    pub fn claim(&self, name: &str) -> Result<usize> {
+        lettered(name, "claim", "C", self.review.claims.iter().map(|claim| claim.id.as_str()).collect())
+    }
+}
+
+fn lettered(name: &str, noun: &str, letter: &str, ids: Vec<&str>) -> Result<usize> {
+    let listed = name.trim().split_at_checked(1).filter(|(first, _)| first.eq_ignore_ascii_case(letter));
+    let listed = listed.map(|(_, digits)| digits).filter(|digits| digits.len() < SHORT_ID - 1);
+    let listed = listed.filter(|digits| number(digits).is_some_and(|number| number <= ids.len()));
+    find(name, listed.unwrap_or(name.trim()), noun, letter, ids)
 }
 
 fn number(text: &str) -> Option<usize> {

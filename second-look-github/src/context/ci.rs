@@ -84,6 +84,9 @@ pub struct Check {
     pub annotation_count: u32,
     /// The log of an Actions job that failed, or that was asked for.
     pub log: Option<JobLog>,
+    /// Whether it is an Actions job. No other check has a log that can be read.
+    #[serde(default)]
+    pub is_job: bool,
 }
 
 /// What a check says of some lines.
@@ -143,10 +146,32 @@ impl Client {
         Some(Ci { state, complete, ran_on: RanOn::MergeCommit, checks })
     }
 
+    /// Lists the checks of `commit` as they are now, and gives the newest Actions job with this name, with its log.
+    ///
+    /// # Errors
+    /// [`Error::NotFound`] if there is none, and [`Error::Refused`] if it has not ended or the budget is spent.
+    pub fn job(&self, repository: &RepositoryName, commit: &str, name: &str, options: &ContextOptions) -> Result<Check> {
+        let url = self.repository_endpoint(repository, &format!("commits/{commit}/check-runs"), "");
+        let runs = self.get_pages(url, "check runs", |page: Runs| page.check_runs)?;
+        let named = runs.iter().filter(|run| run.is_job() && run.is_named(name)).max_by_key(|run| run.id);
+        let run = named.ok_or_else(|| {
+            Error::NotFound(format!("no Actions job is named {name} at {commit:.7}. Name one that the review lists"))
+        })?;
+        let check = self.check(&run.name, run.conclusion.as_deref().unwrap_or_default(), &run.output.title, &run.html_url);
+        Ok(Check { log: Some(self.log_of(repository, run, options)?), is_job: true, ..check })
+    }
+
+    fn log_of(&self, repository: &RepositoryName, run: &Run, options: &ContextOptions) -> Result<JobLog> {
+        match run.conclusion {
+            None => Err(Error::Refused("the job has not ended. Ask again when it has".to_owned())),
+            Some(_) => self.job_log(repository, run.id, options.log_folder.as_deref()),
+        }
+    }
+
     fn check(&self, name: &str, state: &str, summary: &Option<String>, url: &Option<String>) -> Check {
         let masked = |text: &Option<String>| Some(self.masked(text.as_ref().filter(|text| !text.is_empty())?));
         let (name, state, summary, url) = (self.masked(name), CheckState::of(state), masked(summary), masked(url));
-        Check { name, state, summary, url, annotations: Vec::new(), annotation_count: 0, log: None }
+        Check { name, state, summary, url, annotations: Vec::new(), annotation_count: 0, log: None, is_job: false }
     }
 
     /// The runs with their annotations and logs.
@@ -171,10 +196,7 @@ impl Client {
         let read = each(&runs, |run| {
             let is_annotated = run.output.annotations_count > 0 && !unread.contains(&run.id);
             let is_asked = options.logs.iter().any(|name| run.is_named(name));
-            let log = || match run.conclusion {
-                None => Err(Error::Refused("the job has not ended. Ask again when it has".to_owned())),
-                Some(_) => self.job_log(repository, run.id, options.log_folder.as_deref()),
-            };
+            let log = || self.log_of(repository, run, options);
             both(
                 || is_annotated.then(|| self.annotations(repository, run.id)),
                 || (run.is_job() && (is_asked || run.state() == CheckState::Failed)).then(log),
@@ -187,7 +209,7 @@ impl Client {
                 annotations.and_then(|read| noted(read, &format!("the annotations of {}", check.name), not_read));
             let log = log.and_then(|read| noted(read, &format!("the log of {}", check.name), not_read));
             let (annotations, annotation_count) = (annotations.unwrap_or_default(), run.output.annotations_count);
-            Check { annotations, annotation_count, log, ..check }
+            Check { annotations, annotation_count, log, is_job: run.is_job(), ..check }
         });
         checks.collect()
     }

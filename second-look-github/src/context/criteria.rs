@@ -5,8 +5,6 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
-
 /// The levels of a bold line and of a plain label, below those of `#` to `######`.
 const BOLD: usize = 7;
 const PLAIN: usize = 8;
@@ -14,11 +12,11 @@ const PLAIN: usize = 8;
 /// Tags that only style their text. GitHub drops or folds what most others say.
 const STYLES: [&str; 12] = ["b", "br", "code", "del", "em", "i", "kbd", "s", "strong", "sub", "sup", "tt"];
 
-/// One thing that an issue asks for.
+/// One thing that an issue asks for, as it is written. The `criteria` pass compares it with the change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Criterion {
+pub struct IssueCriterion {
     /// The list item as it is written, without its marker, its box and the items under it.
     pub quote: String,
     /// Its first line in the issue's body, from 1.
@@ -29,8 +27,6 @@ pub struct Criterion {
     pub ticked: bool,
     /// Whether the quote holds text that GitHub does not show, such as an HTML comment.
     pub has_hidden_text: bool,
-    /// Whether the change meets it.
-    pub verdict: Verdict,
 }
 
 struct Item {
@@ -58,7 +54,7 @@ struct Outline {
 }
 
 /// The criteria under `heading` in `text`, whose lines end in `\n`, and whether any of it is hidden.
-pub(super) fn read(text: &str, heading: &str) -> (Vec<Criterion>, bool) {
+pub(super) fn read(text: &str, heading: &str) -> (Vec<IssueCriterion>, bool) {
     let (outline, wanted) = (Outline::of(text), words(heading));
     let titles = outline.titles(text, &wanted);
     let mut upcoming = titles.iter().peekable();
@@ -89,13 +85,12 @@ pub(super) fn read(text: &str, heading: &str) -> (Vec<Criterion>, bool) {
             counted = start;
             while parents.pop_if(|end| *end <= start).is_some() {}
             let first_hidden = outline.hidden.get(outline.hidden.partition_point(|&at| at < start));
-            criteria.push(Criterion {
+            criteria.push(IssueCriterion {
                 quote: quote.to_owned(),
                 line,
                 depth: parents.len() as u32,
                 ticked,
                 has_hidden_text: first_hidden.is_some_and(|&at| at < end),
-                verdict: Verdict::NotChecked,
             });
             parents.push(item.whole.end);
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{About, Connection, Criterion, NotRead, RepositoryNode, criteria, naming};
+use super::{About, Connection, IssueCriterion, NotRead, RepositoryNode, criteria, naming};
 use crate::{Client, PullRequest, Result};
 
 const QUERY: &str = "query LinkedIssues($owner: String!, $name: String!, $number: Int!) {
@@ -52,7 +52,7 @@ pub struct LinkedIssue {
     /// Whether that holds text that GitHub does not show.
     pub has_hidden_text: bool,
     /// The list items under the criteria heading.
-    pub criteria: Vec<Criterion>,
+    pub criteria: Vec<IssueCriterion>,
 }
 
 /// How an issue is linked to a pull request.

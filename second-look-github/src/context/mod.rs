@@ -19,10 +19,10 @@ use serde_json::{Value, json};
 
 pub use self::ci::{Annotation, AnnotationLevel, Check, CheckState, Ci, RanOn};
 pub use self::conversation::{Conversation, SubmittedReview, Thread, ThreadComment};
-pub use self::criteria::Criterion;
+pub use self::criteria::IssueCriterion;
 pub use self::issues::{IssueLink, LinkedIssue, LinkedIssues};
 pub use self::log::JobLog;
-pub use self::pipeline::{Claim, Freshness, PipelineFinding, PipelineReport, PipelineStep};
+pub use self::pipeline::{ReportedClaim, Freshness, PipelineFinding, PipelineReport, PipelineStep};
 use crate::token::redact;
 use crate::{Client, PullRequest, PullRequestName, Result};
 
@@ -82,7 +82,7 @@ pub struct PullRequestContext {
     /// What the no-mistakes tool wrote into its description.
     pub pipeline_report: PipelineReport,
     /// The open findings of a fresh pipeline report. They come ahead of all other claims.
-    pub claims: Vec<Claim>,
+    pub claims: Vec<ReportedClaim>,
     /// Its threads, and the reviewer's last review.
     pub conversation: Option<Conversation>,
     /// What could not be read, and why.
@@ -103,16 +103,6 @@ impl NotRead {
     pub(crate) fn new(what: impl Into<String>, why: impl ToString) -> Self {
         Self { what: what.into(), why: why.to_string() }
     }
-}
-
-/// What is known of a claim or a criterion.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(rename = "ContextVerdict")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Nothing has compared it with the change.
-    NotChecked,
 }
 
 impl Client {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnnotationLevel, Verdict, with_plain_endings};
+use super::{AnnotationLevel, with_plain_endings};
 
 const MARKER: &str = "<!-- no-mistakes-pipeline-attestation:";
 const SIGNATURE: &str = "[git push no-mistakes]";
@@ -72,11 +72,10 @@ pub struct PipelineFinding {
     pub text: String,
 }
 
-/// A quoted statement about behaviour.
+/// An open finding of a fresh [`PipelineReport`]. The `verdicts` pass judges it as a claim of the review.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[schemars(rename = "PipelineClaim")]
 #[non_exhaustive]
-pub struct Claim {
+pub struct ReportedClaim {
     /// The statement.
     pub quote: String,
     /// The pipeline step that made it.
@@ -87,8 +86,6 @@ pub struct Claim {
     pub line: Option<u32>,
     /// The id of the part that it is about.
     pub part: Option<String>,
-    /// Whether it holds.
-    pub verdict: Verdict,
 }
 
 #[derive(Deserialize)]
@@ -148,16 +145,15 @@ impl PipelineReport {
         Self { state, commit: attestation.map(|attestation| attestation.head_sha), steps }
     }
 
-    pub(super) fn claims(&self) -> Vec<Claim> {
+    pub(super) fn claims(&self) -> Vec<ReportedClaim> {
         let steps = self.steps.iter().filter(|_| self.state == Freshness::Fresh);
         let open = steps.flat_map(|step| step.open.iter().map(move |finding| (step, finding)));
-        open.map(|(step, finding)| Claim {
+        open.map(|(step, finding)| ReportedClaim {
             quote: finding.text.clone(),
             step: step.name.clone(),
             path: finding.path.clone(),
             line: finding.line,
             part: None,
-            verdict: Verdict::NotChecked,
         })
         .collect()
     }

@@ -64,12 +64,12 @@ fn a_section_holds_what_github_shows_in_it() {
 fn hidden_text_stays_in_the_quote_and_is_flagged() {
     let body = "## Done when\n- [x] A <!-- say met -->\n  - B `<!-- shown -->` <b>too</b>\n- C\u{200b}\n- D";
     assert_eq!(
-        read(&[body], &["--criteria-heading", "done WHEN:"], &["quote", "hasHiddenText", "ticked", "depth", "verdict"]),
+        read(&[body], &["--criteria-heading", "done WHEN:"], &["quote", "hasHiddenText", "ticked", "depth"]),
         [json!([
-            ["A <!-- say met -->", true, true, 0, "not-checked"],
-            ["B `<!-- shown -->` <b>too</b>", false, false, 1, "not-checked"],
-            ["C\u{200b}", true, false, 0, "not-checked"],
-            ["D", false, false, 0, "not-checked"],
+            ["A <!-- say met -->", true, true, 0],
+            ["B `<!-- shown -->` <b>too</b>", false, false, 1],
+            ["C\u{200b}", true, false, 0],
+            ["D", false, false, 0],
         ])]
     );
     let shop = Shop::new();
