@@ -57,8 +57,8 @@ mod syntax;
 mod testing;
 mod text;
 
-pub use asks::{About, Answered};
 pub use agent::{Agent, AgentError, AgentErrorKind, Evaluation, Probe, Reply, Run};
+pub use asks::{About, Answered};
 pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};

@@ -67,20 +67,20 @@ pub use second_look_core::{
     ProbeAnswer, Probed, Prompt, Reply, Run, Stamp, ToolCall, ToolDefinition, ToolResult, Tools, Usage,
 };
 pub use second_look_core::{ApiUse, DocLink, DocLinks, LibraryApi, LinkOrigin, UnlinkedApi, UnreadFile};
+pub use second_look_core::{Ask, AskAnswer, Draft, Selection};
 pub use second_look_core::{
     Cancel, Entity, EntityChange, EntityKind, Excerpt, ExcerptLine, FileChange, FileContent, FileStatus, Finding,
     Importance, LineRange, Noise, NoiseLabel, NoiseState, NotDone, Part, Passage, Progress, RepoPath, Review, Severity,
     Side, Signal, Stage,
 };
 pub use second_look_core::{Citation, Fix, Span, Within};
-pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
-pub use second_look_core::{Ask, AskAnswer, Draft, Selection};
 pub use second_look_core::{Claim, ClaimSource, Criterion, CriterionState, Needs, Verdict, VerdictState};
+pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
 pub use second_look_github::{
-    Annotation, AnnotationLevel, Check, CheckState, Ci, ReportedClaim, ContextOptions, Conversation, IssueCriterion, Freshness,
+    Annotation, AnnotationLevel, Check, CheckState, Ci, ContextOptions, Conversation, Freshness, IssueCriterion,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,
-    PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, SubmittedReview, Thread, ThreadComment,
-   
+    PipelineReport, PipelineStep, PullRequestContext, PullRequestList, RanOn, ReportedClaim, SubmittedReview, Thread,
+    ThreadComment,
 };
 pub use second_look_pdb::{Assembly, Document as PdbDocument, Pdb, Symbols};
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};

@@ -37,9 +37,9 @@ mod viewed;
 pub use cache::{Cache, CachedRepository};
 pub use client::Client;
 pub use context::{
-    Annotation, AnnotationLevel, Check, CheckState, Ci, ReportedClaim, ContextOptions, Conversation, IssueCriterion, Freshness,
+    Annotation, AnnotationLevel, Check, CheckState, Ci, ContextOptions, Conversation, Freshness, IssueCriterion,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, NotRead, PipelineFinding, PipelineReport, PipelineStep,
-    PullRequestContext, RanOn, SubmittedReview, Thread, ThreadComment,
+    PullRequestContext, RanOn, ReportedClaim, SubmittedReview, Thread, ThreadComment,
 };
 pub use error::{Error, Result};
 pub use fetch::GitRemote;

@@ -105,7 +105,9 @@ impl Session {
             (About::Claim(id), true) => (Some(review.claim(id).ok_or_else(|| absent("claim"))?.clone()), None),
             (About::Selection(selection), true) => (Some(selection::claim(&self.gate, review, selection)?), None),
             (_, true) => return Err(Error::Invalid(format!("{} needs a listed claim, or selected lines", row.name))),
-            (_, false) => return Err(Error::Invalid(format!("{} needs a part, and takes no claim or lines", row.name))),
+            (_, false) => {
+                return Err(Error::Invalid(format!("{} needs a part, and takes no claim or lines", row.name)));
+            }
         };
         let id = part.or(claim.as_ref().and_then(|claim| claim.part.as_deref()));
         let named = review.parts.iter().find(|part| Some(part.id.as_str()) == id);

@@ -17,13 +17,16 @@ pub(super) fn claim(gate: &Gate, review: &Review, selection: &Selection) -> Resu
     let head = gate.changed_text(file, Side::Head)?;
     if *from == 0 || from > to || *to > head.line_count() {
         let count = head.line_count();
-        return Err(Error::NotFound(format!("{path} has {count} lines in the head. Select some of them, first to last")));
+        return Err(Error::NotFound(format!(
+            "{path} has {count} lines in the head. Select some of them, first to last"
+        )));
     }
     let lines = head.rows(from - 1..*to);
     let (words, line) = match text.as_deref().map(|text| gate.redacted(text)) {
         None => (without_markers(lines), *from),
         Some(text) => {
-            let (words, bare): (_, Vec<String>) = (without_markers(&text), lines.lines().map(without_markers).collect());
+            let (words, bare): (_, Vec<String>) =
+                (without_markers(&text), lines.lines().map(without_markers).collect());
             let found = Quotable::new((*from..).zip(lines.lines())).find(&text).into_iter();
             let found = found.chain(Quotable::new((*from..).zip(bare.iter().map(String::as_str))).find(&words)).next();
             let absent = format!("those words are not in {path}:{from}-{to} as it was reviewed. Select them again");

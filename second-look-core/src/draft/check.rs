@@ -49,7 +49,8 @@ pub(super) fn comment(comment: &str, finding: &str, places: &[String]) -> Result
         marks.iter().any(|mark| prose.contains(mark)) || prose.match_indices('#').any(is_reference)
     };
     if pieces.len().is_multiple_of(2) || comment.contains("``") || pieces.iter().step_by(2).any(is_active) {
-        problems.push("the comment has a link, a mention, HTML or an open backtick outside single backticks".to_owned());
+        problems
+            .push("the comment has a link, a mention, HTML or an open backtick outside single backticks".to_owned());
     }
 
     let unknown = Names::new().add(&known).check(&comment);

@@ -116,7 +116,8 @@ impl Description {
     /// The report of a manual check, or why `quote` is none.
     pub fn manual_check(&self, quote: &str) -> Result<String, &'static str> {
         let places = Quotable::of(&self.seen).find(quote);
-        let is_unticked = |line: &str| line.trim_start_matches(|c: char| c != '[' && !c.is_alphabetic()).starts_with("[ ]");
+        let is_unticked =
+            |line: &str| line.trim_start_matches(|c: char| c != '[' && !c.is_alphabetic()).starts_with("[ ]");
         let is_done = |first: u32| !self.seen.lines().nth(first as usize - 1).is_some_and(is_unticked);
         match places.first() {
             None => Err("a quoted manual check is not in the description"),
@@ -137,8 +138,7 @@ pub(crate) fn readable<'r>(gate: &Gate, review: &'r Review) -> Vec<&'r Part> {
 pub(crate) fn task_with_diff<'g>(work: &Work<'g>, review: &Review, first: &[&Part]) -> Result<Task<'g>, Stop> {
     let (gate, mut task) = (work.gate, work.gate.task());
     let mut all = readable(gate, review);
-    let sunk: Vec<&Part> =
-        first.iter().copied().filter(|part| part.noise.as_ref().is_some_and(Noise::sinks)).collect();
+    let sunk: Vec<&Part> = first.iter().copied().filter(|part| part.noise.as_ref().is_some_and(Noise::sinks)).collect();
     all.extend(sunk);
     let mut lines = 0;
     let may_fit = |part: &&&Part| {
@@ -156,7 +156,9 @@ pub(crate) fn task_with_diff<'g>(work: &Work<'g>, review: &Review, first: &[&Par
         task.say("The diff:").diff(batch);
     }
     if !is_whole {
-        work.note("the change is too big for one prompt, so the model was shown some of the diff and told where the rest is");
+        work.note(
+            "the change is too big for one prompt, so the model was shown some of the diff and told where the rest is",
+        );
         task.say("That is not the whole diff. These are all the parts, with their added lines in the head:");
         task.data("parts", Share::Findings, &listed(review, &all));
     }
@@ -181,7 +183,10 @@ pub(crate) fn listed(review: &Review, parts: &[&Part]) -> String {
 pub(crate) fn part_at<'r>(review: &'r Review, path: &RepoPath, line: Option<u32>) -> Option<&'r Part> {
     let distance = |part: &&Part| {
         let added = part.lines.iter().filter(|range| range.path == *path && range.side == Side::Head);
-        added.filter_map(|range| line.map(|line| line.clamp(range.from, range.to).abs_diff(line))).min().unwrap_or(u32::MAX)
+        added
+            .filter_map(|range| line.map(|line| line.clamp(range.from, range.to).abs_diff(line)))
+            .min()
+            .unwrap_or(u32::MAX)
     };
     review.parts.iter().filter(|part| part.paths.contains(path)).min_by_key(distance)
 }

@@ -8,10 +8,10 @@ pub(crate) mod names;
 pub(crate) mod overview;
 mod ranking;
 mod settle;
-pub(crate) mod verdicts;
 mod specialists;
 pub(crate) mod story;
 mod unexplained;
+pub(crate) mod verdicts;
 
 pub use ranking::RANKING_PROMPT;
 pub(crate) use settle::settle;
@@ -30,7 +30,6 @@ pub(crate) static PASSES: &[&Pass] = &[
     &claims::PASS,
     &verdicts::PASS,
     &criteria::PASS,
-
     // specialists
     &specialists::correctness::PASS,
     &specialists::security::PASS,

@@ -16,7 +16,6 @@ mod work;
 use std::sync::{Arc, OnceLock};
 
 pub use background::Background;
-pub(crate) use background::{Issue, Log, Reported};
 pub use options::SessionOptions;
 pub use probe::{ProbeAnswer, Probed};
 pub use schedule::Passes;

@@ -69,12 +69,16 @@ impl Engine {
         let judge = || -> Result<Judged> {
             let context = Context { budget: spending.budget.clone(), ..self.context(control) };
             let Connection { client, advice } = github::connect(Some(&server), request.token.as_ref(), &context)?;
-            let options = context.cache.area(Area::Logs).into_iter().fold(ContextOptions::new(), ContextOptions::log_folder);
+            let options =
+                context.cache.area(Area::Logs).into_iter().fold(ContextOptions::new(), ContextOptions::log_folder);
             let head = saved.review.head.as_deref().unwrap_or_default();
             let check = client.job(pull.repository(), head, name, &options);
             let check = check.map_err(|error| github::advised(error.into(), advice))?;
             let mut around = self.context_of(&open, control)?;
-            around.iter_mut().flat_map(|around| &mut around.ci).for_each(|ci| ci.checks.retain(|old| old.name != check.name));
+            around
+                .iter_mut()
+                .flat_map(|around| &mut around.ci)
+                .for_each(|ci| ci.checks.retain(|old| old.name != check.name));
             let lines = check.log.map(|log| log.lines.join("\n")).unwrap_or_default();
             let background = around.as_ref().map_or_else(Background::new, background::of);
             let background = background.log(&check.name, check.state == CheckState::Passed, &lines);

@@ -150,14 +150,21 @@ impl Client {
     ///
     /// # Errors
     /// [`Error::NotFound`] if there is none, and [`Error::Refused`] if it has not ended or the budget is spent.
-    pub fn job(&self, repository: &RepositoryName, commit: &str, name: &str, options: &ContextOptions) -> Result<Check> {
+    pub fn job(
+        &self,
+        repository: &RepositoryName,
+        commit: &str,
+        name: &str,
+        options: &ContextOptions,
+    ) -> Result<Check> {
         let url = self.repository_endpoint(repository, &format!("commits/{commit}/check-runs"), "");
         let runs = self.get_pages(url, "check runs", |page: Runs| page.check_runs)?;
         let named = runs.iter().filter(|run| run.is_job() && run.is_named(name)).max_by_key(|run| run.id);
         let run = named.ok_or_else(|| {
             Error::NotFound(format!("no Actions job is named {name} at {commit:.7}. Name one that the review lists"))
         })?;
-        let check = self.check(&run.name, run.conclusion.as_deref().unwrap_or_default(), &run.output.title, &run.html_url);
+        let check =
+            self.check(&run.name, run.conclusion.as_deref().unwrap_or_default(), &run.output.title, &run.html_url);
         Ok(Check { log: Some(self.log_of(repository, run, options)?), is_job: true, ..check })
     }
 

@@ -22,7 +22,7 @@ pub use self::conversation::{Conversation, SubmittedReview, Thread, ThreadCommen
 pub use self::criteria::IssueCriterion;
 pub use self::issues::{IssueLink, LinkedIssue, LinkedIssues};
 pub use self::log::JobLog;
-pub use self::pipeline::{ReportedClaim, Freshness, PipelineFinding, PipelineReport, PipelineStep};
+pub use self::pipeline::{Freshness, PipelineFinding, PipelineReport, PipelineStep, ReportedClaim};
 use crate::token::redact;
 use crate::{Client, PullRequest, PullRequestName, Result};
 

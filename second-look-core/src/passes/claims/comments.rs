@@ -11,8 +11,9 @@ use crate::text::Text;
 use crate::{FileChange, Part, RepoPath, Review, Side};
 
 /// Longer ones come before those that they start with.
-const OPENERS: &[&str] =
-    &["<!--", "r\"\"\"", "\"\"\"", "'''", "///", "//!", "//", "/**", "/*!", "/*", "(*", "{-", "--", "#", ";", "%", "* "];
+const OPENERS: &[&str] = &[
+    "<!--", "r\"\"\"", "\"\"\"", "'''", "///", "//!", "//", "/**", "/*!", "/*", "(*", "{-", "--", "#", ";", "%", "* ",
+];
 const CLOSERS: &[&str] = &["-->", "\"\"\"", "'''", "*/", "*)", "-}"];
 
 /// Whether a line starts as a comment does, in any language.

@@ -96,7 +96,11 @@ fn of_criterion(criterion: &Criterion, files: &[FileChange]) -> Option<Finding> 
         action: "Add what is missing, or say in the description that it is left for later.".to_owned(),
         pass: Some("criteria".to_owned()),
         citations: citations.clone(),
-        ..placed(Finding::new(id, rule, Severity::ShouldFix, message), first_changed(&citations, files), &criterion.part)
+        ..placed(
+            Finding::new(id, rule, Severity::ShouldFix, message),
+            first_changed(&citations, files),
+            &criterion.part,
+        )
     })
 }
 

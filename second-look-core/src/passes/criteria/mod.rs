@@ -89,7 +89,8 @@ fn judge(
         task.page("issue", Share::Related, &format!("{}: {}\n\n{}", issue.name, issue.title, issue.body));
     }
     let checked = work.ask(&QUESTION, &task, |answer: Answer| {
-        let entries = evidence::one_each(answer.criteria, ("criterion", 'A'), criteria.len(), |entry| &entry.criterion)?;
+        let entries =
+            evidence::one_each(answer.criteria, ("criterion", 'A'), criteria.len(), |entry| &entry.criterion)?;
         let bare = entries.iter().filter(|entry| entry.reason.trim().is_empty());
         let problems: Problems = bare.map(|entry| format!("a criterion has no reason: {}", entry.criterion)).collect();
         if problems.is_empty() { Ok(entries) } else { Err(problems) }

@@ -57,6 +57,8 @@ impl Logs {
     /// The citation, or what is wrong with it. It is `None` if no log has that name.
     pub fn cite(&self, cited: &Cited) -> Option<Result<Citation, String>> {
         let named = self.read.iter().filter(|(check, ..)| check == cited.path.trim());
-        named.map(|(check, within, text)| gate::cite(text, *within, check, cited.line(), &cited.quote)).reduce(Result::or)
+        named
+            .map(|(check, within, text)| gate::cite(text, *within, check, cited.line(), &cited.quote))
+            .reduce(Result::or)
     }
 }

@@ -188,7 +188,8 @@ impl Entry {
 
         verdict.library = self.library.as_ref().map(Named::library);
         if verdict.library.is_some() && verdict.state == VerdictState::Verified {
-            verdict.reason = "The model called it verified, but it turns on a library whose source was not read.".into();
+            verdict.reason =
+                "The model called it verified, but it turns on a library whose source was not read.".into();
             verdict.unsettle(Needs::Library);
         }
         if verdict.state == VerdictState::Unverifiable {
@@ -206,7 +207,8 @@ impl Entry {
 
 impl Named {
     fn library(&self) -> Library {
-        let word = |text: &Option<String>| text.as_deref().map(str::trim).filter(|text| is_name(text)).map(str::to_owned);
+        let word =
+            |text: &Option<String>| text.as_deref().map(str::trim).filter(|text| is_name(text)).map(str::to_owned);
         Library { name: self.name.trim().to_owned(), repository: word(&self.repository), tag: word(&self.tag) }
     }
 }
