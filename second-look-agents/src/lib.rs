@@ -1,4 +1,25 @@
 //! Drives coding-agent CLIs and model APIs through Second Look's gate.
+//!
+//! [`agent`] turns an [`AgentConfig`] into one of the six agents in [`NAMES`], for a
+//! [`Session`](second_look_core::Session) to run its passes with. Whichever it is, its model gets the
+//! gate's prompt and the gate's tools, and nothing else.
+//!
+//! ```
+//! use second_look_agents::{AgentConfig, agent};
+//! use second_look_core::Cancel;
+//!
+//! let mut config = AgentConfig::new("deepseek");
+//! config.model = Some("qwen3:8b".into());
+//! config.variables = vec![("DEEPSEEK_BASE_URL".into(), "http://localhost:11434/v1".into())];
+//!
+//! // A probe calls no model.
+//! let probe = agent(config)?.probe(&Cancel::new())?;
+//! assert_eq!(probe.login.as_deref(), Some("no key"));
+//! # Ok::<(), second_look_core::AgentError>(())
+//! ```
+//!
+//! A CLI needs the reviewer's environment to find its program and its login: set
+//! [`AgentConfig::variables`] to `std::env::vars_os().collect()`.
 
 mod api;
 mod cli;

@@ -1,5 +1,7 @@
 //! Runs the built `second-look` as its users do.
 
+#[cfg(unix)]
+mod agents;
 mod findings;
 mod gate;
 mod harness;

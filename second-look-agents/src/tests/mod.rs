@@ -1,5 +1,10 @@
 //! What the crate's tests share.
 
+mod apis;
+mod choice;
+#[cfg(unix)]
+mod programs;
+
 use std::sync::{Arc, Mutex};
 
 use second_look_core::*;

@@ -1,0 +1,163 @@
+//! The three APIs, against the scripted model.
+
+use std::time::{Duration, Instant};
+
+use second_look_core::AgentErrorKind::{BadReply, Cancelled, Failed, TimedOut, Unusable};
+use second_look_core::{AgentError, Run};
+use serde_json::{Value, json};
+use testkit::model::{INPUT_TOKENS, KEY, Model, Reply};
+
+use super::a_run;
+use crate::api::MOST_TURNS;
+use crate::{AgentConfig, agent};
+
+const APIS: [&str; 3] = ["openai", "deepseek", "anthropic"];
+
+fn config(name: &str, model: &Model) -> AgentConfig {
+    let mut config = AgentConfig::new(name);
+    config.variables = model.variables().into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+    config
+}
+
+fn ask(config: AgentConfig, run: &Run) -> Result<second_look_core::Reply, AgentError> {
+    agent(config).unwrap().run(run)
+}
+
+fn read() -> Reply {
+    Reply::call("read_file", json!({ "path": "@types/cart.py", "start_line": 1 }))
+}
+
+fn answer() -> Reply {
+    Reply::answer(json!({ "read": true }))
+}
+
+fn busy(status: u16) -> Reply {
+    Reply::error(status, "busy").header("Retry-After", 0)
+}
+
+#[test]
+fn each_api_is_spoken_as_its_docs_say() {
+    let [openai, deepseek, anthropic] = APIS.map(|name| {
+        let (model, run) = (Model::replying([read(), answer()]), a_run());
+        let mut config = config(name, &model);
+        (config.effort, config.key) = (Some("low".into()), Some("own-key".into()));
+        let reply = ask(config, &run).unwrap();
+        assert_eq!((reply.text.as_str(), reply.input_tokens), (r#"{"read":true}"#, 2 * INPUT_TOKENS));
+        let last = model.requests().pop().unwrap();
+        assert_eq!((&last.schema, last.task.as_str()), (run.prompt.schema(), run.prompt.task()));
+        assert_eq!(reply.model.as_deref(), last.body["model"].as_str());
+        assert!(last.results[0].text.contains("def total"));
+        last
+    });
+    let fields = |body: &Value, paths: &[&str]| Value::from_iter(paths.iter().map(|path| body.pointer(path).cloned()));
+    assert_eq!(
+        fields(&openai.body, &["/store", "/text/format/strict", "/reasoning/effort", "/input/1/encrypted_content"]),
+        json!([false, true, "low", "sealed"])
+    );
+    assert_eq!(
+        fields(&deepseek.body, &["/response_format/type", "/reasoning_effort", "/messages/2/reasoning_content"]),
+        json!(["json_object", "low", "Thinking."])
+    );
+    assert_eq!(anthropic.body["output_config"]["effort"], "low");
+    assert_eq!([&openai, &deepseek].map(|request| request.http.header("authorization")), [Some("Bearer own-key"); 2]);
+    assert_eq!(anthropic.http.header("x-api-key"), Some("own-key"));
+}
+
+#[test]
+fn each_failure_has_its_kind_and_only_a_passing_one_is_retried() {
+    let error = |status, error: Value| Reply::http(status, json!({ "error": error }).to_string());
+    let run = a_run();
+    for name in APIS {
+        for (reply, kind, requests, words) in [
+            (busy(429), Failed, 4, "HTTP 429 (busy); try again later"),
+            (busy(529), Failed, 4, "HTTP 529"),
+            (busy(500).header("x-should-retry", "false"), Failed, 1, "HTTP 500"),
+            (Reply::error(429, "slow").header("Retry-After", 9000), Failed, 1, "try again in 9000 s"),
+            (Reply::error(503, "").header("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"), Failed, 1, "again in"),
+            (error(429, json!({ "type": "insufficient_quota" })), Unusable, 1, "out of credit"),
+            (error(429, json!({ "code": "enforced_spend_limit_reached" })), Unusable, 1, "spending limit"),
+            (Reply::error(402, "Insufficient Balance"), Unusable, 1, "out of credit"),
+            (Reply::error(401, &format!("wrong key {}…", &KEY[..12])), Unusable, 1, "_API_KEY"),
+            (Reply::error(404, "no such model"), Unusable, 1, "the model's name"),
+            (Reply::error(400, &format!("too\n\u{1b}long, {KEY}")), Failed, 1, "(too long, [redacted])"),
+            (Reply::http(307, "").header("Location", "/v2/messages"), Unusable, 1, "not followed"),
+            (Reply::http(200, "<html>"), Unusable, 1, "_BASE_URL"),
+            (Reply::http(200, "[1]"), Unusable, 1, "_BASE_URL"),
+            (Reply::http(200, vec![b' '; 5 << 20]), Failed, 1, "over 4 MiB"),
+            (Reply::refusal(), Failed, 1, "refused"),
+            (Reply::cut_off("{"), BadReply, 1, "cut off"),
+            (Reply::text(""), BadReply, 1, "empty"),
+            (Reply::call("bash", json!({})), Failed, 1, "\"bash\""),
+        ] {
+            let model = Model::replying([reply]);
+            let error = ask(config(name, &model), &run).unwrap_err();
+            assert_eq!((error.kind, model.requests().len()), (kind, requests), "{name}: {error}");
+            assert!(error.message.contains(words) && !error.message.contains(&KEY[..12]), "{name}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_run_outlasts_a_dropped_connection_a_full_queue_and_an_overload() {
+    let model = Model::replying([Reply::hang_up(), Reply::http(200, "\n\n"), busy(503), answer()]);
+    assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().text, r#"{"read":true}"#);
+    let gave_up = json!({ "choices": [{ "finish_reason": "insufficient_system_resource" }] });
+    let model = Model::replying([Reply::http(200, format!("\n\n{gave_up}")), answer()]);
+    assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().text, r#"{"read":true}"#);
+}
+
+#[test]
+fn commentary_is_not_the_answer() {
+    let message = |phase, text| json!({ "type": "message", "phase": phase, "content": [{ "type": "output_text", "text": text }] });
+    let reply =
+        json!({ "status": "completed", "output": [message("final_answer", "{}"), message("commentary", "Done")] });
+    let model = Model::replying([Reply::http(200, reply.to_string())]);
+    assert_eq!(ask(config("openai", &model), &a_run()).unwrap().text, "{}");
+}
+
+#[test]
+fn a_schema_that_anthropic_refuses_goes_in_the_prompt_once() {
+    let (model, run) = (Model::replying([Reply::error(400, "Schema is too complex")]), a_run());
+    assert_eq!(ask(config("anthropic", &model), &run).unwrap_err().kind, Failed);
+    let [_, second] = &model.requests()[..] else { panic!("not two requests") };
+    assert_eq!((&second.schema, second.body.get("output_config")), (run.prompt.schema(), None));
+}
+
+#[test]
+fn the_tool_loop_ends_with_a_turn_in_which_the_model_must_answer() {
+    for name in APIS {
+        let model = Model::start(|request| if request.body["tool_choice"].is_null() { read() } else { answer() });
+        assert!(ask(config(name, &model), &a_run()).is_ok());
+        assert_eq!(model.requests().len(), MOST_TURNS + 1);
+        let model = Model::replying([read()]);
+        let error = ask(config(name, &model), &a_run()).unwrap_err();
+        assert_eq!((error.kind, error.so_far.input_tokens), (Failed, (MOST_TURNS as u64 + 1) * INPUT_TOKENS));
+    }
+}
+
+#[test]
+fn cancelling_and_the_deadline_end_a_wait_and_hang_up() {
+    let hour = Duration::from_secs(3600);
+    for reply in [answer().after(hour), Reply::error(429, "slow").header("Retry-After", 200)] {
+        let run = a_run();
+        let cancel = run.cancel.clone();
+        let model = Model::start(move |_| {
+            let cancel = cancel.clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(Duration::from_millis(100));
+                cancel.cancel();
+            });
+            reply.clone()
+        });
+        let start = Instant::now();
+        assert_eq!(ask(config("openai", &model), &run).unwrap_err().kind, Cancelled);
+        while model.open() > 0 {
+            assert!(start.elapsed() < Duration::from_secs(60), "the connection is still open");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+    let (model, mut run) = (Model::replying([read().saying("So far"), answer().after(hour)]), a_run());
+    run.timeout = Duration::from_secs(2);
+    let error = ask(config("anthropic", &model), &run).unwrap_err();
+    assert_eq!((error.kind, error.so_far.text.as_str()), (TimedOut, "So far"));
+}
