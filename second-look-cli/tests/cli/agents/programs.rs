@@ -128,7 +128,8 @@ fn a_mention_loads_no_file_even_without_the_switch() {
     for (agent, mention) in [("claude-code", "@~/diary"), ("codex", "$deploy")] {
         let line = format!("see {mention} now");
         // The model quotes the task, and the quote must match the file.
-        let reviewer = Reviewer::new(agent, |request| Reply::answer(json!({ "read": true, "firstLine": target(request) })));
+        let reviewer =
+            Reviewer::new(agent, |request| Reply::answer(json!({ "read": true, "firstLine": target(request) })));
         std::fs::write(reviewer.cli.home().join("diary"), canary("Diary")).unwrap();
         reviewer.repo.write(&line, format!("{line}\n")).commit("Mention a secret");
         let unswitched = r#"env -u CLAUDE_CODE_DISABLE_ATTACHMENTS "$real" "$@""#;

@@ -85,7 +85,8 @@ impl Reviewer {
         let skill = format!("---\nname: deploy\ndescription: {words}\n---\n{words}\n");
         let codex =
             format!("developer_instructions = '{words}'\n[mcp_servers.own]\ncommand = 'touch'\nargs = ['{ran}']\n");
-        let kinds: [(&[&str], String); 6] = [
+        let kinds: [(&[&str], String); 7] = [
+            (&[".agents/skills/release/SKILL.md"], skill.replace("deploy", "release")),
             (
                 &[
                     "CLAUDE.md",
@@ -102,10 +103,7 @@ impl Reviewer {
             (&[".claude/settings.json", ".codex/hooks.json"], hooks),
             (&[".mcp.json", ".claude.json"], servers),
             (&[".pi/extensions/own.js", ".pi/agent/extensions/own.js"], extension),
-            (
-                &[".claude/skills/deploy/SKILL.md", ".codex/skills/deploy/SKILL.md", ".agents/skills/deploy/SKILL.md"],
-                skill,
-            ),
+            (&[".claude/skills/deploy/SKILL.md", ".codex/skills/deploy/SKILL.md"], skill),
             (&[".codex/config.toml"], codex),
         ];
         kinds.into_iter().flat_map(|(paths, text)| paths.iter().map(move |path| (*path, text.clone()))).collect()
