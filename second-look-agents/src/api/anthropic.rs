@@ -3,6 +3,7 @@
 use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
+use super::stream::{Gathered, grow};
 use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, remove};
 use crate::words::{string, system_with_schema, text_of, tokens};
 
@@ -22,6 +23,7 @@ pub(crate) static SERVICE: Service = Service {
         key.into_iter().chain([("anthropic-version", "2023-06-01".to_owned())]).collect()
     },
     begin,
+    join,
     read,
     extend,
     forbid_tools: |body| body["tool_choice"] = json!({ "type": "none" }),
@@ -35,6 +37,7 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
         "messages": [{ "role": "user", "content": run.prompt.task() }],
         "output_config": { "format": { "type": "json_schema", "schema": run.prompt.schema() } },
         "max_tokens": MOST_REPLY_TOKENS,
+        "stream": true,
     });
     if let Some(effort) = effort {
         body["output_config"]["effort"] = effort.into();
@@ -59,6 +62,34 @@ fn relax(body: &mut Value, run: &Run, complaint: &str) -> bool {
         }
     }
     relaxed
+}
+
+fn join(events: Vec<Value>) -> Gathered {
+    let (mut reply, mut blocks) = (json!({ "usage": {} }), Vec::new());
+    for event in &events {
+        let (message, delta) = (&event["message"], &event["delta"]);
+        let counts = [&message["usage"], &event["usage"]].into_iter().filter_map(Value::as_object).flatten();
+        counts.filter(|(_, count)| count.is_u64()).for_each(|(name, count)| reply["usage"][name] = count.clone());
+        match (string(&event["type"]), blocks.last_mut()) {
+            ("message_start", _) => reply["model"] = message["model"].clone(),
+            ("message_delta", _) => reply["stop_reason"] = delta["stop_reason"].clone(),
+            ("content_block_start", _) => blocks.push(event["content_block"].clone()),
+            ("content_block_delta", Some(block)) => {
+                for field in ["text", "thinking", "signature", "partial_json"] {
+                    grow(block, field, &delta[field]);
+                }
+            }
+            _ => {}
+        }
+    }
+    for block in blocks.iter_mut().filter_map(Value::as_object_mut) {
+        let input = block.shift_remove("partial_json").and_then(|json| serde_json::from_str(string(&json)).ok());
+        block.extend(input.map(|input| ("input".to_owned(), input)));
+    }
+    // An empty block of text is refused when it is sent back.
+    blocks.retain(|block| block["text"] != "");
+    reply["content"] = blocks.into();
+    Gathered { is_whole: !reply["stop_reason"].is_null(), reply }
 }
 
 fn read(reply: &Value) -> Option<Turn> {

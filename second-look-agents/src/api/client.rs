@@ -1,17 +1,18 @@
 //! Sends one request to an API, again if its docs say so, within the run's deadline.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use second_look_core::{AgentError, Reply, Run};
 use serde_json::Value;
-use ureq::http::Response;
+use ureq::http::response::Parts;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::address::Address;
 use super::refusal::Refusal;
-use super::{End, Service, Turn};
+use super::stream::{Gathered, gather};
+use super::{End, Service, Turn, remove};
 use crate::deadline::Deadline;
 use crate::words::{failed, quote, unusable};
 
@@ -20,7 +21,14 @@ const MOST_TRIES: u32 = 4;
 /// The wait after the first try, when the server names none. It doubles.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-const MOST_REPLY_BYTES: u64 = 4 << 20;
+/// A stream spends a few hundred bytes on each token.
+const MOST_REPLY_BYTES: u64 = 16 << 20;
+
+/// What a request's thread passes on. It ends with `Done`.
+enum Arrival {
+    Bytes(Vec<u8>),
+    Done(Result<Parts, ureq::Error>),
+}
 
 pub(super) struct Client {
     pub(super) service: &'static Service,
@@ -55,12 +63,25 @@ impl Client {
     ) -> Result<(Value, Turn), AgentError> {
         let mut tries = 0;
         loop {
-            let refusal = match self.post(body, deadline)?.and_then(|response| self.read(&response, so_far)) {
+            let mut bytes = Vec::new();
+            let head = self.post(body, deadline, &mut bytes);
+            let gathered = gather(&bytes, self.service.join);
+            let turn = (self.service.read)(&gathered.reply);
+            if let Some(turn) = &turn {
+                self.count(&gathered.reply, turn, so_far);
+            }
+            let refusal = match head?.and_then(|head| self.accept(&head, gathered, turn)) {
                 Ok(reply) => return Ok(reply),
                 Err(refusal) => refusal,
             };
             let (error, wait) = match refusal {
                 Refusal::Invalid { complaint, .. } if (self.service.relax)(body, run, &complaint) => continue,
+                // OpenAI streams some models only to a verified organisation.
+                Refusal::Invalid { complaint, .. }
+                    if complaint.contains("stream") && (remove(body, "stream_options") | remove(body, "stream")) =>
+                {
+                    continue;
+                }
                 Refusal::Invalid { error, .. } | Refusal::Lasting(error) => return Err(error),
                 Refusal::Passing { error, wait } => (error, wait),
             };
@@ -76,48 +97,62 @@ impl Client {
     }
 
     /// The request has a thread of its own, since looking up a host cannot be interrupted.
-    fn post(&self, body: &Value, deadline: &Deadline<'_>) -> Result<Result<Response<Vec<u8>>, Refusal>, AgentError> {
+    fn post(
+        &self,
+        body: &Value,
+        deadline: &Deadline<'_>,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Result<Parts, Refusal>, AgentError> {
         deadline.check()?;
         let mut request = self.http.post(&self.address.url).content_type("application/json");
         for (name, value) in (self.service.headers)(self.key.as_deref()) {
             request = request.header(name, value);
         }
         let (body, (sender, receiver)) = (body.to_string(), mpsc::channel());
-        let exchange = move || {
-            let (head, mut body) = request.send(body)?.into_parts();
-            Ok(Response::from_parts(head, body.with_config().limit(MOST_REPLY_BYTES).read_to_vec()?))
+        let last = sender.clone();
+        let exchange = move || -> Result<Parts, ureq::Error> {
+            let (head, body) = request.send(body)?.into_parts();
+            let (mut body, mut buffer) = (body.into_with_config().limit(MOST_REPLY_BYTES).reader(), [0; 16 << 10]);
+            loop {
+                let length = body.read(&mut buffer)?;
+                if length == 0 || sender.send(Arrival::Bytes(buffer[..length].to_vec())).is_err() {
+                    return Ok(head);
+                }
+            }
         };
         std::thread::Builder::new()
-            .spawn(move || drop(sender.send(exchange())))
+            .spawn(move || drop(last.send(Arrival::Done(exchange()))))
             .map_err(|error| failed(format!("could not start a thread: {error}")))?;
-        let outcome = deadline.receive(&receiver)?.ok_or_else(|| failed("the request ended without a reply"))?;
-        Ok(outcome.map_err(|error| self.unreached(&error)))
+        loop {
+            match deadline.receive(&receiver)?.ok_or_else(|| failed("the request ended without a reply"))? {
+                Arrival::Bytes(more) => bytes.extend(more),
+                Arrival::Done(outcome) => return Ok(outcome.map_err(|error| self.unreached(&error))),
+            }
+        }
     }
 
-    fn read(&self, response: &Response<Vec<u8>>, so_far: &mut Reply) -> Result<(Value, Turn), Refusal> {
-        let reply: Value = serde_json::from_slice(response.body()).unwrap_or_default();
-        if !response.status().is_success() || !reply["error"].is_null() {
-            return Err(Refusal::new(self, response, &reply));
-        }
-        let server = &self.address.shown;
-        let interrupted = || Refusal::Passing {
-            error: failed(format!("{server} gave up on the reply; try again later")),
-            wait: None,
-        };
-        // A request that waits in DeepSeek's queue gets blank lines, and may get no more.
-        if response.body().trim_ascii().is_empty() {
-            return Err(interrupted());
-        }
-        let Some(turn) = (self.service.read)(&reply) else {
-            let variable = self.service.base_variable;
-            return Err(Refusal::Lasting(unusable(format!(
-                "{server} did not answer as a model does; check {variable}"
-            ))));
-        };
+    /// Keeps what a reply wrote and cost, even if it was not finished.
+    fn count(&self, reply: &Value, turn: &Turn, so_far: &mut Reply) {
         so_far.input_tokens = so_far.input_tokens.saturating_add(turn.input_tokens);
         so_far.output_tokens = so_far.output_tokens.saturating_add(turn.output_tokens);
-        so_far.model = reply["model"].as_str().map(|model| self.quote(model));
-        if turn.end == End::Interrupted { Err(interrupted()) } else { Ok((reply, turn)) }
+        so_far.model = reply["model"].as_str().map(|model| self.quote(model)).or(so_far.model.take());
+        if !turn.text.is_empty() {
+            so_far.text.clone_from(&turn.text);
+        }
+    }
+
+    fn accept(&self, head: &Parts, gathered: Gathered, turn: Option<Turn>) -> Result<(Value, Turn), Refusal> {
+        let (Gathered { reply, is_whole }, server) = (gathered, &self.address.shown);
+        if !head.status.is_success() || !reply["error"].is_null() {
+            return Err(Refusal::new(self, head, &reply));
+        }
+        if !is_whole || turn.as_ref().is_some_and(|turn| turn.end == End::Interrupted) {
+            let error = failed(format!("{server} gave up on the reply; try again later"));
+            return Err(Refusal::Passing { error, wait: None });
+        }
+        let variable = self.service.base_variable;
+        let odd = || Refusal::Lasting(unusable(format!("{server} did not answer as a model does; check {variable}")));
+        Ok((reply, turn.ok_or_else(odd)?))
     }
 
     fn unreached(&self, error: &ureq::Error) -> Refusal {

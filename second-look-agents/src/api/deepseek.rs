@@ -3,6 +3,7 @@
 use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
+use super::stream::{Gathered, grow};
 use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
 use crate::words::{list, string, system_with_schema, text_of, tokens};
 
@@ -19,6 +20,7 @@ pub(crate) static SERVICE: Service = Service {
     supports: "Chat Completions, with the schema in the system prompt",
     headers: bearer,
     begin,
+    join,
     read,
     extend,
     forbid_tools: |body| {
@@ -37,7 +39,8 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
             { "role": "user", "content": run.prompt.task() },
         ],
         "max_tokens": if is_deepseeks { MOST_REPLY_TOKENS } else { MOST_REPLY_TOKENS_ELSEWHERE },
-        "stream": false,
+        "stream": true,
+        "stream_options": { "include_usage": true },
     });
     match effort {
         Some("none") if is_deepseeks => body["thinking"] = json!({ "type": "disabled" }),
@@ -61,6 +64,35 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
 
 fn ask_for_json(body: &mut Value) {
     body["response_format"] = json!({ "type": "json_object" });
+}
+
+fn join(events: Vec<Value>) -> Gathered {
+    let (mut message, mut calls) = (json!({ "role": "assistant", "content": "" }), Vec::<(Value, Value)>::new());
+    for delta in events.iter().map(|event| &event["choices"][0]["delta"]) {
+        for field in ["content", "reasoning_content", "refusal"] {
+            grow(&mut message, field, &delta[field]);
+        }
+        for piece in list(&delta["tool_calls"]) {
+            // Some servers give every call the index 0, so a new id starts a call too.
+            let (index, id) = (&piece["index"], string(&piece["id"]));
+            let known = calls.iter().rposition(|(at, call)| at == index && (id.is_empty() || call["id"] == id));
+            let at = known.unwrap_or_else(|| {
+                calls.push((index.clone(), json!({ "id": id, "type": "function", "function": { "arguments": "" } })));
+                calls.len() - 1
+            });
+            for field in ["name", "arguments"] {
+                grow(&mut calls[at].1["function"], field, &piece["function"][field]);
+            }
+        }
+    }
+    if !calls.is_empty() {
+        message["tool_calls"] = calls.into_iter().map(|(_, call)| call).collect();
+    }
+    let last = |path: &str| events.iter().filter_map(|event| event.pointer(path)).rfind(|value| !value.is_null());
+    let reason = last("/choices/0/finish_reason");
+    let choice = json!({ "message": message, "finish_reason": reason });
+    let reply = json!({ "model": last("/model"), "usage": last("/usage"), "choices": [choice] });
+    Gathered { reply, is_whole: reason.is_some() }
 }
 
 fn read(reply: &Value) -> Option<Turn> {

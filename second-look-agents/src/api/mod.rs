@@ -6,6 +6,7 @@ mod client;
 pub(crate) mod deepseek;
 pub(crate) mod openai;
 mod refusal;
+mod stream;
 
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub(crate) struct Service {
     headers: fn(key: Option<&str>) -> Vec<(&'static str, String)>,
     /// The first request's body.
     begin: fn(run: &Run, model: &str, effort: Option<&str>) -> Value,
+    /// Puts a streamed reply together from as many of its events as came.
+    join: fn(events: Vec<Value>) -> stream::Gathered,
     /// Reads a reply, or gives `None` if it is not of this API.
     read: fn(reply: &Value) -> Option<Turn>,
     /// Adds a reply and the results of its calls to the body.
@@ -112,14 +115,11 @@ impl ApiAgent {
         let (mut turns, mut result_bytes, mut must_answer) = (0, 0, false);
         loop {
             let (reply, turn) = client.ask(&mut body, run, &deadline, so_far)?;
-            if turn.calls.is_empty() || !turn.text.is_empty() {
-                so_far.text = turn.text;
-            }
             match turn.end {
                 End::Refused => return Err(words::refused()),
                 End::CutOff | End::Interrupted => return Err(words::cut_off()),
                 End::Done if !turn.calls.is_empty() => {}
-                End::Done if so_far.text.trim().is_empty() => return Err(words::empty()),
+                End::Done if turn.text.trim().is_empty() => return Err(words::empty()),
                 End::Done => return Ok(()),
             }
             let is_ours = |call: &&Call| run.tools.definitions().iter().any(|tool| tool.name == call.name);

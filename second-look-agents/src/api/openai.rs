@@ -3,6 +3,7 @@
 use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
+use super::stream::Gathered;
 use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
 use crate::words::{list, string, text_of, tokens};
 
@@ -16,6 +17,7 @@ pub(crate) static SERVICE: Service = Service {
     supports: "Responses, with strict structured output and nothing stored",
     headers: bearer,
     begin,
+    join,
     read,
     extend,
     forbid_tools: |body| body["tool_choice"] = "none".into(),
@@ -31,6 +33,7 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
         "text": { "format": { "type": "json_schema", "name": "answer", "strict": true, "schema": run.prompt.schema() } },
         "max_output_tokens": MOST_REPLY_TOKENS,
         "store": false,
+        "stream": true,
     });
     if let Some(effort) = effort {
         body["reasoning"] = json!({ "effort": effort });
@@ -47,6 +50,22 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
         body["include"] = json!(["reasoning.encrypted_content"]);
     }
     body
+}
+
+fn join(mut events: Vec<Value>) -> Gathered {
+    let is_last = |event: &&mut Value| {
+        matches!(string(&event["type"]), "response.completed" | "response.incomplete" | "response.failed")
+    };
+    if let Some(last) = events.iter_mut().find(is_last) {
+        return Gathered { reply: last["response"].take(), is_whole: true };
+    }
+    let start = events
+        .iter()
+        .rposition(|event| event["item"]["type"] == "message" && event["type"] == "response.output_item.added");
+    let pieces = events[start.unwrap_or(0)..].iter().filter(|event| event["type"] == "response.output_text.delta");
+    let text: String = pieces.map(|piece| string(&piece["delta"])).collect();
+    let message = json!({ "type": "message", "content": [{ "type": "output_text", "text": text }] });
+    Gathered { reply: json!({ "output": [message] }), is_whole: false }
 }
 
 fn read(reply: &Value) -> Option<Turn> {

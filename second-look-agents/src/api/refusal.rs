@@ -4,13 +4,16 @@ use std::time::{Duration, SystemTime};
 
 use second_look_core::AgentError;
 use serde_json::Value;
-use ureq::http::Response;
+use ureq::http::response::Parts;
 
 use super::client::Client;
 use crate::words::{failed, string, unusable};
 
 /// Errors of money, which come with a status that otherwise means something else.
 const OUT_OF_CREDIT: [&str; 4] = ["insufficient_quota", "spend_limit_reached", "billing_error", "credit balance"];
+
+/// The errors that may pass, of those that come inside a stream, after its status.
+const PASSING: [&str; 5] = ["server_error", "rate_limit_exceeded", "overloaded_error", "rate_limit_error", "api_error"];
 
 pub(super) enum Refusal {
     /// It may pass, after the wait that the server asked for, if any.
@@ -27,9 +30,9 @@ pub(super) enum Refusal {
 }
 
 impl Refusal {
-    pub(super) fn new(client: &Client, response: &Response<Vec<u8>>, reply: &Value) -> Self {
-        let (service, server, status) = (client.service, &client.address.shown, response.status().as_u16());
-        let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::trim);
+    pub(super) fn new(client: &Client, head: &Parts, reply: &Value) -> Self {
+        let (service, server, status) = (client.service, &client.address.shown, head.status.as_u16());
+        let header = |name: &str| head.headers.get(name)?.to_str().ok().map(str::trim);
         let details = &reply["error"];
         let complaint = [&details["message"], details, &reply["message"]].into_iter().find_map(Value::as_str);
         let complaint = client.quote(complaint.unwrap_or("no reason given"));
@@ -38,8 +41,8 @@ impl Refusal {
         let all = details.to_string();
         let may_pass = match header("x-should-retry") {
             Some(verdict @ ("true" | "false")) => verdict == "true",
-            _ if response.status().is_success() => {
-                matches!(string(&details["code"]), "server_error" | "rate_limit_exceeded")
+            _ if head.status.is_success() => {
+                ["code", "type"].iter().any(|key| PASSING.contains(&string(&details[key])))
             }
             _ => matches!(status, 408 | 409 | 429 | 500 | 502..),
         };

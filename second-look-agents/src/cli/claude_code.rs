@@ -34,6 +34,7 @@ const LOCK: &[&str] = &[
     "--output-format",
     "stream-json",
     "--verbose",
+    "--include-partial-messages",
     "--tools",
     "",
     "--strict-mcp-config",
@@ -143,6 +144,10 @@ impl Driver for ClaudeCode {
                 Ok(())
             }
             ("assistant", _) => spoke(job, &event["message"], heard),
+            ("stream_event", _) => {
+                writes(&event["event"], heard);
+                Ok(())
+            }
             ("result", _) => {
                 ended(job, event, heard);
                 Ok(())
@@ -166,6 +171,19 @@ fn started(job: &Job<'_>, event: &Value, heard: &mut Heard) -> Result<(), AgentE
         heard.reply.login = Some("API key".to_owned());
     }
     Ok(())
+}
+
+/// Follows the text or the answer as it is written, for a run that times out in the middle of it.
+fn writes(event: &Value, heard: &mut Heard) {
+    let (block, delta) = (&event["content_block"], &event["delta"]);
+    if event["type"] == "content_block_start" {
+        heard.is_writing = !heard.is_answered && (block["type"] == "text" || block["name"] == ANSWER_TOOL);
+        if heard.is_writing {
+            heard.reply.text.clear();
+        }
+    } else if heard.is_writing {
+        heard.reply.text.extend([string(&delta["text"]), string(&delta["partial_json"])]);
+    }
 }
 
 fn spoke(job: &Job<'_>, message: &Value, heard: &mut Heard) -> Result<(), AgentError> {

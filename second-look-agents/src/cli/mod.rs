@@ -78,6 +78,8 @@ struct Heard {
     reply: Reply,
     /// Whether the reply's text came by the answer tool, so that later words do not replace it.
     is_answered: bool,
+    /// Whether the pieces that stream in now belong to the reply's text.
+    is_writing: bool,
     /// How the run ended, once the program has said.
     outcome: Option<Result<(), AgentError>>,
     calls: usize,

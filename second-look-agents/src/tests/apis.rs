@@ -83,7 +83,7 @@ fn each_failure_has_its_kind_and_only_a_passing_one_is_retried() {
             (Reply::http(307, "").header("Location", "/v2/messages"), Unusable, 1, "not followed"),
             (Reply::http(200, "<html>"), Unusable, 1, "_BASE_URL"),
             (Reply::http(200, "[1]"), Unusable, 1, "_BASE_URL"),
-            (Reply::http(200, vec![b' '; 5 << 20]), Failed, 1, "over 4 MiB"),
+            (Reply::http(200, vec![b' '; 17 << 20]), Failed, 1, "over 16 MiB"),
             (Reply::refusal(), Failed, 1, "refused"),
             (Reply::cut_off("{"), BadReply, 1, "cut off"),
             (Reply::text(""), BadReply, 1, "empty"),
@@ -156,8 +156,76 @@ fn cancelling_and_the_deadline_end_a_wait_and_hang_up() {
             std::thread::sleep(Duration::from_millis(10));
         }
     }
-    let (model, mut run) = (Model::replying([read().saying("So far"), answer().after(hour)]), a_run());
-    run.timeout = Duration::from_secs(2);
-    let error = ask(config("anthropic", &model), &run).unwrap_err();
-    assert_eq!((error.kind, error.so_far.text.as_str()), (TimedOut, "So far"));
+}
+
+#[test]
+fn a_run_that_times_out_keeps_what_it_wrote() {
+    std::thread::scope(|scope| {
+        for name in APIS {
+            scope.spawn(move || {
+                let (model, mut run) = (Model::replying([read().saying("First"), Reply::stall("So far")]), a_run());
+                run.timeout = Duration::from_secs(3);
+                let error = ask(config(name, &model), &run).unwrap_err();
+                assert_eq!((error.kind, error.so_far.text.as_str()), (TimedOut, "So far"), "{name}");
+            });
+        }
+    });
+}
+
+fn stream(events: &[Value]) -> Reply {
+    Reply::http(
+        200,
+        events.iter().map(|event| format!(": keep-alive\r\n\r\ndata: {event}\r\n\r\n")).collect::<String>(),
+    )
+}
+
+#[test]
+fn a_stream_is_joined_from_its_pieces() {
+    let piece = |id: Option<&str>, name: Option<&str>, arguments| {
+        let call = json!({ "index": 0, "id": id, "function": { "name": name, "arguments": arguments } });
+        json!({ "choices": [{ "delta": { "tool_calls": [call] } }] })
+    };
+    let calls = stream(&[
+        piece(Some("a"), Some("read_file"), r#"{"path": "@ty"#),
+        piece(None, None, r#"pes/cart.py"}"#),
+        piece(Some("b"), Some("list_files"), "{}"),
+        json!({ "choices": [{ "finish_reason": "tool_calls" }] }),
+        json!({ "choices": [], "usage": { "prompt_tokens": 7 } }),
+    ]);
+    let model = Model::replying([calls, answer()]);
+    assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().input_tokens, 7 + INPUT_TOKENS);
+    let results = &model.requests()[1].results;
+    assert!(results[0].text.contains("def total") && results[1].text.contains("@types/"));
+
+    let (start, delta) = (
+        |block| json!({ "type": "content_block_start", "content_block": block }),
+        |delta| json!({ "type": "content_block_delta", "delta": delta }),
+    );
+    let call = json!({ "type": "tool_use", "id": "a", "name": "list_files", "input": {} });
+    let thought = stream(&[
+        start(json!({ "type": "thinking", "thinking": "" })),
+        delta(json!({ "thinking": "Hm" })),
+        delta(json!({ "thinking": "m" })),
+        delta(json!({ "signature": "signed" })),
+        start(call.clone()),
+        delta(json!({ "partial_json": "" })),
+        json!({ "type": "message_delta", "delta": { "stop_reason": "tool_use" } }),
+    ]);
+    let model = Model::replying([thought, answer()]);
+    ask(config("anthropic", &model), &a_run()).unwrap();
+    let sent_back = &model.requests()[1].body["messages"][1]["content"];
+    assert_eq!(*sent_back, json!([{ "type": "thinking", "thinking": "Hmm", "signature": "signed" }, call]));
+}
+
+#[test]
+fn a_stream_that_fails_is_asked_for_again_and_one_that_is_refused_is_done_without() {
+    for name in APIS {
+        let overloaded = stream(&[json!({ "type": "error", "error": { "type": "overloaded_error" } })]);
+        let (unended, refused) =
+            (stream(&[json!({ "type": "ping" })]), Reply::error(400, "You may not stream this model"));
+        let model = Model::replying([overloaded.header("Retry-After", 0), unended, refused, answer()]);
+        assert_eq!(ask(config(name, &model), &a_run()).unwrap().text, r#"{"read":true}"#);
+        let streamed = model.requests().into_iter().map(|request| request.body["stream"] == true);
+        assert_eq!(streamed.collect::<Vec<_>>(), [true, true, true, false]);
+    }
 }

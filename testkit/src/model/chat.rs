@@ -32,7 +32,7 @@ pub(super) fn write(request: &Request, turn: &Turn) -> Value {
     }
     let reason = match turn.end {
         End::Refused => "content_filter",
-        End::CutOff => "length",
+        End::CutOff | End::Stalled => "length",
         End::Done if turn.calls.is_empty() => "stop",
         End::Done => "tool_calls",
     };
@@ -44,8 +44,9 @@ pub(super) fn write(request: &Request, turn: &Turn) -> Value {
 }
 
 pub(super) fn events(whole: &Value) -> Vec<Value> {
-    let mut chunk = whole.clone();
-    chunk["object"] = "chat.completion.chunk".into();
-    chunk["choices"][0]["delta"] = chunk["choices"][0]["message"].take();
-    vec![chunk]
+    let (choice, model) = (&whole["choices"][0], &whole["model"]);
+    let chunk = |choice: Value| json!({ "id": whole["id"], "object": "chat.completion.chunk", "model": model, "choices": [choice] });
+    let mut last = chunk(json!({ "index": 0, "delta": {}, "finish_reason": choice["finish_reason"] }));
+    last["usage"] = whole["usage"].clone();
+    vec![chunk(json!({ "index": 0, "delta": choice["message"] })), last]
 }

@@ -27,7 +27,7 @@ pub(super) fn write(request: &Request, turn: &Turn) -> Value {
     });
     let reason = match turn.end {
         End::Refused => "refusal",
-        End::CutOff => "max_tokens",
+        End::CutOff | End::Stalled => "max_tokens",
         End::Done if turn.calls.is_empty() => "end_turn",
         End::Done => "tool_use",
     };

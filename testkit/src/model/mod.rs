@@ -153,5 +153,8 @@ impl Server {
         }
         self.open.fetch_sub(1, SeqCst);
         let _ = stream.write_all(&reply.to_bytes(&request));
+        if reply.stalls() {
+            let _ = stream.set_read_timeout(None).and_then(|()| stream.read(&mut [0]));
+        }
     }
 }

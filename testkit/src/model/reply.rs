@@ -41,6 +41,7 @@ pub(super) enum End {
     Done,
     Refused,
     CutOff,
+    Stalled,
 }
 
 impl Reply {
@@ -77,6 +78,15 @@ impl Reply {
     /// This text, ended by the limit on tokens.
     pub fn cut_off(text: &str) -> Self {
         Self::new(Kind::Turn(Turn { text: text.to_owned(), end: End::CutOff, ..Turn::default() }))
+    }
+
+    /// Streams this text, and then says no more until the client hangs up.
+    pub fn stall(text: &str) -> Self {
+        Self::new(Kind::Turn(Turn { text: text.to_owned(), end: End::Stalled, ..Turn::default() }))
+    }
+
+    pub(super) fn stalls(&self) -> bool {
+        matches!(&self.kind, Kind::Turn(turn) if turn.end == End::Stalled)
     }
 
     /// An HTTP error, in the form that the three APIs share.
@@ -133,6 +143,13 @@ impl Reply {
             Some(name) => format!("event: {name}\ndata: {event}\n\n"),
             None => format!("data: {event}\n\n"),
         };
+        if self.stalls() {
+            let events = events(&whole);
+            let last = events.iter().position(|event| event.to_string().contains(&json!(turn.text).to_string()));
+            let body: String = events[..=last.unwrap()].iter().map(event).collect();
+            return format!("HTTP/1.1 200 \r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n{body}")
+                .into();
+        }
         let end = if request.api == Api::Chat { "data: [DONE]\n\n" } else { "" };
         let body = events(&whole).iter().map(event).collect::<String>() + end;
         github::Reply::new(200, body).header("Content-Type", "text/event-stream").to_bytes()

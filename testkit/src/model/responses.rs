@@ -72,9 +72,13 @@ pub(super) fn write(request: &Request, turn: &Turn) -> Value {
 pub(super) fn events(whole: &Value) -> Vec<Value> {
     let mut events = vec![json!({ "type": "response.created", "response": { "id": whole["id"] } })];
     for (index, item) in list(&whole["output"]).iter().enumerate() {
-        for step in ["added", "done"] {
-            events.push(json!({ "type": format!("response.output_item.{step}"), "output_index": index, "item": item }));
+        let mut begun = item.clone();
+        let content = begun.get_mut("content").map(|content| std::mem::replace(content, json!([])));
+        events.push(json!({ "type": "response.output_item.added", "output_index": index, "item": begun }));
+        if let Some(text) = content.as_ref().and_then(|content| content[0].get("text")) {
+            events.push(json!({ "type": "response.output_text.delta", "output_index": index, "delta": text }));
         }
+        events.push(json!({ "type": "response.output_item.done", "output_index": index, "item": item }));
     }
     events.push(json!({ "type": format!("response.{}", string(&whole["status"])), "response": whole }));
     events

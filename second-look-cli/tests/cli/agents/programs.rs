@@ -83,12 +83,23 @@ pub fn cancelling_and_killing_end_the_whole_process_tree(agent: &str) {
 
 #[test]
 fn a_run_that_times_out_keeps_what_it_wrote() {
-    // The program answers in full, and then something holds up its end.
-    let reviewer = Reviewer::new("claude-code", obedient);
-    reviewer.wrap(r#""$real" "$@" | grep -v '"type":"result"'; sleep 600"#);
-    let (probed, _) = reviewer.probe(&["cart.py"], &["--agent-timeout", "8"]);
-    assert_eq!(probed["answers"][0]["read"], true, "{probed:#}");
-    reviewer.assert_safe();
+    std::thread::scope(|scope| {
+        for agent in ["pi", "claude-code", "codex"] {
+            scope.spawn(move || {
+                // Codex prints a message only once it is whole, so there its end is what is held up.
+                let reply = if agent == "codex" { Reply::text("So far") } else { Reply::stall("So far") };
+                let reviewer = Reviewer::new(agent, move |_| reply.clone());
+                if agent == "codex" {
+                    reviewer.wrap(r#""$real" "$@" | grep -v turn.completed; sleep 600"#);
+                }
+                let (probed, _) = reviewer.probe(&["cart.py"], &["--agent-timeout", "15"]);
+                let report = &probed["answers"][0]["report"];
+                assert_says(report["reason"].as_str().unwrap(), &["did not finish in 15 s"]);
+                assert_eq!(report["unfinished"], "So far", "{agent}");
+                reviewer.assert_safe();
+            });
+        }
+    });
 }
 
 #[test]
