@@ -11,7 +11,7 @@ use crate::terminal::Terminal;
 #[derive(Args)]
 pub struct AgentArguments {
     /// Who does the model work: pi, claude-code, codex, openai, deepseek, anthropic, or none
-    #[arg(long, value_name = "NAME", help_heading = "Agent")]
+    #[arg(long, value_name = "NAME", overrides_with = "agent", help_heading = "Agent")]
     agent: Option<String>,
 
     /// The model [default: the agent's own]

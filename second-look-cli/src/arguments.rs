@@ -54,6 +54,15 @@ pub enum Command {
     Send(crate::send::Arguments),
     /// Download the pinned source of a library, and judge a claim again with it
     Fetch(crate::fetch::Fetch),
+    /// Preview findings' fixes and apply them to the working tree, or undo them
+    Fix(crate::fix::Arguments),
+    /// Have the specialists look several times with fresh eyes, and fix what must be fixed
+    #[command(mut_arg("target", |target| target.help(crate::again::TARGET).long_help(None)))]
+    Again(crate::again::Arguments),
+    /// Remove the old runs of `again`
+    Tidy(crate::again::Tidy),
+    /// Add a review to git's pre-commit hook, or take it out
+    Hook(crate::hook::Arguments),
     /// Show what an agent supports, and what its model can and cannot read
     Probe(crate::agent::Probe),
     /// Print the portable PDBs in a .NET file as JSON: source files, hashes and Source Link

@@ -1,10 +1,13 @@
 //! The `second-look` command: arguments and rendering over the engine.
 
+mod again;
 mod agent;
 mod arguments;
 mod comment;
 mod context;
 mod fetch;
+mod fix;
+mod hook;
 mod list;
 mod remember;
 mod render;
@@ -62,6 +65,10 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
         Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
         Command::Send(send) => send::run(send, &engine()?, terminal)?,
         Command::Fetch(fetch) => return fetch::run(fetch, &engine()?, terminal),
+        Command::Fix(fix) => return fix::run(fix, &engine()?, terminal),
+        Command::Again(again) => return again::run(again, &engine()?, terminal),
+        Command::Tidy(tidy) => again::tidy(tidy, &engine()?, terminal)?,
+        Command::Hook(hook) => hook::run(hook, &engine()?, terminal)?,
         Command::Probe(probe) => return agent::probe(probe, &engine()?, terminal),
         Command::Pdb { file } => {
             let (engine, request) = (engine()?, second_look_engine::PdbRequest::new(file));

@@ -1,9 +1,9 @@
 //! `second-look review`.
 
-use second_look_engine::{ContextRequest, Control, Engine, ExcerptsRequest, Result, Reviewed};
+use second_look_engine::{ContextRequest, Control, Engine, ExcerptsRequest, Finding, Result, Reviewed};
 
 use crate::Exit;
-use crate::arguments::{Format, Output, Review};
+use crate::arguments::{FailOn, Format, Output, Review};
 use crate::render::{self, Report, words};
 use crate::terminal::Terminal;
 
@@ -59,8 +59,16 @@ fn judge(arguments: &Review, reviewed: &Reviewed, terminal: &Terminal<'_>) -> Ex
         terminal.error(&format!("--require-complete is not met, since {} fell back", unfinished.join(", ")));
         return Exit::Failed;
     }
-    let Some(least) = arguments.fail_on.map(|level| level.severity()) else { return Exit::Done };
-    let failing = reviewed.review.findings.iter().filter(|finding| finding.severity <= least).count();
+    fail_on(arguments.fail_on, reviewed.review.findings.iter(), terminal)
+}
+
+pub fn fail_on<'a>(
+    level: Option<FailOn>,
+    findings: impl Iterator<Item = &'a Finding>,
+    terminal: &Terminal<'_>,
+) -> Exit {
+    let Some(least) = level.map(FailOn::severity) else { return Exit::Done };
+    let failing = findings.filter(|finding| finding.severity <= least).count();
     if failing == 0 {
         return Exit::Done;
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::diff::Pair;
+use crate::diff::{Known, Pair};
+use crate::digest::Digest;
 use crate::settings::Settings;
-use crate::{NotDone, Side, Snapshot};
+use crate::snapshot::{Edits, Overlay};
+use crate::{Entry, EntryKind, NotDone, RepoPath, Result, Side, Snapshot};
 
 /// A base snapshot, a head snapshot, and what the author said of the difference.
 ///
@@ -89,6 +91,23 @@ impl Change {
     /// names one.
     pub fn criteria_heading(&self) -> Option<String> {
         Settings::of(&*self.base).0.criteria_heading().map(str::to_owned)
+    }
+
+    /// This change with other content for files of its head, which is then no commit. No file is written.
+    pub fn with_files(&self, files: impl IntoIterator<Item = (RepoPath, Vec<u8>)>) -> Result<Self> {
+        let (mut change, mut edits) = (Self { head_commit: None, ..self.clone() }, Edits::default());
+        for (path, content) in files {
+            let kind = self.head.find(&path)?.map_or(EntryKind::File, |entry| entry.kind);
+            let entry = Entry::new(path, kind, Digest::new("file").add(&content).finish());
+            edits.put(&entry, content);
+            let Some(pairs) = &mut change.pairs else { continue };
+            match pairs.iter_mut().find_map(|pair| pair.head.as_mut().filter(|head| head.path == entry.path)) {
+                Some(head) => *head = entry,
+                None => pairs.push(Pair { base: self.base.find(&entry.path)?, head: Some(entry), known: Known::Whole }),
+            }
+        }
+        change.head = Arc::new(Overlay::new(change.head, edits)?);
+        Ok(change)
     }
 
     /// The snapshot on one side.

@@ -29,6 +29,7 @@ mod findings;
 #[cfg(feature = "unstable-fitting")]
 #[doc(hidden)]
 pub mod fitting;
+mod fix;
 mod gate;
 mod git;
 mod limits;
@@ -64,6 +65,8 @@ pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
 pub use error::{Error, Result};
 pub use excerpt::{Excerpt, ExcerptLine, FileText, Passage, excerpts, file_text};
+pub use fix::{Confidence, FixPreview, Fixer, LineMap, MappedLine, MergedFinding, MergedState, Merger};
+pub use fix::{Refusal, RefusalKind, Splice};
 pub use gate::{Access, EgressRule, Gate, Prompt, ToolDefinition, ToolResult, Tools};
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use lockfile::{LockedFile, LockedPackage, locked_packages};

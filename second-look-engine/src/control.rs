@@ -23,6 +23,11 @@ pub enum Event {
         /// The review. Its id is new if its parts or their order are.
         reviewed: Box<crate::Reviewed>,
     },
+    /// A run of `again` as it stands: at its start, and after each pass and each round of fixes.
+    Again {
+        /// The run.
+        run: Box<crate::AgainRun>,
+    },
 }
 
 /// The caller's hold on one request. The default hears nothing and never cancels.
@@ -60,6 +65,10 @@ impl Control {
 
     pub(crate) fn reviewed(&self, reviewed: crate::Reviewed) {
         self.emit(Event::Reviewed { reviewed: Box::new(reviewed) });
+    }
+
+    pub(crate) fn again(&self, run: &crate::AgainRun) {
+        self.emit(Event::Again { run: Box::new(run.clone()) });
     }
 
     pub(crate) fn check(&self) -> crate::Result<()> {

@@ -52,6 +52,12 @@ impl Engine {
             Request::Ask(request) => self.ask(request, control).map(Box::new).map(Response::Ask),
             Request::ReadLog(request) => self.read_log(request, control).map(Box::new).map(Response::ReadLog),
             Request::Draft(request) => self.draft(request, control).map(Box::new).map(Response::Draft),
+            Request::Fix(request) => self.fix(request, control).map(Response::Fix),
+            Request::Undo(request) => self.undo(request, control).map(Response::Undo),
+            Request::Lines(request) => self.lines(request, control).map(Response::Lines),
+            Request::Again(request) => self.again(request, control).map(|again| Response::Again(Box::new(again))),
+            Request::Tidy(request) => self.tidy(request, control).map(Response::Tidy),
+            Request::Hook(request) => self.hook(request, control).map(Response::Hook),
             Request::Comment(request) => self.comment(request, control).map(Response::Comment),
             Request::Preview(request) => self.preview(request, control).map(Response::Preview),
             Request::Send(request) => self.send(request, control).map(Response::Send),
@@ -73,11 +79,7 @@ impl Engine {
     pub fn review(&self, request: &ReviewRequest, control: &Control) -> Result<Reviewed> {
         let context = Context { wanted: request.context.as_ref(), ..self.context(control) };
         let located = request.source.locate(&context)?;
-        let mut options = self.settings.exclude.iter().chain(&request.exclude).fold(options(control), Options::exclude);
-        // The result is the same without the index, so a cache that cannot be written is no failure.
-        if let Ok(folder) = self.cache.area(Area::Index) {
-            options = options.cache_dir(folder);
-        }
+        let options = self.review_options(&request.exclude, control);
         let review = second_look_core::review(&located.change, &options)?;
         let (saved, review, memory) = remember::record(request, &located, review, &options, &context)?;
         self.cache.trim_if_due();
@@ -108,6 +110,12 @@ impl Engine {
         let parts: Vec<&Part> = request.parts.iter().map(find).collect::<Result<_>>()?;
         second_look_core::excerpts(&open.change, &open.review, &parts, request.context, &control.cancel)
             .map_err(Error::of_open_review)
+    }
+
+    pub(crate) fn review_options(&self, exclude: &[String], control: &Control) -> Options {
+        let options = self.settings.exclude.iter().chain(exclude).fold(options(control), Options::exclude);
+        // The result is the same without the index, so a cache that cannot be written is no failure.
+        self.cache.area(Area::Index).into_iter().fold(options, Options::cache_dir)
     }
 
     pub(crate) fn context<'a>(&'a self, control: &'a Control) -> Context<'a> {

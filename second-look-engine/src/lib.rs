@@ -15,6 +15,7 @@
 //! # Ok::<(), second_look_engine::Error>(())
 //! ```
 
+mod again;
 mod agent;
 mod asks;
 mod cache;
@@ -25,7 +26,9 @@ mod control;
 mod engine;
 mod environment;
 mod error;
+mod fix;
 mod github;
+mod hook;
 mod json;
 mod libraries;
 mod local;
@@ -43,6 +46,7 @@ mod tests;
 mod threads;
 mod token;
 
+pub use again::{Again, AgainFix, AgainPass, AgainRequest, AgainRun, Ended, Tidied, TidyRequest};
 #[doc(hidden)]
 pub use agent::EvaluationRun;
 pub use agent::{Egress, EgressPrompt, PassesRequest, ProbeRequest};
@@ -53,7 +57,9 @@ pub use control::{Control, Event};
 pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
+pub use fix::{Buffer, BufferEdit, FixRequest, FixState, Fixes, LinesRequest, PlannedFix, UndoRequest, Undone};
 pub use github::{ContextRequest, ListRequest};
+pub use hook::{HookAction, HookRequest, Hooked};
 pub use libraries::{FetchRequest, Fetched, LibraryFile, LibraryFileRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
 pub use pdb::PdbRequest;
@@ -75,6 +81,7 @@ pub use second_look_core::{
 };
 pub use second_look_core::{Citation, Fix, Span, Within};
 pub use second_look_core::{Claim, ClaimSource, Criterion, CriterionState, Needs, Verdict, VerdictState};
+pub use second_look_core::{Confidence, FixPreview, MappedLine, MergedFinding, MergedState, Refusal, RefusalKind};
 pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
 pub use second_look_github::{
     Annotation, AnnotationLevel, Check, CheckState, Ci, ContextOptions, Conversation, Freshness, IssueCriterion,
@@ -84,7 +91,7 @@ pub use second_look_github::{
 };
 pub use second_look_pdb::{Assembly, Document as PdbDocument, Pdb, Symbols};
 pub use send::{Outgoing, Preview, SendRequest, Sent, SubmitAs};
-pub use settings::{AgentOptions, Overrides, Settings};
+pub use settings::{AgentOptions, Overrides, Settings, Tier};
 pub use source::{Source, Target};
 pub use store::{SetAsideAs, Which};
 pub use token::Token;

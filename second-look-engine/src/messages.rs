@@ -37,6 +37,18 @@ pub enum Request {
     ReadLog(crate::ReadLogRequest),
     /// Has the agent draft a comment from a finding.
     Draft(crate::DraftRequest),
+    /// Previews or applies findings' fixes.
+    Fix(crate::FixRequest),
+    /// Takes fixes back.
+    Undo(crate::UndoRequest),
+    /// Says where reviewed lines are in another text of their file.
+    Lines(crate::LinesRequest),
+    /// Has the specialists look several times, with fixes in between.
+    Again(crate::AgainRequest),
+    /// Removes the old runs of that.
+    Tidy(crate::TidyRequest),
+    /// Adds or removes the pre-commit check.
+    Hook(crate::HookRequest),
     /// Changes or lists pending comments.
     Comment(crate::CommentRequest),
     /// Says exactly what sending them would write to GitHub.
@@ -90,6 +102,18 @@ pub enum Response {
     ReadLog(Box<crate::LogRead>),
     /// The draft.
     Draft(Box<crate::Drafted>),
+    /// The fixes.
+    Fix(crate::Fixes),
+    /// The files that were put back.
+    Undo(crate::Undone),
+    /// The lines, in the order asked for.
+    Lines(Vec<crate::MappedLine>),
+    /// The run.
+    Again(Box<crate::Again>),
+    /// The runs.
+    Tidy(crate::Tidied),
+    /// The hook.
+    Hook(crate::Hooked),
     /// The pending comments.
     Comment(crate::Comments),
     /// What would go.

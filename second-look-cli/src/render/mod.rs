@@ -1,8 +1,10 @@
 //! A review as text. Whatever came from the change is shown, never obeyed, in every format.
 
+pub mod again;
 pub mod agent;
 mod context;
 pub mod escape;
+pub mod fixes;
 mod fold;
 mod human;
 mod json;

@@ -24,6 +24,10 @@ pub fn during<T>(with_bar: bool, note: impl Fn(&str) + Send + Sync + 'static, wo
                 passes.map(|pass| pass.name.as_str()).collect::<Vec<_>>().join(", ")
             ));
         }
+        (Event::Again { run }, Some(bar)) => {
+            bar.set_style(style(false));
+            bar.set_message(format!("Waiting for pass {}", run.passes.len() + 1));
+        }
         _ => {}
     });
     let Some(bar) = bar else { return work(&control) };

@@ -41,12 +41,15 @@ pub(crate) fn quoted(Pending { comment, anchor, .. }: &Pending) -> String {
 
 /// What a finding says. It may quote the change, which must not become a mention, a link or HTML.
 pub(crate) fn of_finding(finding: &Finding) -> String {
-    joined([&finding.message, &finding.why, &finding.action].map(|text| {
-        let pieces: Vec<_> = text.split('`').collect();
-        let has_plain_spans = pieces.len() % 2 == 1 && !text.contains("``");
-        let is_active = |prose: &&str| prose.contains(['@', '#', '<', '[', '&', '\\']) || prose.contains("://");
-        if has_plain_spans && !pieces.iter().step_by(2).any(is_active) { text.clone() } else { span(text) }
-    }))
+    joined([&finding.message, &finding.why, &finding.action].map(|text| inert(text)))
+}
+
+/// `text` as it is, or as code if any of it could take effect.
+pub(crate) fn inert(text: &str) -> String {
+    let pieces: Vec<_> = text.split('`').collect();
+    let has_plain_spans = pieces.len() % 2 == 1 && !text.contains("``");
+    let is_active = |prose: &&str| prose.contains(['@', '#', '<', '[', '&', '\\']) || prose.contains("://");
+    if has_plain_spans && !pieces.iter().step_by(2).any(is_active) { text.to_owned() } else { span(text) }
 }
 
 /// The paragraphs that are not empty.
@@ -68,12 +71,12 @@ pub(crate) fn marked(text: &str, key: &str) -> String {
     }
 }
 
-fn block(language: &str, text: &str) -> String {
+pub(crate) fn block(language: &str, text: &str) -> String {
     let (fence, end) = (backticks(text, 3), if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
     format!("{fence}{language}\n{text}{end}{fence}")
 }
 
-fn span(text: &str) -> String {
+pub(crate) fn span(text: &str) -> String {
     let (fence, pad) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
     format!("{fence}{pad}{}{pad}{fence}", text.replace(['\r', '\n'], " "))
 }

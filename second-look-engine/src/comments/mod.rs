@@ -4,11 +4,13 @@ mod anchor;
 pub(crate) mod markdown;
 mod messages;
 mod pending;
+mod suggest;
 
 use self::anchor::Anchor;
 pub(crate) use self::anchor::Files;
 pub use self::messages::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub(crate) use self::pending::{Pending, PendingFile, PendingStore};
+pub(crate) use self::suggest::suggest;
 use crate::store::Saved;
 use crate::{Control, Engine, Error, ErrorKind, Result, Side};
 

@@ -35,6 +35,20 @@ const SETTINGS: [&str; 8] = [
     "fetch.negotiationAlgorithm=noop",
 ];
 
+/// The folder in which git looks for the hooks of the working tree or bare repository at `folder`.
+pub(crate) fn hooks_folder(folder: &Path, environment: &Environment) -> Result<PathBuf> {
+    let failed =
+        |cause: String| Error::Unreadable(format!("git did not say where hooks are: {cause}. Check that `git` works"));
+    let mut command = environment.command("git");
+    REDIRECTING.iter().for_each(|name| _ = command.env_remove(name));
+    let output = command.current_dir(folder).args(["rev-parse", "--git-path", "hooks"]).stdin(Stdio::null()).output();
+    let output = output.map_err(|cause| failed(cause.to_string()))?;
+    match std::str::from_utf8(&output.stdout) {
+        Ok(path) if output.status.success() => Ok(folder.join(path.trim_end_matches(['\r', '\n']))),
+        _ => Err(failed(complaint(&output))),
+    }
+}
+
 /// Runs the reviewer's `git`, with no shell.
 pub(super) struct Git {
     pub environment: Environment,

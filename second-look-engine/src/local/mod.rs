@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use second_look_core::{Change, Fallback, Repository, Target};
 
 use self::git::Git;
+pub(crate) use self::git::hooks_folder;
 use crate::cache::Area;
 use crate::context::Context;
 use crate::{Environment, Result};

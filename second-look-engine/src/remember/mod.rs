@@ -17,6 +17,7 @@ pub use self::dismiss::{DismissRequest, Dismissed};
 pub use self::looks::{Look, Since};
 pub use self::marks::{MarkRequest, Marked};
 pub(crate) use self::record::record;
+pub(crate) use self::show::moved_on;
 pub use self::show::{ShowRequest, Shown};
 use crate::store::{Keys, Saved, Store};
 use crate::{Finding, Result, Review, SetAsideAs};

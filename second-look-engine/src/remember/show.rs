@@ -85,7 +85,7 @@ fn part_id(saved: &Saved, name: &str) -> Result<String> {
     })
 }
 
-fn moved_on(saved: &Saved, change: &Change, control: &Control) -> Option<String> {
+pub(crate) fn moved_on(saved: &Saved, change: &Change, control: &Control) -> Option<String> {
     let what = match saved.origin {
         Origin::Commits { .. } => return None,
         Origin::Staged => "the index",

@@ -24,6 +24,8 @@ pub struct AgentOptions {
     pub account: Option<String>,
     /// Each agent CLI's program, by the agent's name. The default is the one on the `PATH`.
     pub paths: BTreeMap<String, PathBuf>,
+    /// The model of each tier of `again`, by the agent's name.
+    pub tiers: BTreeMap<String, BTreeMap<crate::Tier, String>>,
     /// The seconds that one run may take. The default is 300.
     pub timeout: Option<u64>,
     /// The runs at once, from 1 to 8. The default is 2.
@@ -77,6 +79,7 @@ impl AgentOptions {
             effort: text(&self.effort, &below.effort),
             account: text(&self.account, &below.account),
             paths: below.paths.clone().into_iter().chain(self.paths.clone()).collect(),
+            tiers: self.tiers_over(below),
             timeout: self.timeout.or(below.timeout),
             concurrency: self.concurrency.or(below.concurrency),
             prompt_tokens: self.prompt_tokens.or(below.prompt_tokens),

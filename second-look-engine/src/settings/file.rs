@@ -10,7 +10,8 @@ use super::folders::{self, Folder};
 use super::{A_SIZE, size, switch};
 use crate::{Environment, Error, ErrorKind, Result};
 
-const KNOWN: &[&str] = &["cache-dir", "cache-size", "data-dir", "exclude", "registries", "mirror-viewed", "egress"];
+const KNOWN: &[&str] =
+    &["cache-dir", "cache-size", "data-dir", "exclude", "registries", "mirror-viewed", "egress", "tiers"];
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -85,6 +86,11 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
                 let expected =
                     "a table of `allow`, `redact` and `deny` patterns, as in `[egress]` and `deny = [\"*.sql\"]`";
                 file.agent.set_egress(value).ok_or_else(|| wrong(expected))?
+            }
+            "tiers" => {
+                let expected =
+                    "a table of `fast`, `balanced` and `thorough` models for each agent, as in `[tiers.openai]`";
+                file.agent.set_tiers(value).ok_or_else(|| wrong(expected))?
             }
             key if super::agent::KEYS.contains(&key) => {
                 let text = value.as_str().map(str::to_owned).or(value.as_integer().map(|number| number.to_string()));

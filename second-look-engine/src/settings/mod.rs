@@ -4,6 +4,7 @@ mod agent;
 mod file;
 mod folders;
 mod registries;
+mod tiers;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Environment, Error, ErrorKind, Result};
 pub use agent::AgentOptions;
 use folders::Folder;
+pub use tiers::Tier;
 
 const USUAL_CACHE_SIZE: u64 = 2 << 30;
 

@@ -48,7 +48,7 @@ impl Keys {
 type Files<'a> = HashMap<&'a RepoPath, &'a FileChange>;
 
 /// Sixteen hexadecimal digits that stand for these values.
-pub(super) fn digest(values: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+pub(crate) fn digest(values: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut digest = Sha256::new();
     for value in values {
         digest.update((value.as_ref().len() as u64).to_le_bytes());

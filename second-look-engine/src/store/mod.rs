@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::file::Lock;
 pub use self::findings::SetAsideAs;
-pub(crate) use self::keys::Keys;
+pub(crate) use self::keys::{Keys, digest};
 pub use self::recent::Which;
 pub(crate) use self::saved::{Origin, Saved};
 pub(crate) use self::subject::{Place, Subject};

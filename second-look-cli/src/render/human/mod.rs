@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use anstyle::Style;
 use second_look_engine::{Importance, Review};
 
+pub(super) use self::findings::severity_style;
 use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
 use super::page::{Line, Page};
 use super::report::{Place, Report};

@@ -1,0 +1,150 @@
+//! `second-look again` and `second-look tidy`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+use second_look_engine::{AgainRequest, AgainRun, Ended, Engine, MergedState, Result, TidyRequest, Tier};
+
+use crate::agent::AgentArguments;
+use crate::arguments::{FailOn, Plain, SourceArguments};
+use crate::render::{self, json_text};
+use crate::terminal::Terminal;
+use crate::{Exit, review};
+
+pub const TARGET: &str = "A commit, A..B, A...B, a file or folder, or a pull request [default: the staged change]";
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    source: SourceArguments,
+
+    /// How many independent passes to make at least [default: 3]
+    #[arg(long, value_name = "COUNT")]
+    passes: Option<u32>,
+
+    /// How many at most, while must-fix findings remain [default: 7]
+    #[arg(long, value_name = "COUNT")]
+    max_passes: Option<u32>,
+
+    /// Only review, with the passes side by side
+    #[arg(long)]
+    no_fix: bool,
+
+    /// Picks the model: for Claude Code, Haiku, Sonnet, or its current one [default: thorough]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "model", help_heading = "Agent")]
+    tier: Option<TierName>,
+
+    /// Keep matching files from the rules and the model (gitignore syntax; repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+
+    /// Exit with 3 if an open finding is at least this severe
+    #[arg(long, value_enum, value_name = "SEVERITY", ignore_case = true)]
+    fail_on: Option<FailOn>,
+
+    /// How to print the run
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    #[command(flatten)]
+    agent: AgentArguments,
+
+    /// Exit with 1 if a specialist fell back in any pass
+    #[arg(long, help_heading = "Agent")]
+    require_complete: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TierName {
+    Fast,
+    Balanced,
+    Thorough,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+#[derive(Args)]
+pub struct Tidy {
+    /// Keep the runs of the last DAYS days [default: 1]
+    #[arg(long, value_name = "DAYS")]
+    keep: Option<u32>,
+
+    /// Remove runs of any age
+    #[arg(long, conflicts_with = "keep")]
+    all: bool,
+
+    /// The repository, or any folder in it [default: here]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    repo: Option<PathBuf>,
+
+    /// How to print the outcome
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Plain,
+}
+
+pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
+    let mut request = AgainRequest::new(arguments.source.source()?, arguments.agent.options());
+    (request.passes, request.max_passes) = (arguments.passes, arguments.max_passes);
+    (request.no_fix, request.exclude) = (arguments.no_fix, arguments.exclude.clone());
+    request.tier = arguments.tier.map(|tier| match tier {
+        TierName::Fast => Tier::Fast,
+        TierName::Balanced => Tier::Balanced,
+        TierName::Thorough => Tier::Thorough,
+    });
+    if let Err(error) = request.check() {
+        terminal.error(&error.message);
+        return Ok(Exit::BadUsage);
+    }
+    let again = terminal.with_agent(|control| engine.again(&request, control))?;
+    let (run, root) = (&again.run, again.reviewed.root.as_deref());
+    let text = match arguments.format {
+        Format::Human => render::again::run(run, root, terminal.page(), &terminal.way_to(root)),
+        Format::Json => json_text(run)?,
+        Format::Markdown => run.markdown(),
+    };
+    terminal.print(text.as_bytes())?;
+    again.reviewed.memory.problems.iter().for_each(|problem| terminal.note(problem));
+    let exit = judge(arguments, run, terminal);
+    terminal.used(&run.usage);
+    Ok(exit)
+}
+
+fn judge(arguments: &Arguments, run: &AgainRun, terminal: &Terminal<'_>) -> Exit {
+    let unfinished = run.passes.iter().flat_map(|pass| &pass.reports).find(|report| !report.outcome.is_complete());
+    let failure = match unfinished {
+        _ if run.ended == Ended::Interrupted => "the run was interrupted. Its finished passes are saved".to_owned(),
+        Some(report) if !run.has_answer() => {
+            format!("no pass has an answer from every specialist: {}", report.reason.as_deref().unwrap_or_default())
+        }
+        Some(report) if arguments.require_complete => {
+            format!("--require-complete is not met, since {} fell back", report.name)
+        }
+        _ => {
+            let open = run.findings.iter().filter(|each| each.state == MergedState::Open);
+            return review::fail_on(arguments.fail_on, open.map(|each| &each.finding), terminal);
+        }
+    };
+    terminal.error(&failure);
+    Exit::Failed
+}
+
+pub fn tidy(arguments: &Tidy, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
+    let mut request = TidyRequest::default();
+    (request.repo, request.keep_days, request.all) = (arguments.repo.clone(), arguments.keep, arguments.all);
+    let tidied = terminal.with_progress(|control| engine.tidy(&request, control))?;
+    tidied.notes.iter().for_each(|note| terminal.note(note));
+    let text = match arguments.format {
+        Plain::Human => {
+            format!("Removed {}, and kept {}.\n", render::words::count(tidied.removed.len(), "run"), tidied.kept.len())
+        }
+        Plain::Json => json_text(&tidied)?,
+    };
+    terminal.print(text.as_bytes())
+}
