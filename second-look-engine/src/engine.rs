@@ -67,6 +67,7 @@ impl Engine {
             Request::Context(request) => {
                 self.pull_request_context(request, control).map(|read| Response::Context(read.map(Box::new)))
             }
+            Request::HiddenText(request) => Ok(Response::HiddenText(self.hidden_text(request))),
             Request::List(request) => self.list(request, control).map(Response::List),
             Request::Pdb(request) => self.pdb(request, control).map(Response::Pdb),
             Request::ReadFile(request) => self.read_file(request, control).map(Response::ReadFile),

@@ -28,6 +28,7 @@ mod environment;
 mod error;
 mod fix;
 mod github;
+mod hidden_text;
 mod hook;
 mod json;
 mod libraries;
@@ -59,6 +60,7 @@ pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};
 pub use fix::{Buffer, BufferEdit, FixRequest, FixState, Fixes, LinesRequest, PlannedFix, UndoRequest, Undone};
 pub use github::{ContextRequest, ListRequest};
+pub use hidden_text::HiddenTextRequest;
 pub use hook::{HookAction, HookRequest, Hooked};
 pub use libraries::{FetchRequest, Fetched, LibraryFile, LibraryFileRequest};
 pub use messages::{ExcerptsRequest, Request, Response, ReviewRequest, Reviewed};
@@ -83,6 +85,7 @@ pub use second_look_core::{Citation, Fix, Span, Within};
 pub use second_look_core::{Claim, ClaimSource, Criterion, CriterionState, Needs, Verdict, VerdictState};
 pub use second_look_core::{Confidence, FixPreview, MappedLine, MergedFinding, MergedState, Refusal, RefusalKind};
 pub use second_look_core::{Evidence, FetchedLibrary, Library, LibraryOffer};
+pub use second_look_github::Stretch;
 pub use second_look_github::{
     Annotation, AnnotationLevel, Check, CheckState, Ci, ContextOptions, Conversation, Freshness, IssueCriterion,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,

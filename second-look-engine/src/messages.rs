@@ -63,6 +63,8 @@ pub enum Request {
     Dismiss(DismissRequest),
     /// Gives what surrounds a review's pull request.
     Context(crate::ContextRequest),
+    /// Finds what GitHub would not show of a description or a comment.
+    HiddenText(crate::HiddenTextRequest),
     /// Lists the pull requests that wait for the reviewer.
     List(crate::ListRequest),
     /// Reads the portable PDBs in a file.
@@ -128,6 +130,8 @@ pub enum Response {
     Dismiss(Dismissed),
     /// None for a local change, or if the review did not ask for it.
     Context(Option<Box<crate::PullRequestContext>>),
+    /// The whole text, in order.
+    HiddenText(Vec<crate::Stretch>),
     /// The pull requests.
     List(crate::PullRequestList),
     /// The PDBs.

@@ -41,6 +41,7 @@ pub use context::{
     IssueLink, JobLog, LinkedIssue, LinkedIssues, NotRead, PipelineFinding, PipelineReport, PipelineStep,
     PullRequestContext, RanOn, ReportedClaim, SubmittedReview, Thread, ThreadComment,
 };
+pub use context::{Stretch, hidden_text};
 pub use error::{Error, Result};
 pub use fetch::GitRemote;
 pub use list::{ListGroup, ListedPullRequest, PullRequestList};

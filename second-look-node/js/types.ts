@@ -16,6 +16,14 @@ export interface Methods {
   fetch: { params: FetchRequest; result: Fetched };
   /** Gives a file of a fetched library. */
   libraryFile: { params: LibraryFileRequest; result: LibraryFile };
+  /** Lists the asks, for a menu. */
+  asks: { params: AsksRequest; result: Ask[] };
+  /** Has the agent answer one of them. */
+  ask: { params: AskRequest; result: Asked };
+  /** Reads a passing check's log, and has the agent judge a claim again. */
+  readLog: { params: ReadLogRequest; result: LogRead };
+  /** Has the agent draft a comment from a finding. */
+  draft: { params: DraftRequest; result: Drafted };
   /** Changes or lists pending comments. */
   comment: { params: CommentRequest; result: Comments };
   /** Says exactly what sending them would write to GitHub. */
@@ -30,6 +38,8 @@ export interface Methods {
   dismiss: { params: DismissRequest; result: Dismissed };
   /** Gives what surrounds a review's pull request. */
   context: { params: ContextRequest; result: PullRequestContext | null };
+  /** Finds what GitHub would not show of a description or a comment. */
+  hiddenText: { params: HiddenTextRequest; result: Stretch[] };
   /** Lists the pull requests that wait for the reviewer. */
   list: { params: ListRequest; result: PullRequestList };
   /** Reads the portable PDBs in a file. */
@@ -168,6 +178,69 @@ export interface ApiUse {
   line: number;
 }
 
+/** A fixed question about one part. `Ask::all` lists them. */
+export interface Ask {
+  /** What requests call it, such as `cover`. */
+  name: string;
+  /** What a menu calls it. */
+  title: string;
+  /** What it answers, in one line. */
+  description: string;
+  /** Whether it needs a listed claim or a `Selection`. The others need a part. */
+  takesClaim: boolean;
+}
+
+/** The checked answer to an `Ask`. If its report says that it fell back, it holds nothing else. */
+export interface AskAnswer {
+  /** The `Ask::name`. */
+  ask: string;
+  /** The id of the part that it is about. */
+  part: string | null;
+  /** The answer in words. */
+  text: Span[];
+  /** The lines that it points to, such as tests. Each was read again. */
+  citations: Citation[];
+  /** The manual checks that the description reports, in its words. */
+  manualChecks: string[];
+  /** What was searched and read, from the record of the gate's tools. */
+  lookedIn: string[];
+  /** The id of the claim that was judged. The review's claim holds the verdict. */
+  claim: string | null;
+  /** How it went. */
+  report: PassReport;
+}
+
+/**
+ * Puts a fixed question to the agent. Nothing of it reaches GitHub.
+ *
+ * An ask that [takes a claim](Ask::takes_claim) needs `claim` or `selection`, and any other needs `part`.
+ */
+export interface AskRequest {
+  /** The review. */
+  which?: Which;
+  /** The agent, over the settings. */
+  agent?: AgentOptions;
+  /** The `Ask::name`. */
+  ask?: string;
+  /** A part's list number, or the start of its id. It is ignored beside a claim or a selection. */
+  part?: string | null;
+  /** A claim's list number, such as `C2`, or the start of its id. */
+  claim?: string | null;
+  /** Text of the head, which becomes a claim. */
+  selection?: Selection | null;
+}
+
+/** What an `AskRequest` gave. */
+export interface Asked {
+  /** The review, which holds the answer too unless it fell back. */
+  reviewed: Reviewed;
+  /** The answer. */
+  answer: AskAnswer;
+}
+
+/** Asks for the list of asks. */
+export type AsksRequest = Record<string, never>;
+
 /** What an assembly says of its portable PDB. */
 export interface Assembly {
   /** Its entry in the package. None outside a package. */
@@ -194,6 +267,8 @@ export interface Check {
   annotationCount: number;
   /** The log of an Actions job that failed, or that was asked for. */
   log: JobLog | null;
+  /** Whether it is an Actions job. No other check has a log that can be read. */
+  isJob: boolean;
 }
 
 /** How a check ended. The gravest sorts first. */
@@ -254,6 +329,8 @@ export interface Claim {
   part: string | null;
   /** Whether it holds. */
   verdict: Verdict;
+  /** The id of its finding, if it is refuted, or if code or a library's source could settle it. */
+  finding: string | null;
 }
 
 /** Where a `Claim` is written. Claims are listed in this order. */
@@ -361,11 +438,6 @@ export interface ContextRequest {
   review: string;
 }
 
-/** What is known of a claim or a criterion. */
-export type ContextVerdict =
-  /** Nothing has compared it with the change. */
-  | "not-checked";
-
 /** What has been said on a pull request's diff. */
 export interface Conversation {
   /** The pull request's node id. */
@@ -378,21 +450,50 @@ export interface Conversation {
   threads: Thread[];
 }
 
-/** One thing that an issue asks for. */
+/** One thing that a linked issue asks for, compared with the change. */
 export interface Criterion {
-  /** The list item as it is written, without its marker, its box and the items under it. */
-  quote: string;
+  /** Unique in the review, and the same for the same words in the same issue. */
+  id: string;
+  /** The issue, such as `acme/shop#7`. */
+  issue: string;
   /** Its first line in the issue's body, from 1. */
   line: number;
-  /** How many criteria it is nested in. */
-  depth: number;
-  /** Whether its box is ticked. That is only someone's word. */
-  ticked: boolean;
-  /** Whether the quote holds text that GitHub does not show, such as an HTML comment. */
-  hasHiddenText: boolean;
+  /** The criterion, as it is written. */
+  quote: string;
   /** Whether the change meets it. */
-  verdict: ContextVerdict;
+  state: CriterionState;
+  /** Why, or why it is not checked. */
+  reason: string;
+  /** The lines that implement it, or that fall short of it. Each was read again. */
+  implementation: Citation[];
+  /** The tests that cover it. Each was read again. */
+  tests: Citation[];
+  /** The manual checks that the description reports, in its words. */
+  manualChecks: string[];
+  /** The id of the part that its first changed citation is in. */
+  part: string | null;
+  /** The id of its finding, if it is not met or only partly. */
+  finding: string | null;
+  /** What the plain check dropped or changed. */
+  notes: string[];
+  /** Who judged it. */
+  stamp: Stamp | null;
 }
+
+/** Whether a change meets a `Criterion`. */
+export type CriterionState =
+  /** Nothing has judged it. */
+  | "not-checked"
+  /** The evidence shows all of it. */
+  | "met"
+  /** The evidence shows some of it. */
+  | "partly-met"
+  /** The change does not do it. */
+  | "not-met"
+  /** What was at hand does not settle it. */
+  | "cant-tell"
+  /** Only a person can see it, and the description reports no such check. */
+  | "needs-manual-check";
 
 /** Sets findings of a saved review aside, or raises them again. */
 export interface DismissRequest {
@@ -438,6 +539,37 @@ export interface DocLinks {
   notes: string[];
   /** The bytes that were downloaded. */
   downloaded: number;
+}
+
+/** A proposed comment for a finding. Nothing stores or sends it. */
+export interface Draft {
+  /** The finding's id. */
+  finding: string;
+  /** The comment, in Markdown. It is `None` if no answer passed the check. */
+  body: string | null;
+  /** How it went. */
+  report: PassReport;
+}
+
+/**
+ * Has the agent write a comment from one finding. The draft is neither stored nor sent:
+ * `CommentAction::AddFinding` makes it a pending comment.
+ */
+export interface DraftRequest {
+  /** The review. */
+  which?: Which;
+  /** The agent, over the settings. */
+  agent?: AgentOptions;
+  /** The finding's list number, such as `F2`, or the start of its id. */
+  finding?: string;
+}
+
+/** What a `DraftRequest` gave. */
+export interface Drafted {
+  /** The review, with what was used. */
+  reviewed: Reviewed;
+  /** The draft. */
+  draft: Draft;
 }
 
 /** What a model would be sent. */
@@ -552,6 +684,26 @@ export type ErrorKind =
   | "cancelled"
   /** A fault in Second Look: report it. */
   | "internal";
+
+/** What a run of the recorded cases showed of one agent, model and effort. */
+export interface Evaluation {
+  /** When it ran, as RFC 3339 in UTC. */
+  date: string;
+  /** Whether it matched or beat the plain rank with today's prompt, so that `ranking` runs unasked. */
+  mayRank: boolean;
+  /** Whether the prompt of `ranking` has changed since. */
+  lapsed: boolean;
+}
+
+/** What a run of the recorded cases showed of one agent, model and effort. */
+export interface EvaluationInput {
+  /** When it ran, as RFC 3339 in UTC. */
+  date?: string;
+  /** Whether it matched or beat the plain rank with today's prompt, so that `ranking` runs unasked. */
+  mayRank?: boolean;
+  /** Whether the prompt of `ranking` has changed since. */
+  lapsed?: boolean;
+}
 
 /** What a request reports before its response. */
 export type Event =
@@ -795,6 +947,20 @@ export type Freshness =
   /** Its attestation cannot be read. */
   | "malformed";
 
+/** How the `grouping` pass made a `Part`. */
+export interface Grouping {
+  /** The agent and its model, such as `codex, small`. */
+  by: string;
+  /** Whether this is the one part that is not grouped: it holds the pieces that the answer left out. */
+  leftOver: boolean;
+}
+
+/** Asks which pieces of a text GitHub would not show. */
+export interface HiddenTextRequest {
+  /** The Markdown, such as a `Review::description`. */
+  text: string;
+}
+
 /** How much a `Part` matters. The most important sorts first. */
 export type Importance =
   /** Read it with care. */
@@ -816,6 +982,20 @@ export interface Initialize {
   overrides?: Overrides;
   /** The client's own agents. It is asked to run their prompts. */
   agents?: ProbeInput[];
+}
+
+/** One thing that an issue asks for, as it is written. The `criteria` pass compares it with the change. */
+export interface IssueCriterion {
+  /** The list item as it is written, without its marker, its box and the items under it. */
+  quote: string;
+  /** Its first line in the issue's body, from 1. */
+  line: number;
+  /** How many criteria it is nested in. */
+  depth: number;
+  /** Whether its box is ticked. That is only someone's word. */
+  ticked: boolean;
+  /** Whether the quote holds text that GitHub does not show, such as an HTML comment. */
+  hasHiddenText: boolean;
 }
 
 /** How an issue is linked to a pull request. */
@@ -942,7 +1122,7 @@ export interface LinkedIssue {
   /** Whether that holds text that GitHub does not show. */
   hasHiddenText: boolean;
   /** The list items under the criteria heading. */
-  criteria: Criterion[];
+  criteria: IssueCriterion[];
 }
 
 /** A pull request's issues. */
@@ -1039,6 +1219,8 @@ export interface ListedPart {
   notDone: NotDone[];
   /** The ids of the plain review's parts that were joined into it. A plain part has none. */
   pieces: string[];
+  /** Who joined those pieces. A plain part has none. */
+  grouping: Grouping | null;
 }
 
 /** An entry of a `PullRequestList`. Its text is others', so a renderer must escape it. */
@@ -1079,6 +1261,16 @@ export interface ListedSetAside {
   as: SetAsideAs;
   /** The finding. */
   finding: Finding;
+}
+
+/** What a `ReadLogRequest` gave. */
+export interface LogRead {
+  /** The review. The claim has its new verdict, unless the report says that it fell back. */
+  reviewed: Reviewed;
+  /** The claim's id. */
+  claim: string;
+  /** How the judging went. */
+  report: PassReport;
 }
 
 /** What counts as the last look. */
@@ -1260,6 +1452,8 @@ export interface Part {
   notDone: NotDone[];
   /** The ids of the plain review's parts that were joined into it. A plain part has none. */
   pieces: string[];
+  /** Who joined those pieces. A plain part has none. */
+  grouping: Grouping | null;
 }
 
 /** How a pass ended. */
@@ -1312,6 +1506,8 @@ export interface PassesRequest {
    * else the reading passes.
    */
   only?: string[];
+  /** Whether the default is the reading passes for a staged or working-tree change too. */
+  reading?: boolean;
 }
 
 /** A portable PDB. */
@@ -1348,22 +1544,6 @@ export interface PdbDocument {
 export interface PdbRequest {
   /** A `.pdb`, an assembly, a `.nupkg` or a `.snupkg`. */
   path: string;
-}
-
-/** A quoted statement about behaviour. */
-export interface PipelineClaim {
-  /** The statement. */
-  quote: string;
-  /** The pipeline step that made it. */
-  step: string;
-  /** The file that it is about. */
-  path: string | null;
-  /** Its line in the head. */
-  line: number | null;
-  /** The id of the part that it is about. */
-  part: string | null;
-  /** Whether it holds. */
-  verdict: ContextVerdict;
 }
 
 /** Something that a `PipelineStep` left open. */
@@ -1508,6 +1688,8 @@ export interface Probe {
   supports: string[];
   /** What the reviewer should know before it runs. */
   warnings: string[];
+  /** Its recorded evaluation with this model and effort, if there is one. The engine fills it in. */
+  evaluation: Evaluation | null;
 }
 
 /** One try at reading a path or a URL. */
@@ -1544,6 +1726,8 @@ export interface ProbeInput {
   supports?: string[];
   /** What the reviewer should know before it runs. */
   warnings?: string[];
+  /** Its recorded evaluation with this model and effort, if there is one. The engine fills it in. */
+  evaluation?: EvaluationInput | null;
 }
 
 /** Asks the model to try to read some targets. */
@@ -1586,7 +1770,7 @@ export interface PullRequestContext {
   /** What the no-mistakes tool wrote into its description. */
   pipelineReport: PipelineReport;
   /** The open findings of a fresh pipeline report. They come ahead of all other claims. */
-  claims: PipelineClaim[];
+  claims: ReportedClaim[];
   /** Its threads, and the reviewer's last review. */
   conversation: Conversation | null;
   /** What could not be read, and why. */
@@ -1618,6 +1802,20 @@ export interface ReadFileRequest {
   path: RepoPath;
 }
 
+/** Takes up a verdict's [offer of a log](crate::Verdict::log_offer). It only reads from GitHub. */
+export interface ReadLogRequest {
+  /** The review of a pull request. */
+  which?: Which;
+  /** The agent, over the settings. */
+  agent?: AgentOptions;
+  /** The claim's list number, such as `C2`, or the start of its id. */
+  claim?: string;
+  /** The Actions job's name. The default is the one that the verdict offers. */
+  check?: string | null;
+  /** The GitHub token, over the environment's. It is left out when a request is serialised. */
+  token?: Token | null;
+}
+
 /** What a run gave, not yet checked. */
 export interface Reply {
   /** The answer, which should be JSON that fits `Prompt::schema`. */
@@ -1641,6 +1839,20 @@ export interface Reply {
  * as such an escape is written `\x5C`, so two paths never share a text.
  */
 export type RepoPath = string;
+
+/** An open finding of a fresh `PipelineReport`. The `verdicts` pass judges it as a claim of the review. */
+export interface ReportedClaim {
+  /** The statement. */
+  quote: string;
+  /** The pipeline step that made it. */
+  step: string;
+  /** The file that it is about. */
+  path: string | null;
+  /** Its line in the head. */
+  line: number | null;
+  /** The id of the part that it is about. */
+  part: string | null;
+}
 
 /**
  * Anything that the engine can be asked. Each has a typed method on `Engine` too.
@@ -1683,6 +1895,26 @@ export type Request =
     method: "libraryFile";
     params: LibraryFileRequest;
   }
+  /** Lists the asks, for a menu. */
+  | {
+    method: "asks";
+    params: AsksRequest;
+  }
+  /** Has the agent answer one of them. */
+  | {
+    method: "ask";
+    params: AskRequest;
+  }
+  /** Reads a passing check's log, and has the agent judge a claim again. */
+  | {
+    method: "readLog";
+    params: ReadLogRequest;
+  }
+  /** Has the agent draft a comment from a finding. */
+  | {
+    method: "draft";
+    params: DraftRequest;
+  }
   /** Changes or lists pending comments. */
   | {
     method: "comment";
@@ -1717,6 +1949,11 @@ export type Request =
   | {
     method: "context";
     params: ContextRequest;
+  }
+  /** Finds what GitHub would not show of a description or a comment. */
+  | {
+    method: "hiddenText";
+    params: HiddenTextRequest;
   }
   /** Lists the pull requests that wait for the reviewer. */
   | {
@@ -1781,6 +2018,26 @@ export type Response =
     method: "libraryFile";
     result: LibraryFile;
   }
+  /** The asks, in order. */
+  | {
+    method: "asks";
+    result: Ask[];
+  }
+  /** The answer. */
+  | {
+    method: "ask";
+    result: Asked;
+  }
+  /** The review, with the new verdict. */
+  | {
+    method: "readLog";
+    result: LogRead;
+  }
+  /** The draft. */
+  | {
+    method: "draft";
+    result: Drafted;
+  }
   /** The pending comments. */
   | {
     method: "comment";
@@ -1815,6 +2072,11 @@ export type Response =
   | {
     method: "context";
     result: PullRequestContext | null;
+  }
+  /** The whole text, in order. */
+  | {
+    method: "hiddenText";
+    result: Stretch[];
   }
   /** The pull requests. */
   | {
@@ -1880,6 +2142,10 @@ export interface Review {
   story: Span[];
   /** What the change says of behaviour, and whether it holds. */
   claims: Claim[];
+  /** What the linked issues ask for, and whether the change does it. It is empty unless the `criteria` pass ran. */
+  criteria: Criterion[];
+  /** The answers to the reviewer's asks, oldest first. */
+  answers: AskAnswer[];
   /** What the review has used. */
   usage: Usage;
   /** Where the time went. Nothing else in a plain review differs between two runs. */
@@ -1916,6 +2182,18 @@ export interface Reviewed {
   review: Review;
   /** The reviewer's marks, and what is new to them. */
   memory: Memory;
+}
+
+/** Text of the head that the reviewer selected. */
+export interface Selection {
+  /** A changed file. */
+  path: RepoPath;
+  /** The first line, from 1. */
+  from: number;
+  /** The last line. */
+  to: number;
+  /** The selected words, if they are not all of those lines. */
+  text?: string | null;
 }
 
 /** Asks what would be sent as one review, or to send it. */
@@ -2086,6 +2364,14 @@ export interface Stamp {
   cached: boolean;
   /** What the reviewer should know of this agent. */
   warnings: string[];
+}
+
+/** A piece of a text. */
+export interface Stretch {
+  /** The piece, as it is written. A renderer must escape it. */
+  text: string;
+  /** Whether it holds text that GitHub does not show, such as an HTML comment or an image's description. */
+  hidden: boolean;
 }
 
 /** The kinds of review on GitHub. */
@@ -2277,6 +2563,8 @@ export interface Verdict {
   notes: string[];
   /** Who judged it. */
   stamp: Stamp | null;
+  /** Whether it came from the reviewer's request, such as a fetch. No pass then replaces it. */
+  onRequest: boolean;
 }
 
 /** Whether a `Claim` holds. */

@@ -23,6 +23,9 @@ pub struct PassesRequest {
     /// else the reading passes.
     #[serde(default)]
     pub only: Vec<String>,
+    /// Whether the default is the reading passes for a staged or working-tree change too.
+    #[serde(default)]
+    pub reading: bool,
 }
 
 impl PassesRequest {
@@ -39,7 +42,7 @@ impl PassesRequest {
     pub(super) fn passes(&self, plain: &Saved) -> Result<Passes> {
         Ok(match plain.origin {
             _ if !self.only.is_empty() => Passes::named(&self.only)?,
-            Origin::Staged | Origin::Worktree => Passes::specialists(),
+            Origin::Staged | Origin::Worktree if !self.reading => Passes::specialists(),
             _ => Passes::reading(),
         })
     }

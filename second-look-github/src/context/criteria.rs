@@ -49,8 +49,8 @@ struct Outline {
     headings: Vec<(Range<usize>, usize)>,
     code: Vec<Range<usize>>,
     comments: Vec<Range<usize>>,
-    /// Where each piece of hidden text starts.
-    hidden: Vec<usize>,
+    /// They may overlap.
+    hidden: Vec<Range<usize>>,
 }
 
 /// The criteria under `heading` in `text`, whose lines end in `\n`, and whether any of it is hidden.
@@ -84,13 +84,13 @@ pub(super) fn read(text: &str, heading: &str) -> (Vec<IssueCriterion>, bool) {
             line += text[counted..start].matches('\n').count() as u32;
             counted = start;
             while parents.pop_if(|end| *end <= start).is_some() {}
-            let first_hidden = outline.hidden.get(outline.hidden.partition_point(|&at| at < start));
+            let first_hidden = outline.hidden.get(outline.hidden.partition_point(|range| range.start < start));
             criteria.push(IssueCriterion {
                 quote: quote.to_owned(),
                 line,
                 depth: parents.len() as u32,
                 ticked,
-                has_hidden_text: first_hidden.is_some_and(|&at| at < end),
+                has_hidden_text: first_hidden.is_some_and(|range| range.start < end),
             });
             parents.push(item.whole.end);
         }
@@ -98,11 +98,16 @@ pub(super) fn read(text: &str, heading: &str) -> (Vec<IssueCriterion>, bool) {
     (criteria, !outline.hidden.is_empty())
 }
 
+/// The byte ranges that hold hidden text, by their starts. They may overlap.
+pub(super) fn hidden(text: &str) -> Vec<Range<usize>> {
+    Outline::of(text).hidden
+}
+
 impl Outline {
     fn of(text: &str) -> Self {
         let mut outline = Self::default();
         let parser = Parser::new_ext(text, Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES);
-        outline.hidden.extend(parser.reference_definitions().iter().map(|(_, link)| link.span.start));
+        outline.hidden.extend(parser.reference_definitions().iter().map(|(_, link)| link.span.clone()));
         let mut open = Vec::new();
         for (event, range) in parser.into_offset_iter() {
             match event {
@@ -121,12 +126,12 @@ impl Outline {
                     outline.headings.push((range, level as usize));
                 }
                 Event::Start(Tag::CodeBlock(_)) => outline.code.push(range),
-                Event::Start(Tag::Image { .. }) => outline.hidden.push(range.start),
-                Event::Start(Tag::Link { title, .. }) if !title.is_empty() => outline.hidden.push(range.start),
+                Event::Start(Tag::Image { .. }) => outline.hidden.push(range),
+                Event::Start(Tag::Link { title, .. }) if !title.is_empty() => outline.hidden.push(range),
                 Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
                     let html = text[range.clone()].trim();
                     if !STYLES.contains(&&*html.trim_matches(['<', '>', '/', ' ']).to_ascii_lowercase()) {
-                        outline.hidden.push(range.start);
+                        outline.hidden.push(range.clone());
                     }
                     if html.starts_with("<!--") {
                         outline.comments.push(range);
@@ -135,8 +140,8 @@ impl Outline {
                 _ => {}
             }
         }
-        outline.hidden.extend(text.match_indices(is_invisible).map(|(at, _)| at));
-        outline.hidden.sort_unstable();
+        outline.hidden.extend(text.match_indices(is_invisible).map(|(at, found)| at..at + found.len()));
+        outline.hidden.sort_unstable_by_key(|range| range.start);
         outline
     }
 

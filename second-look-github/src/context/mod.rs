@@ -5,6 +5,7 @@
 mod ci;
 mod conversation;
 mod criteria;
+mod hidden;
 mod issues;
 mod log;
 mod pipeline;
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 pub use self::ci::{Annotation, AnnotationLevel, Check, CheckState, Ci, RanOn};
 pub use self::conversation::{Conversation, SubmittedReview, Thread, ThreadComment};
 pub use self::criteria::IssueCriterion;
+pub use self::hidden::{Stretch, hidden_text};
 pub use self::issues::{IssueLink, LinkedIssue, LinkedIssues};
 pub use self::log::JobLog;
 pub use self::pipeline::{Freshness, PipelineFinding, PipelineReport, PipelineStep, ReportedClaim};
