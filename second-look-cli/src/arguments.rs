@@ -48,6 +48,11 @@ pub enum Command {
     Dismiss(crate::remember::Dismiss),
     /// Print a sha256: id that depends only on the exact change
     Snapshot(SourceArguments),
+    /// Have the agent explain a part, find its tests, or verify a claim
+    #[command(after_help = crate::ask::EXAMPLES)]
+    Ask(crate::ask::Arguments),
+    /// Have the agent draft a comment from a finding
+    Draft(crate::draft::Arguments),
     /// Add, edit, list or remove pending comments on a pull request
     Comment(crate::comment::Arguments),
     /// Show what would go to GitHub, ask, and send it as one review
@@ -135,6 +140,10 @@ pub struct Output {
     /// List every part and finding, with nothing folded
     #[arg(long)]
     pub all: bool,
+
+    /// Whether passes are about to run, so that nothing is called not checked.
+    #[arg(skip)]
+    pub awaits_passes: bool,
 
     /// Show only the parts that are new since your last look
     #[arg(long)]

@@ -3,8 +3,10 @@
 mod again;
 mod agent;
 mod arguments;
+mod ask;
 mod comment;
 mod context;
+mod draft;
 mod fetch;
 mod fix;
 mod hook;
@@ -62,6 +64,8 @@ fn run(arguments: &Arguments, environment: &Environment, terminal: &Terminal<'_>
             let id = terminal.with_progress(|control| engine.snapshot(&source, control))?;
             terminal.print(format!("{id}\n").as_bytes())?;
         }
+        Command::Ask(ask) => return ask::run(ask, &engine()?, terminal),
+        Command::Draft(draft) => return draft::run(draft, &engine()?, terminal),
         Command::Comment(comment) => comment::run(comment, &engine()?, terminal)?,
         Command::Send(send) => send::run(send, &engine()?, terminal)?,
         Command::Fetch(fetch) => return fetch::run(fetch, &engine()?, terminal),

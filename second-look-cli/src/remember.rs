@@ -11,7 +11,7 @@ use crate::which::WhichArguments;
 
 #[derive(Args)]
 pub struct Show {
-    /// Show just this part, with its diff: its number, its id, or one of its findings, such as F2
+    /// Show just this part, with its diff: its number, its id, or one of its findings or claims, such as F2 or C1
     part: Option<String>,
 
     #[command(flatten)]

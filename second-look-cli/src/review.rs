@@ -35,7 +35,12 @@ pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Resu
     // A person reads the plain review while the agent works. A program gets one document.
     let is_live = output.format == Format::Human;
     if is_live {
-        print(&showing, &Output { diff: false, no_pager: true, ..output.clone() }, engine, terminal)?;
+        print(
+            &showing,
+            &Output { diff: false, no_pager: true, awaits_passes: true, ..output.clone() },
+            engine,
+            terminal,
+        )?;
     }
     let reviewed = match terminal.with_agent(|control| engine.passes(&arguments.passes(&plain.id), control)) {
         Ok(reviewed) => reviewed,
@@ -95,6 +100,7 @@ pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: 
     let (diff, all) = (output.diff || part.is_some(), output.all);
     let mut report = Report::new(&reviewed.review, None, all).remembering(&reviewed.memory);
     (report.only_new, report.only_part, report.stale) = (output.new, part, stale);
+    report.awaits_passes = output.awaits_passes;
     report.shown = shown.map(|shown| &*shown.review);
     let lines = |control: &Control| {
         let listed = report.parts().into_iter().map(|(_, part)| part);

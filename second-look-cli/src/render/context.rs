@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anstyle::Style;
 use second_look_engine::{AnnotationLevel, Check, CheckState, Ci, Freshness, IssueLink, LinkedIssues, NotRead};
-use second_look_engine::{PullRequestContext, Side, Thread};
+use second_look_engine::{ClaimSource, PullRequestContext, Side, Thread};
 
 use super::fold;
 use super::outline::{Entry, Outline};
@@ -88,7 +88,8 @@ impl Writer<'_> {
             let entry = level(each.level).and(PLACE, place(&each.path, Some(each.start_line)));
             self.outline.entry(0, entry.and(STRONG, format!("{}:", check.name)).and(PLAIN, self.brief(&each.message)));
         }
-        for (index, claim) in context.claims.iter().filter(|claim| is_on(&claim.part)).enumerate() {
+        let unlisted = if self.lists_claims() { &[][..] } else { &context.claims };
+        for (index, claim) in unlisted.iter().filter(|claim| is_on(&claim.part)).enumerate() {
             if index == 0 {
                 self.outline.heading("Claims of the pipeline report", "not checked");
             }
@@ -102,6 +103,11 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether the review's own list of claims says, or is about to, how the pipeline report's stand.
+    fn lists_claims(&self) -> bool {
+        self.report.awaits_passes || self.report.review.claims.iter().any(|claim| claim.source == ClaimSource::Pipeline)
+    }
+
     fn issues(&mut self, linked: &LinkedIssues) {
         let total = if linked.issues.is_empty() { "none".to_owned() } else { number(linked.issues.len()) };
         self.outline.heading("Linked issues", &total);
@@ -112,6 +118,10 @@ impl Writer<'_> {
             let link = if issue.link == IssueLink::Closes { "closes" } else { "referred to by" };
             let mut remarks = vec![match issue.criteria.len() {
                 0 => format!("no list under \"{}\"", linked.criteria_heading),
+                _ if self.report.awaits_passes => "with criteria".to_owned(),
+                _ if self.report.review.criteria.iter().any(|each| each.issue == issue.name) => {
+                    "see Criteria above".to_owned()
+                }
                 _ => "criteria not checked".to_owned(),
             }];
             remarks.extend(issue.closed.then(|| "closed".to_owned()));
@@ -174,6 +184,7 @@ impl Writer<'_> {
         let report = &context.pipeline_report;
         let commit = report.commit.as_deref().unwrap_or_default();
         let detail = match report.state {
+            Freshness::Fresh if self.lists_claims() => "fresh; its open findings are claims".to_owned(),
             Freshness::Fresh => "fresh; its open findings are claims, not checked".to_owned(),
             Freshness::Stale => format!("stale, so not trusted: it is of {commit:.7}, not the head"),
             Freshness::Missing if report.steps.is_empty() => "missing".to_owned(),

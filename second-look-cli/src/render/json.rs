@@ -26,6 +26,9 @@ pub fn json(report: &Report<'_>) -> Result<String> {
         let mut review = report.review.clone();
         review.parts = report.parts().into_iter().map(|(_, part)| part.clone()).collect();
         review.findings.retain(|finding| report.lists(finding));
+        review.claims.retain(|claim| report.is_about(&claim.part));
+        review.criteria.retain(|criterion| report.is_about(&criterion.part));
+        review.answers.retain(|answer| report.is_about(&answer.part));
         review
     });
     let review = narrowed.as_ref().unwrap_or(report.review);

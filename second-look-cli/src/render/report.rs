@@ -33,6 +33,8 @@ pub struct Report<'a> {
     pub stale: Option<&'a str>,
     /// The plain review, if that is printed already.
     pub shown: Option<&'a Review>,
+    /// Whether this is the plain review, with passes about to run.
+    pub awaits_passes: bool,
     pub(super) marked: HashSet<&'a str>,
     /// `None` if there is no earlier look.
     pub(super) new: Option<HashSet<&'a str>>,
@@ -97,6 +99,7 @@ impl<'a> Report<'a> {
             only_part,
             stale,
             shown: None,
+            awaits_passes: false,
             marked,
             new,
             numbers,

@@ -19,7 +19,7 @@ use crate::{Control, Engine, Result, Reviewed, Which};
 pub struct ShowRequest {
     /// The review.
     pub which: Which,
-    /// A part to find in it: a list number or the start of an id, its own or that of one of its findings.
+    /// A part to find in it: a list number or the start of an id, its own or that of one of its findings or claims.
     pub part: Option<String>,
 }
 
@@ -80,8 +80,9 @@ impl Engine {
 fn part_id(saved: &Saved, name: &str) -> Result<String> {
     saved.part(name).map(|index| saved.review.parts[index].id.clone()).or_else(|error| {
         // A bare number is a part's.
-        let finding = saved.finding(name).ok().filter(|_| name.trim().parse::<u16>().is_err());
-        finding.and_then(|index| saved.review.findings[index].part.clone()).ok_or(error)
+        let of_finding = saved.finding(name).map(|index| &saved.review.findings[index].part);
+        let part = of_finding.or_else(|_| saved.claim(name).map(|index| &saved.review.claims[index].part));
+        part.ok().filter(|_| name.trim().parse::<u16>().is_err()).and_then(Clone::clone).ok_or(error)
     })
 }
 

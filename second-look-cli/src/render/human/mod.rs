@@ -128,6 +128,7 @@ impl Human<'_> {
             self.page.gap();
             self.card(finding);
         }
+        passes::judged(report).write(&mut self.page);
     }
 
     fn gaps(&mut self) {

@@ -1,5 +1,9 @@
 //! What the passes added to a review, for a terminal and Markdown alike.
 
+pub mod answers;
+pub mod claims;
+mod criteria;
+mod evidence;
 pub mod grouping;
 mod reports;
 pub mod story;
@@ -16,12 +20,19 @@ pub fn opening(report: &Report<'_>) -> Outline {
 
 /// What comes after the parts.
 pub fn closing(report: &Report<'_>) -> Outline {
-    let mut outline = Outline::default();
-
-    // claims and criteria
+    let mut outline = judged(report);
 
     // documentation links
 
     reports::write(&mut outline, report);
+    outline
+}
+
+/// The claims, criteria and answers, of the whole review or of the one part that is shown.
+pub fn judged(report: &Report<'_>) -> Outline {
+    let mut outline = Outline::default();
+    claims::write(&mut outline, report);
+    criteria::write(&mut outline, report);
+    answers::write(&mut outline, report);
     outline
 }
