@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, ValueHint};
-use second_look_engine::{AgainRequest, AgainRun, Ended, Engine, MergedState, Result, TidyRequest, Tier};
+use second_look_engine::{AgainRequest, AgainRun, Ended, Engine, MergedState, Result, Target, TidyRequest, Tier};
 
 use crate::agent::AgentArguments;
 use crate::arguments::{FailOn, Plain, SourceArguments};
@@ -110,6 +110,9 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
         Format::Markdown => run.markdown(),
     };
     terminal.print(text.as_bytes())?;
+    if run.folder.is_none() && request.source.target == Target::Auto {
+        terminal.note("nothing is staged. Stage a change, or give --worktree, --branch, a commit or a path");
+    }
     again.reviewed.memory.problems.iter().for_each(|problem| terminal.note(problem));
     let exit = judge(arguments, run, terminal);
     terminal.used(&run.usage);

@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
 
-    /// Take back the last `fix` or `again` in this working tree, or the ones that you name
+    /// Take back the last `fix` or `again` in this working tree, or the one that you name
     #[arg(long, conflicts_with_all = ["dry_run", "of"])]
     undo: bool,
 
@@ -37,7 +37,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
     if arguments.undo {
-        return undo(arguments, engine, terminal).map(|()| Exit::Done);
+        return undo(arguments, engine, terminal);
     }
     let request = FixRequest::new(arguments.which.which(), &arguments.findings);
     let mut outcome = terminal.with_progress(|control| engine.fix(&request, control))?;
@@ -61,18 +61,17 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
     Ok(exit)
 }
 
-fn undo(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
-    let mut request = UndoRequest::default();
-    request.repo = arguments.which.which().repo;
-    let last = arguments.findings.is_empty().then_some(None);
-    for name in arguments.findings.iter().rev().cloned().map(Some).chain(last) {
-        request.name = name;
-        let undone = terminal.with_agent(|control| engine.undo(&request, control))?;
-        let text = match arguments.format {
-            Plain::Human => fixes::undone(&undone, terminal.page()),
-            Plain::Json => json_text(&undone)?,
-        };
-        terminal.print(text.as_bytes())?;
+fn undo(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> Result<Exit> {
+    if arguments.findings.len() > 1 {
+        terminal.error("--undo takes back one command's fixes at a time. Give one name, or none");
+        return Ok(Exit::BadUsage);
     }
-    Ok(())
+    let mut request = UndoRequest::default();
+    (request.repo, request.name) = (arguments.which.which().repo, arguments.findings.first().cloned());
+    let undone = terminal.with_agent(|control| engine.undo(&request, control))?;
+    let text = match arguments.format {
+        Plain::Human => fixes::undone(&undone, terminal.page()),
+        Plain::Json => json_text(&undone)?,
+    };
+    terminal.print(text.as_bytes()).map(|()| Exit::Done)
 }

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod agents;
 mod findings;
+mod fixing;
 mod gate;
 mod harness;
 mod output;

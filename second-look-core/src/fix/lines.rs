@@ -36,6 +36,11 @@ impl LineMap {
         Self { hunks: diff::hunks(plain(old).as_bytes(), plain(new).as_bytes()), count: new.line_count() }
     }
 
+    /// How many lines are removed or added.
+    pub(super) fn distance(&self) -> usize {
+        self.hunks.iter().map(|hunk| hunk.base.len() + hunk.head.len()).sum()
+    }
+
     /// Where a line, counted from 1, is now.
     pub fn line(&self, line: u32) -> MappedLine {
         let row = line.saturating_sub(1);

@@ -76,6 +76,8 @@ pub enum RefusalKind {
     RedactionMark,
     /// Its lines, or its file, are not as they were reviewed.
     LinesChanged,
+    /// The file has it already.
+    AlreadyApplied,
     /// Its path leaves the working tree, or goes through a link.
     Outside,
     /// Another fix replaces some of the same lines.
@@ -155,7 +157,10 @@ impl<'a> Fixer<'a> {
         let masked = Text::from(secrets::mask_strictly(path, now.text.as_str()).into_owned());
         let is_secret = |row: u32| masked.line(row) != now.text.line(row) || self.hides(now.text.line(row));
         let place = |fix: &&Fix| {
-            self.check(path, &reviewed, fix)?;
+            let fixed = self.check(path, &reviewed, fix)?;
+            if stands(fix, &LineMap::of(&fixed, &now.text), &map, fixed.line_count()) {
+                return Err(Refusal::new(RefusalKind::AlreadyApplied, "the file has it already"));
+            }
             let from = map.range(fix.from, fix.to).ok_or_else(changed)?;
             let rows = from - 1..from + (fix.to - fix.from);
             Ok(Splice { holds_secret: rows.clone().any(is_secret), ..now.splice(rows, &fix.lines)? })
@@ -169,15 +174,15 @@ impl<'a> Fixer<'a> {
             is_apart.then(|| own.clone()).ok_or_else(|| Refusal::new(RefusalKind::Overlap, message))
         };
         let placed: Vec<_> = alone.iter().map(|each| each.as_ref().map_err(Refusal::clone).and_then(apart)).collect();
-        if placed.iter().any(Result::is_ok) && now.parses_worse(path, placed.iter().flatten()) {
+        if placed.iter().any(Result::is_ok) && now.parsing_after(path, placed.iter().flatten()).is_none() {
             let refusal = failed("with the file's other edits, it would parse worse");
             return Ok(placed.into_iter().map(|each| each.and(Err(refusal.clone()))).collect());
         }
         Ok(placed)
     }
 
-    /// A saved review is only a file, so what its pass checked is checked again.
-    fn check(&self, path: &RepoPath, reviewed: &Stored<'_>, fix: &Fix) -> Result<(), Refusal> {
+    /// A saved review is only a file, so what its pass checked is checked again. It gives the fixed text.
+    fn check(&self, path: &RepoPath, reviewed: &Stored<'_>, fix: &Fix) -> Result<Text, Refusal> {
         if fix.lines.iter().any(|line| line.contains(secrets::MASK)) {
             let message = "it would write a redaction mark over a real value. Make the edit by hand";
             return Err(Refusal::new(RefusalKind::RedactionMark, message));
@@ -194,15 +199,23 @@ impl<'a> Fixer<'a> {
         if fix.from == 0 || fix.to > reviewed.text.line_count() || !(fix.from..=fix.to).all(is_added) {
             return Err(failed("it replaces lines that the change did not add"));
         }
-        if reviewed.parses_worse(path, [&reviewed.splice(fix.from - 1..fix.to, &fix.lines)?]) {
-            return Err(failed("the file would parse worse"));
-        }
-        Ok(())
+        let splice = reviewed.splice(fix.from - 1..fix.to, &fix.lines)?;
+        reviewed.parsing_after(path, [&splice]).ok_or_else(|| failed("the file would parse worse"))
     }
 
     fn hides(&self, line: &str) -> bool {
         self.gate.cleaned(line) != line
     }
+}
+
+/// Whether a file has a fix already, given the ways to it from the fixed text and from the reviewed one. A fix
+/// that only adds lines leaves the reviewed ones in place, so finding those says nothing.
+fn stands(fix: &Fix, from_fixed: &LineMap, from_reviewed: &LineMap, fixed_lines: u32) -> bool {
+    let (from, to) = match fix.lines.len() as u32 {
+        0 => ((fix.from - 1).max(1), fix.from.min(fixed_lines)),
+        count => (fix.from, fix.from + count - 1),
+    };
+    from_fixed.distance() < from_reviewed.distance() && (to < from || from_fixed.range(from, to).is_some())
 }
 
 fn failed(why: &str) -> Refusal {

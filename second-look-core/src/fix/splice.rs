@@ -88,9 +88,10 @@ impl<'a> Stored<'a> {
         Ok(Splice { line: rows.start + 1, bytes, new, holds_secret: false })
     }
 
-    pub fn parses_worse<'s>(&self, path: &RepoPath, splices: impl IntoIterator<Item = &'s Splice>) -> bool {
+    /// The text after these splices, unless it parses worse.
+    pub fn parsing_after<'s>(&self, path: &RepoPath, splices: impl IntoIterator<Item = &'s Splice>) -> Option<Text> {
         let after = Text::decode(&Splice::applied(self.bytes, splices));
-        after.is_none_or(|after| !parses_no_worse(path, self.text.as_str(), after.as_str()))
+        after.filter(|after| parses_no_worse(path, self.text.as_str(), after.as_str()))
     }
 
     fn ending(&self, row: u32) -> &str {

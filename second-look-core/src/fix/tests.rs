@@ -43,6 +43,20 @@ fn a_fix_changes_just_its_lines_however_the_file_is_saved() {
 }
 
 #[test]
+fn no_fix_is_applied_twice() {
+    let (head, mut random) = (b"a\nb\nc\nd\n", fastrand::Rng::with_seed(3));
+    for _ in 0..200 {
+        let from = random.u32(1..=4);
+        let lines: Vec<_> = (0..random.usize(..4)).map(|_| ["a", "b", "c", "d", "x", ""][random.usize(..6)]).collect();
+        let fix = Fix::new(from, random.u32(from..=4), lines);
+        let once = fixed("a.txt", [b"", head, head], &[&fix]).unwrap();
+        if once != head {
+            assert_eq!(fixed("a.txt", [b"", head, &once], &[&fix]), Err(RefusalKind::AlreadyApplied), "{fix:?}");
+        }
+    }
+}
+
+#[test]
 fn mixed_endings_and_stray_bytes_stay() {
     let head = b"a\r\nb \xff \xc3\xa9\nc\r\nd\n";
     let fix = Fix::new(1, 3, ["x", "y", "b ÿ é", "€"]);

@@ -89,8 +89,10 @@ impl Fixing {
         if !writes.is_empty() {
             self.tree.write(&mut self.entry, &writes, context)?;
         }
-        for path in writes.iter().map(|write| &write.path) {
-            let own = || fixes.iter().filter(|fix| fix.refusal.is_none() && fix.finding.path.as_ref() == Some(path));
+        let stand = || fixes.iter().filter(|fix| fix.stands());
+        let paths: BTreeSet<&RepoPath> = stand().filter_map(|fix| fix.finding.path.as_ref()).collect();
+        for &path in &paths {
+            let own = || stand().filter(|fix| fix.finding.path.as_ref() == Some(path));
             let edits: Vec<&Fix> = own().filter_map(|fix| fix.finding.fix.as_ref()).collect();
             let Some([before, after]) = edited(&fixer, path, &edits) else { continue };
             let map = LineMap::new(&before, &after);
@@ -101,9 +103,8 @@ impl Fixing {
             history.fixes.extend(own().filter_map(|fix| fix.preview.clone()).map(|preview| (preview.from, preview)));
             history.fixes.iter_mut().for_each(|(line, _)| *line = map.line(*line).line);
         }
-        let latest =
-            |write: &fix::Write| Some((write.path.clone(), self.files.get(&write.path)?.versions.last()?.clone()));
-        self.change = self.change.with_files(writes.iter().filter_map(latest))?;
+        let latest = |path: &RepoPath| Some((path.clone(), self.files.get(path)?.versions.last()?.clone()));
+        self.change = self.change.with_files(paths.into_iter().filter_map(latest))?;
         Ok(fixes)
     }
 
@@ -127,6 +128,13 @@ impl Fixing {
         history.fixes.iter().any(reverses)
             || edited(fixer, path, &[fix])
                 .is_some_and(|[before, after]| before != after && history.versions.contains(&after))
+    }
+}
+
+impl AgainFix {
+    /// Whether the working tree has it now. An earlier run may have left it there, unstaged.
+    pub(super) fn stands(&self) -> bool {
+        self.refusal.as_ref().is_none_or(|refusal| refusal.kind == RefusalKind::AlreadyApplied)
     }
 }
 

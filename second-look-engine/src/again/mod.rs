@@ -151,15 +151,16 @@ impl Running<'_> {
                 break;
             }
             let fixes = fixing.apply(number, &review, &mut self.merger, &context)?;
-            let refusals: Vec<_> = fixes.iter().map(|fix| fix.refusal.as_ref().map(|refusal| refusal.kind)).collect();
+            let has_edits = fixes.iter().any(AgainFix::stands);
+            let undoes = fixes.iter().flat_map(|fix| &fix.refusal).any(|refusal| refusal.kind == RefusalKind::Undoes);
             self.run.fixes.extend(fixes);
-            if refusals.contains(&None) {
-                self.run.undo = Some(self.run.id.clone());
+            self.run.undo = self.run.fixes.iter().any(|fix| fix.refusal.is_none()).then(|| self.run.id.clone());
+            if has_edits {
                 self.publish()?;
                 let options = self.engine.review_options(&self.open.held.latest().exclude, self.control);
                 plain = second_look_core::review(&fixing.change, &options)?;
                 session = Session::new(&fixing.change, &plain, self.agent.clone(), self.options.clone())?;
-            } else if number >= least && refusals.contains(&Some(RefusalKind::Undoes)) {
+            } else if number >= least && undoes {
                 return Ok(Ended::Undoing);
             }
         }
@@ -226,6 +227,8 @@ impl Running<'_> {
             }
             let mut finding = each.finding.clone();
             finding.path.clone().and_then(|path| ways_back.get(&path)).inspect(|map| map.follow(&mut finding));
+            // A fix of lines that an earlier fix wrote cannot be checked against the saved review.
+            each.finding.fix.take_if(|_| finding.fix.is_none());
             added.push(finding);
         }
         let has_answered =

@@ -159,7 +159,9 @@ impl Tree {
             }
             match steps().find(|step| step.path == *path).is_some_and(|first| first.before == state) {
                 true => Ok((path.clone(), [now, content])),
-                false => Err(stale("has changed since the fix. Take that edit back first, or edit it by hand")),
+                false => {
+                    Err(stale("has changed since the fix. Take later edits and fixes back first, or edit it by hand"))
+                }
             }
         };
         steps().map(|step| &step.path).collect::<BTreeSet<_>>().into_iter().map(of_file).collect()

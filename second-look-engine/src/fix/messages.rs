@@ -105,7 +105,7 @@ pub enum FixState {
     Applied,
     /// It is a suggested change in a pending comment.
     Suggested,
-    /// An earlier request wrote it.
+    /// The file has it already.
     AlreadyApplied,
     /// It is not written.
     Refused,

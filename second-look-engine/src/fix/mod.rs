@@ -40,7 +40,6 @@ impl Engine {
         let findings: Vec<&Finding> = chosen.iter().map(|&index| &saved.review.findings[index]).collect();
         let (outcomes, writes) = plan(&fixer, &findings, tree.as_ref(), &request.buffers);
         let planned = |((index, finding), outcome): ((&usize, &&Finding), Result<Splice, Refusal>)| {
-            let was_applied = earlier.iter().any(|entry| entry.findings.contains(&finding.id));
             let buffer = request.buffers.iter().find(|buffer| Some(&buffer.path) == finding.path.as_ref());
             let mut fix = PlannedFix {
                 number: index + 1,
@@ -54,9 +53,7 @@ impl Engine {
             };
             match outcome {
                 Ok(_) => {}
-                Err(why) if was_applied && why.kind == RefusalKind::LinesChanged => {
-                    fix.state = FixState::AlreadyApplied
-                }
+                Err(why) if why.kind == RefusalKind::AlreadyApplied => fix.state = FixState::AlreadyApplied,
                 Err(why) => fix.refuse(why),
             }
             fix
@@ -65,8 +62,13 @@ impl Engine {
         let ready = fixes.iter().filter(|fix| fix.state == FixState::Ready);
         let plan =
             digest(ready.map(|fix| format!("{:?}", fix_of(&fix.finding))).chain([saved.review.snapshot.clone()]));
-        let mut fixes =
-            Fixes { plan, root: tree.as_ref().map(|tree| tree.root.clone()), pull_request, fixes, undo: None };
+        let mut fixes = Fixes {
+            plan,
+            root: tree.as_ref().map(|tree| tree.root.to_string_lossy().into_owned().into()),
+            pull_request,
+            fixes,
+            undo: None,
+        };
         if request.agreed.as_ref().is_some_and(|agreed| *agreed != fixes.plan) {
             let message = "the review or its files have changed since the preview, so nothing was written. Look again";
             return Err(Error::new(ErrorKind::Stale, message));

@@ -61,3 +61,15 @@ impl AgentOptions {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claude_code_has_tiers_of_its_own() {
+        let models = [Tier::Fast, Tier::Balanced, Tier::Thorough]
+            .map(|tier| AgentOptions::named("claude-code").model_of(tier).unwrap());
+        assert_eq!(models.each_ref().map(Option::as_deref), [Some("haiku"), Some("sonnet"), None]);
+    }
+}
