@@ -9,7 +9,6 @@ use crate::pull_request::assert_says;
 
 super::for_each!(canaries [no_planted_secret_is_sent] on pi claude_code codex openai deepseek anthropic);
 
-const PASSES: &str = "correctness";
 const CLAIM: &str = "The total is never negative.";
 /// What they hold does not look like a secret, so only their paths keep it in.
 const WITHHELD: [&str; 14] = [
@@ -134,12 +133,14 @@ pub fn no_planted_secret_is_sent(agent: &str) {
     let mut reviewer = Reviewer::new(agent, curious);
     let github = open_pull_request(&reviewer);
     reviewer.cli = reviewer.cli.env("GITHUB_API_URL", github.api_url()).env("GH_TOKEN", github.token());
-    let review = reviewer.cli.review(&["acme/shop#12", "--only", PASSES, "--exclude", "excluded/"]);
+    // A program takes seconds to start, so it runs just the passes that together are sent every kind of text.
+    let passes = if reviewer.is_cli() { "correctness,claims,verdicts,criteria" } else { "all" };
+    let review = reviewer.cli.review(&["acme/shop#12", "--only", passes, "--exclude", "excluded/"]);
     reviewer.assert_safe();
 
     let (sent, requests) = (reviewer.model.sent(), reviewer.model.requests());
     assert!(!sent.contains(&github.token()));
-    for place in ["Added", "Removed", "Context", "Read", "Search"] {
+    for place in ["Added", "Removed", "Context", "Read", "Search", "Description", "Comment", "Issue", "Log"] {
         assert!(sent.contains(&format!("Seen in {place}")), "{place} was not sent: {:#}", review["passes"]);
     }
     assert_says(&sent, &["=== rotated.py", "=== unchanged_key.py", "greeting", "diary and use", "No line matches."]);

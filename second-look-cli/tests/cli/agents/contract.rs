@@ -10,7 +10,7 @@ super::for_each!(contract [
     a_file_of_the_change_is_read_and_nothing_else
     a_shell_a_write_and_an_outside_read_do_nothing_and_fail_the_run
     a_bad_answer_is_retried_once_and_then_reported
-    a_refused_login_stops_every_run
+    a_refused_login_stops_every_run_and_leaves_the_plain_review_whole
 ] on pi claude_code codex openai deepseek anthropic);
 
 fn reasons(probed: &Value) -> Vec<&str> {
@@ -106,11 +106,16 @@ pub fn a_bad_answer_is_retried_once_and_then_reported(agent: &str) {
     assert_eq!(told.collect::<Vec<_>>(), [false, true]);
 }
 
-pub fn a_refused_login_stops_every_run(agent: &str) {
+pub fn a_refused_login_stops_every_run_and_leaves_the_plain_review_whole(agent: &str) {
     let reviewer = Reviewer::new(agent, |_| Reply::error(401, &format!("{KEY} is not a key")));
-    let (probed, run) = reviewer.probe(&["cart.py", "README.md"], &["--agent-concurrency", "1"]);
+    let run =
+        reviewer.cli.run(&["review", "HEAD", "--format=json", "--only=claims,correctness", "--agent-concurrency=1"]);
+    assert!(!format!("{run:?}").contains(KEY), "{run:#?}");
+    assert_says(&run.stderr, &["used: 1 agent run,"]);
+    let (review, plain) = (run.json(), reviewer.cli.review(&["HEAD", "--agent", "none"]));
+    assert_eq!(review["parts"], plain["parts"]);
     let next_step = if reviewer.is_cli() { "; run `" } else { "_API_KEY" };
-    reasons(&probed).iter().for_each(|reason| assert_says(reason, &[next_step]));
-    assert!(reviewer.model.requests().iter().all(|request| target(request) == "cart.py"));
-    assert!(run.status == 1 && !format!("{run:?}").contains(KEY), "{run:#?}");
+    for pass in 0..2 {
+        assert_says(review["passes"][pass]["reason"].as_str().unwrap(), &[next_step]);
+    }
 }
