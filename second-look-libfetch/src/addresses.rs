@@ -17,7 +17,8 @@ pub struct Addresses {
 
 impl Addresses {
     /// The names that [`Addresses::set`] takes.
-    pub const NAMES: &[&str] = &["python", "nuget", "npm", "cargo", "go", "maven", "github", "gitlab"];
+    pub const NAMES: &[&str] =
+        &["python", "nuget", "npm", "cargo", "go", "maven", "github", "gitlab", "symbols", "sources", "xref"];
 
     /// No address set, and an empty environment.
     pub fn new() -> Self {

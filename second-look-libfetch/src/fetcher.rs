@@ -16,7 +16,7 @@ use crate::{Addresses, Error, Project, Result, Source};
 pub struct Fetcher {
     pub(crate) cache: PathBuf,
     pub(crate) addresses: Addresses,
-    budget: Budget,
+    pub(crate) budget: Budget,
     pub(crate) cancel: Cancel,
 }
 

@@ -21,6 +21,8 @@
 
 mod addresses;
 mod client;
+mod docs;
+mod dotnet;
 mod ecosystems;
 mod error;
 mod fetcher;

@@ -38,16 +38,7 @@ impl<'a> Project<'a> {
         name: &str,
         near: Option<&RepoPath>,
     ) -> Result<(&'static Ecosystem, Pin)> {
-        let mut search = Search { project: self, read: Vec::new(), reasons: Vec::new() };
-        let mut above = vec![self.head.root()];
-        let start = near.and_then(RepoPath::parent).unwrap_or_default();
-        for step in start.as_bytes().split(|&byte| byte == b'/') {
-            let entries = self.list(&above[above.len() - 1])?;
-            let Some(next) = entries.iter().find(|one| one.kind == EntryKind::Folder && one.path.name() == step) else {
-                break;
-            };
-            above.push(next.clone());
-        }
+        let (mut search, above) = (self.search(), self.down_to(near)?);
         // The ecosystems in which the file's own project has the library, but not at one version.
         let mut loose: Vec<&str> = Vec::new();
         let mut ask = |search: &mut Search<'_>, folder: &Entry, is_above: bool| -> Result<_> {
@@ -90,6 +81,28 @@ impl<'a> Project<'a> {
 
     pub(crate) fn pin(&self, name: &str, near: Option<&RepoPath>) -> Result<(&'static Ecosystem, Pin)> {
         self.pin_in(ECOSYSTEMS, name, near)
+    }
+
+    pub(crate) fn search(&self) -> Search<'_> {
+        Search { project: self, read: Vec::new(), reasons: Vec::new() }
+    }
+
+    /// The folders that hold `file`, nearest first.
+    pub(crate) fn above(&self, file: &RepoPath) -> Vec<Folder> {
+        self.down_to(Some(file)).iter().flatten().rev().filter_map(|folder| self.folder(folder).ok()).collect()
+    }
+
+    /// The folders from the root down to the one that holds `file`, as far as they exist.
+    fn down_to(&self, file: Option<&RepoPath>) -> Result<Vec<Entry>> {
+        let mut folders = vec![self.head.root()];
+        for step in file.and_then(RepoPath::parent).unwrap_or_default().as_bytes().split(|&byte| byte == b'/') {
+            let entries = self.list(&folders[folders.len() - 1])?;
+            let Some(next) = entries.iter().find(|one| one.kind == EntryKind::Folder && one.path.name() == step) else {
+                break;
+            };
+            folders.push(next.clone());
+        }
+        Ok(folders)
     }
 
     /// Whether there is a base, and its version of `file` has no address on the host of `address`.
@@ -150,6 +163,10 @@ impl Folder {
     pub fn files(&self) -> impl Iterator<Item = (String, &Entry)> {
         let files = self.entries.iter().filter(|entry| is_file(entry));
         files.map(|entry| (String::from_utf8_lossy(entry.path.name()).to_ascii_lowercase(), entry))
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &RepoPath> {
+        self.entries.iter().filter(|entry| entry.kind == EntryKind::Folder).map(|entry| &entry.path)
     }
 
     pub fn has_folder(&self, name: &str) -> bool {

@@ -132,6 +132,10 @@ impl Staging {
         }
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
     fn leave_out(&mut self) -> Result<()> {
         self.left_out += 1;
         self.check(0)

@@ -9,3 +9,11 @@ mod repo;
 
 pub use coverage::check_coverage;
 pub use repo::{Repo, git_command};
+
+/// A file that `scripts/install/TOOL.sh` has built with the real tool.
+pub fn built(tool: &str, name: &str) -> std::path::PathBuf {
+    let path =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../target/tools/share/{tool}-samples/{name}"));
+    assert!(path.exists(), "{} is missing. Run scripts/install/{tool}.sh", path.display());
+    path
+}

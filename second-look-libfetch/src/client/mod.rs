@@ -36,13 +36,15 @@ pub(crate) struct Get<'a> {
     /// The most bytes that it may have.
     pub limit: u64,
     pub accept: &'a str,
+    /// Whether the server may gzip it. The caller then inflates it.
+    pub gzip: bool,
     /// Asked of the address and of each redirect, in turn, before any connection: why it is not used.
     pub objection: &'a dyn Fn(&Url) -> Option<String>,
 }
 
 impl<'a> Get<'a> {
     pub fn new(address: &'a str, limit: u64) -> Self {
-        Self { address, limit, accept: "*/*", objection: &|_| None }
+        Self { address, limit, accept: "*/*", gzip: false, objection: &|_| None }
     }
 }
 
@@ -56,7 +58,6 @@ impl Client {
                 .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
                 .proxy(proxy)
                 .user_agent(concat!("second-look/", env!("CARGO_PKG_VERSION")))
-                .accept_encoding("identity")
                 .http_status_as_error(false)
                 .max_redirects(0)
                 .timeout_resolve(Some(Duration::from_secs(15)))
@@ -98,7 +99,8 @@ impl Client {
             if hop == 0 {
                 self.budget.start_file()?;
             }
-            let response = agent.get(url.as_str()).header("accept", get.accept).call();
+            let request = agent.get(url.as_str()).header("accept", get.accept);
+            let response = request.header("accept-encoding", if get.gzip { "gzip" } else { "identity" }).call();
             let response = response.map_err(|error| match error {
                 ureq::Error::Other(inner) if inner.is::<guard::NotPublic>() => refused(&url, guard::NOT_PUBLIC),
                 error => unreachable_at(&url, error),

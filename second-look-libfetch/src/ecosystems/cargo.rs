@@ -36,6 +36,11 @@ fn find(search: &mut Search<'_>, folder: &Folder, name: &str) -> Found {
     Found::Pin(pin)
 }
 
+/// Cargo writes its default registry as the Rust project's own index repository.
+pub(crate) fn is_default_registry(source: &str) -> bool {
+    index_of(source).starts_with("https://github.com/rust-lang/")
+}
+
 fn index_of(source: &str) -> &str {
     source.trim_start_matches("registry+").trim_start_matches("sparse+").trim_end_matches('/')
 }
@@ -54,8 +59,7 @@ fn registry(addresses: &Addresses, pin: &Pin) -> Option<Registry> {
         };
         let tables = ["source", "registries"].into_iter().filter_map(|table| file.get(table)?.as_table());
         let named = tables.flat_map(|table| table.keys()).find(|name| index(name) == Some(locked)).map(String::as_str);
-        // Cargo writes its default registry as the Rust project's own index repository.
-        let mut name = named.or(locked.starts_with("https://github.com/rust-lang/").then_some("crates-io"))?;
+        let mut name = named.or(is_default_registry(locked).then_some("crates-io"))?;
         for _ in 0..REPLACEMENTS {
             name = text("source", name, "replace-with").unwrap_or(name);
         }

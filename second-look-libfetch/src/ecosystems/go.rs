@@ -73,18 +73,29 @@ fn replaces(text: &str, module: &str, version: &str) -> bool {
 }
 
 fn registry(addresses: &Addresses, pin: &Pin) -> Option<Registry> {
-    let files = addresses.path_in("GOENV").into_iter().chain(addresses.in_configuration("go/env"));
-    let file = files.into_iter().find_map(|path| configuration(&path)).unwrap_or_default();
-    let value = |name| addresses.variable(name).or_else(|| value_of(&file, name).filter(|value| !value.is_empty()));
     // The name of a private module is not for a proxy's logs.
-    let private = value("GONOPROXY").or_else(|| value("GOPRIVATE")).unwrap_or_default();
-    if private.split(',').any(|pattern| covers(pattern.trim().trim_end_matches('/'), &pin.name)) {
+    if is_private(addresses, &pin.name) {
         return None;
     }
-    match value("GOPROXY") {
+    match setting(addresses, "GOPROXY") {
         Some(list) => Registry::own(list.split([',', '|']).next()?, "GOPROXY"),
         None => Registry::new(DEFAULT_PROXY, Chosen::Default),
     }
+}
+
+pub(crate) fn is_private(addresses: &Addresses, module: &str) -> bool {
+    let private = setting(addresses, "GONOPROXY").or_else(|| setting(addresses, "GOPRIVATE")).unwrap_or_default();
+    private.split(',').any(|pattern| covers(pattern.trim().trim_end_matches('/'), module))
+}
+
+/// A variable, or else what `go env -w` stored for it.
+fn setting(addresses: &Addresses, name: &str) -> Option<String> {
+    addresses.variable(name).map(str::to_owned).or_else(|| {
+        let mut files = addresses.path_in("GOENV").into_iter().chain(addresses.in_configuration("go/env"));
+        value_of(&files.find_map(|path| configuration(&path))?, name)
+            .filter(|value| !value.is_empty())
+            .map(str::to_owned)
+    })
 }
 
 /// Whether `pattern` matches the first steps of `module`. A step is compared up to its first

@@ -17,8 +17,14 @@ use crate::staging::Staging;
 use crate::{Addresses, Result, limits};
 
 /// In the order in which a folder is searched.
-pub(crate) const ECOSYSTEMS: &[&Ecosystem] =
-    &[&python::ECOSYSTEM, &npm::ECOSYSTEM, &cargo::ECOSYSTEM, &go::ECOSYSTEM, &maven::ECOSYSTEM];
+pub(crate) const ECOSYSTEMS: &[&Ecosystem] = &[
+    &python::ECOSYSTEM,
+    &crate::dotnet::ECOSYSTEM,
+    &npm::ECOSYSTEM,
+    &cargo::ECOSYSTEM,
+    &go::ECOSYSTEM,
+    &maven::ECOSYSTEM,
+];
 
 /// Downloads, checks, and only then unpacks into [`Job::staging`].
 pub(crate) type Fetch = fn(&mut Job<'_>) -> Result<()>;

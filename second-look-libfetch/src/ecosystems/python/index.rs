@@ -4,17 +4,17 @@ use serde_json::Value;
 use url::Url;
 
 use super::{is_release, preference};
-use crate::client::{self, Get};
-use crate::ecosystems::{Job, PinnedFile};
+use crate::addresses::Registry;
+use crate::client::{self, Client, Get};
+use crate::ecosystems::{Pin, PinnedFile};
 use crate::hash::Hash;
 use crate::{Error, Result, limits};
 
 /// The best of the release's files that is pinned, with its pinned hash if it is known which that is.
-pub(super) fn choose(job: &Job<'_>) -> Result<PinnedFile> {
-    let pin = job.pin;
-    let address = job.under(&[&pin.name, ""])?;
+pub(crate) fn choose(client: &Client, index: &Registry, pin: &Pin) -> Result<PinnedFile> {
+    let address = client::under(&index.address, &[&pin.name, ""])?;
     let accept = "application/vnd.pypi.simple.v1+json, text/html;q=0.5";
-    let page = job.client.open(Get { accept, ..Get::new(&address, limits::INDEX_BYTES) })?;
+    let page = client.open(Get { accept, ..Get::new(&address, limits::INDEX_BYTES) })?;
     let base = page.url.clone();
     let mut files = listed(&String::from_utf8_lossy(&page.bytes()?), &base);
     files.retain(|file| is_release(&file.name, &pin.name, &pin.version));

@@ -1,6 +1,6 @@
 //! Python: `uv.lock`, `poetry.lock`, and requirements with hashes.
 
-mod index;
+pub(crate) mod index;
 mod requirements;
 
 use super::{Ecosystem, Found, Job, Pin, PinnedFile, is_plain};
@@ -91,7 +91,7 @@ fn fetch(job: &mut Job<'_>) -> Result<()> {
     let direct = job.pin.files.first().filter(|file| job.has_pinned_address() && !file.address.is_empty());
     let PinnedFile { name, address, hash } = match direct {
         Some(file) => file.clone(),
-        None => index::choose(job)?,
+        None => index::choose(&job.client, job.registry, job.pin)?,
     };
     let bytes = job.client.get(&address, crate::limits::ARCHIVE_BYTES)?;
     // Requirements do not say which hash is which file's, and an index need not either.
