@@ -36,6 +36,7 @@ mod limits;
 mod lockfile;
 mod mentions;
 mod model;
+mod names;
 mod noise;
 mod options;
 mod outcome;
@@ -71,6 +72,7 @@ pub use gate::{Access, EgressRule, Gate, Prompt, ToolDefinition, ToolResult, Too
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
 pub use lockfile::{LockedFile, LockedPackage, locked_packages};
 pub use model::*;
+pub use names::{FileNames, UsedNames, used_names};
 pub use options::Options;
 pub use passes::Judged;
 #[doc(hidden)]

@@ -53,6 +53,11 @@ impl Files {
         self.policy.judge(path).map_err(|why| format!("it is withheld, since {why}"))
     }
 
+    /// Whether a model may see all of a file.
+    pub fn is_plainly_shown(&self, path: &RepoPath) -> bool {
+        self.policy.judge(path) == Ok(Access::Allow)
+    }
+
     pub fn hides_values(&self, path: &RepoPath) -> bool {
         self.policy.judge(path) == Ok(Access::Redact)
     }

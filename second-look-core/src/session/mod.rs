@@ -3,6 +3,7 @@
 mod answer;
 mod background;
 mod cache;
+mod doc_links;
 mod options;
 mod probe;
 mod schedule;
