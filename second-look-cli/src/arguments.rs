@@ -103,6 +103,14 @@ pub struct Review {
     #[arg(long, value_enum, value_name = "SEVERITY", ignore_case = true)]
     pub fail_on: Option<FailOn>,
 
+    /// Link the documentation of pinned libraries' APIs, which downloads inventories [default: on with an agent]
+    #[arg(long, overrides_with = "no_doc_links")]
+    pub doc_links: bool,
+
+    /// Find no documentation links
+    #[arg(long, overrides_with = "doc_links")]
+    no_doc_links: bool,
+
     /// Do not save the review, or count it as a look
     #[arg(long)]
     no_save: bool,
@@ -259,6 +267,7 @@ impl Review {
     pub fn passes(&self, review: &str) -> PassesRequest {
         let mut request = PassesRequest::new(review, self.agent.options());
         request.only.clone_from(&self.only);
+        request.doc_links = (self.doc_links || self.no_doc_links).then_some(self.doc_links);
         request
     }
 

@@ -1,6 +1,8 @@
 //! `second-look review`.
 
-use second_look_engine::{ContextRequest, Control, Engine, ExcerptsRequest, Finding, Result, Reviewed};
+use second_look_engine::{
+    ContextRequest, Control, DocLinksRequest, Engine, ExcerptsRequest, Finding, Result, Reviewed,
+};
 
 use crate::Exit;
 use crate::arguments::{FailOn, Format, Output, Review};
@@ -19,7 +21,10 @@ pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Resu
     }
     let (mut request, output) = (arguments.request()?, &arguments.output);
     request.context = arguments.context.options().filter(|_| output.format != Format::Sarif || has_agent);
-    let plain = terminal.with_progress(|control| engine.review(&request, control))?;
+    let mut plain = terminal.with_progress(|control| engine.review(&request, control))?;
+    if arguments.doc_links && !has_agent && !arguments.show_egress {
+        plain = terminal.with_progress(|control| engine.doc_links(&DocLinksRequest::new(&plain.id), control))?;
+    }
     let showing = Showing { reviewed: &plain, part: None, stale: None, logs: &arguments.context.logs, shown: None };
     if arguments.show_egress {
         let egress = terminal.with_progress(|control| engine.egress(&arguments.passes(&plain.id), control))?;

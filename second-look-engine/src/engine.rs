@@ -69,6 +69,7 @@ impl Engine {
             }
             Request::HiddenText(request) => Ok(Response::HiddenText(self.hidden_text(request))),
             Request::List(request) => self.list(request, control).map(Response::List),
+            Request::DocLinks(request) => self.doc_links(request, control).map(Response::DocLinks),
             Request::Pdb(request) => self.pdb(request, control).map(Response::Pdb),
             Request::ReadFile(request) => self.read_file(request, control).map(Response::ReadFile),
             Request::Snapshot(source) => self.snapshot(source, control).map(Response::Snapshot),

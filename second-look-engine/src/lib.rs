@@ -23,6 +23,7 @@ mod comments;
 mod connection;
 mod context;
 mod control;
+mod doc_links;
 mod engine;
 mod environment;
 mod error;
@@ -55,6 +56,7 @@ pub use asks::{AskRequest, Asked, AsksRequest, DraftRequest, Drafted, LogRead, R
 pub use comments::{Comment, CommentAction, CommentRequest, Comments, Place};
 pub use connection::Connection;
 pub use control::{Control, Event};
+pub use doc_links::DocLinksRequest;
 pub use engine::Engine;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Result};

@@ -67,6 +67,8 @@ pub enum Request {
     HiddenText(crate::HiddenTextRequest),
     /// Lists the pull requests that wait for the reviewer.
     List(crate::ListRequest),
+    /// Adds documentation links to a review, with no agent.
+    DocLinks(crate::DocLinksRequest),
     /// Reads the portable PDBs in a file.
     Pdb(crate::PdbRequest),
     /// Reads a whole file of either snapshot of a review.
@@ -134,6 +136,8 @@ pub enum Response {
     HiddenText(Vec<crate::Stretch>),
     /// The pull requests.
     List(crate::PullRequestList),
+    /// The review, with its links.
+    DocLinks(Reviewed),
     /// The PDBs.
     Pdb(crate::Symbols),
     /// The file.

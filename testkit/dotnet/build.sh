@@ -26,6 +26,7 @@ EOF
 cd "$work/retry"
 git init --quiet
 git remote add origin https://github.com/acme/retry.git
+printf "bin\nobj\n" >.gitignore
 git add .
 git -c user.name=Sample -c user.email=sample@example.org commit --quiet --message Sample
 git rev-parse HEAD >"$out/commit"

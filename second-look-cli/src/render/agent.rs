@@ -93,6 +93,7 @@ pub fn egress(egress: &Egress) -> String {
     lines.push(
         "A pass that builds on an answer sends that answer too, and the tools read under the same rules.".to_owned(),
     );
+    lines.push("Documentation links, where they are on, send the names of the APIs that have no link.".to_owned());
     for each in &egress.withheld {
         let path = each.path.as_ref().map(ToString::to_string).unwrap_or_default();
         lines.push(format!("Withheld: {path}: {}: {}", each.what, each.why));

@@ -3,7 +3,7 @@
 use anstyle::Style;
 
 use super::escape::{code, fence, prose, visible_code};
-use super::page::style::{FAINT, PLACE, PLAIN, STRONG};
+use super::page::style::{FAINT, LINK, PLACE, PLAIN, STRONG};
 use super::page::{Line, Page};
 use super::passes::story::{self, Run};
 
@@ -26,7 +26,7 @@ impl Entry {
         Self::default().and(style, text)
     }
 
-    /// Text in the style `PLACE` is never broken.
+    /// Text in the style `PLACE` is never broken. Nor is an address in the style `LINK`, which Markdown makes a link.
     pub fn and(mut self, style: Style, text: impl Into<String>) -> Self {
         self.0.extend(Some((style, text.into())).filter(|(_, text)| !text.trim().is_empty()));
         self
@@ -66,7 +66,11 @@ impl Outline {
                 }
                 Block::Entry(depth, entry) => {
                     let line = entry.0.iter().fold(Line::new(), |line, (style, text)| {
-                        let line = if *style == PLACE { line.whole(PLACE, text) } else { line.text(*style, text) };
+                        let line = if [PLACE, LINK].contains(style) {
+                            line.whole(*style, text)
+                        } else {
+                            line.text(*style, text)
+                        };
                         line.text(PLAIN, " ")
                     });
                     page.wrap((PLAIN, &"  ".repeat(depth + 1)), (FAINT, "- "), line);
@@ -85,8 +89,11 @@ impl Outline {
                 Block::Entry(depth, entry) => {
                     // Others' text must not start a line, where a dash or a number would make a list.
                     let is_safe = |text: &str| text.starts_with(char::is_alphabetic);
-                    let pieces = entry.0.iter().enumerate().map(|(index, (style, text))| {
-                        if *style == PLACE || index == 0 && !is_safe(text) { code(text) } else { prose(text) }
+                    let pieces = entry.0.iter().enumerate().map(|(index, (style, text))| match *style {
+                        LINK if is_address(text) => format!("<{text}>"),
+                        LINK | PLACE => code(text),
+                        _ if index == 0 && !is_safe(text) => code(text),
+                        _ => prose(text),
                     });
                     format!("{}- {}\n", "  ".repeat(*depth), pieces.collect::<Vec<_>>().join(" "))
                 }
@@ -99,4 +106,9 @@ impl Outline {
         }
         out.trim_start().to_owned()
     }
+}
+
+fn is_address(text: &str) -> bool {
+    (text.starts_with("https://") || text.starts_with("http://"))
+        && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>`".contains(&byte))
 }

@@ -15,6 +15,7 @@ pub mod style {
     pub const STRONG: Style = Style::new().bold();
     pub const FAINT: Style = Style::new().dimmed();
     pub const PLACE: Style = AnsiColor::Cyan.on_default();
+    pub const LINK: Style = AnsiColor::Cyan.on_default().underline();
     pub const ADDED: Style = AnsiColor::Green.on_default();
     pub const REMOVED: Style = AnsiColor::Red.on_default();
     pub const GRAVE: Style = AnsiColor::Red.on_default().bold();

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod agents;
+mod doc_links;
 mod findings;
 mod fixing;
 mod gate;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::RepoPath;
 
 /// The documentation of the library APIs on a change's added lines, at their pinned versions.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DocLinks {
@@ -22,6 +22,8 @@ pub struct DocLinks {
     pub notes: Vec<String>,
     /// The bytes that were downloaded.
     pub downloaded: u64,
+    /// How asking the agent about the APIs that were left over went, if it was asked.
+    pub report: Option<super::PassReport>,
 }
 
 /// An API of a pinned library, and where the change uses it.

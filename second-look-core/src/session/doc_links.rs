@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Problems, Question, Session};
 use crate::gate::Share;
-use crate::{DocLink, DocLinks, LibraryApi, LinkOrigin, PassOutcome, PassReport, RepoPath, Side};
+use crate::{DocLink, DocLinks, LibraryApi, LinkOrigin, PassOutcome, RepoPath, Side};
 
 const QUESTION: Question = Question {
     name: "doc-links",
@@ -39,14 +39,14 @@ struct Suggested {
 
 impl Session {
     /// Moves the unlinked APIs for which the agent knows a page to the links, as [`LinkOrigin::Agent`].
-    /// Its addresses are checked for their form, and never fetched. None if there was nothing to ask.
-    pub fn suggest_doc_links(&self, found: &mut DocLinks) -> Option<PassReport> {
+    /// Its addresses are checked for their form, and never fetched. A failure is a note.
+    pub fn suggest_doc_links(&self, found: &mut DocLinks) {
         let is_open = |path: &RepoPath| self.gate.files(Side::Head).is_plainly_shown(path);
         let is_shown = |api: &LibraryApi| is_open(&api.pinned_by) && api.uses.iter().any(|used| is_open(&used.path));
         let mut asked: Vec<usize> =
             (0..found.unlinked.len()).filter(|&index| is_shown(&found.unlinked[index].api)).collect();
         if asked.is_empty() {
-            return None;
+            return;
         }
         if asked.len() > MOST_APIS {
             found.left_out.push(format!("the agent was asked about {MOST_APIS} of {} APIs", asked.len()));
@@ -64,7 +64,11 @@ impl Session {
         task.say("Where is each of these documented?").data("APIs", Share::Subject, &listed);
         let mut links = match work.ask(&QUESTION, &task, |answer| check(answer, &asked)) {
             Ok(checked) => checked.value,
-            Err(why) => return Some(work.finish(PassOutcome::FellBack, Some(why.to_string()))),
+            Err(why) => {
+                found.notes.push(format!("the agent suggested no link: {why}"));
+                found.report = Some(work.finish(PassOutcome::FellBack, Some(why.to_string())));
+                return;
+            }
         };
         for (index, unlinked) in std::mem::take(&mut found.unlinked).into_iter().enumerate() {
             match links.remove(&index) {
@@ -72,7 +76,7 @@ impl Session {
                 None => found.unlinked.push(unlinked),
             }
         }
-        Some(work.finish(PassOutcome::Accepted, None))
+        found.report = Some(work.finish(PassOutcome::Accepted, None));
     }
 }
 
@@ -111,7 +115,7 @@ mod tests {
 
     use super::*;
     use crate::session::testing::Scripted;
-    use crate::{ApiUse, Change, MemorySnapshot, SessionOptions, UnlinkedApi};
+    use crate::{ApiUse, Change, MemorySnapshot, PassReport, SessionOptions, UnlinkedApi};
 
     fn suggest(agent: &std::sync::Arc<Scripted>, apis: &[(&str, &str)]) -> (DocLinks, Option<PassReport>) {
         let head = MemorySnapshot::new().file("a.py", "a = 1\n").file("secrets/b.py", "b = 1\n");
@@ -124,7 +128,8 @@ mod tests {
             )
         });
         let mut found = DocLinks { unlinked: unlinked.collect(), ..DocLinks::default() };
-        let report = session.suggest_doc_links(&mut found);
+        session.suggest_doc_links(&mut found);
+        let report = found.report.take();
         (found, report)
     }
 

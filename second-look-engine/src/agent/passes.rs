@@ -1,13 +1,13 @@
 //! Runs the passes on a plain review.
 
-use std::cell::Cell;
+use std::sync::{Mutex, PoisonError};
 
 use second_look_core::{Budget, Passes};
 use serde::{Deserialize, Serialize};
 
 use crate::open::Open;
 use crate::store::{Origin, Saved};
-use crate::{AgentOptions, Control, Engine, Error, ErrorKind, Result, Review, Reviewed};
+use crate::{AgentOptions, Control, DocLinks, Engine, Error, ErrorKind, Result, Review, Reviewed};
 
 /// Asks the agent to work on a plain review. Each pass's result arrives as an [`Event::Reviewed`](crate::Event::Reviewed).
 #[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
@@ -26,6 +26,10 @@ pub struct PassesRequest {
     /// Whether the default is the reading passes for a staged or working-tree change too.
     #[serde(default)]
     pub reading: bool,
+    /// Whether to find the documentation links meanwhile, which downloads inventories. The default is the
+    /// `doc-links` setting, or no if `only` names passes.
+    #[serde(default)]
+    pub doc_links: Option<bool>,
 }
 
 impl PassesRequest {
@@ -65,28 +69,50 @@ impl Engine {
         let session = self.session(&open, &request.agent, &budget, control)?;
         session.agent().iter().flat_map(|probe| &probe.warnings).for_each(|warning| control.note(warning));
 
-        // What a request uses meanwhile is on the review, and not in this budget.
-        let published = Cell::new(open.held.latest().review.usage);
-        let used = |review: &Review| {
-            let mut usage = budget.used();
-            usage.add_between(&published.replace(usage), &review.usage);
-            usage
-        };
-        let publish = |now: &Review| {
-            self.amend(&open, control, |review| {
-                let usage = used(review);
-                review.replace_with(now);
+        // The passes and the links each publish as they go, and this lock keeps their events in order.
+        let published = Mutex::new(open.held.latest().review.usage);
+        let publish = |is_event: bool, edit: &dyn Fn(&mut Review)| {
+            let mut published = published.lock().unwrap_or_else(PoisonError::into_inner);
+            let reviewed = self.amend(&open, control, |review| {
+                // What a request uses meanwhile is on the review, and not in this budget.
+                let mut usage = budget.used();
+                usage.add_between(&std::mem::replace(&mut published, usage), &review.usage);
+                edit(review);
                 review.usage = usage;
-            })
+            });
+            if is_event {
+                control.reviewed(reviewed.clone());
+            }
+            reviewed
         };
-        let ended = session.run(&plain.review, &background, &passes, |now| control.reviewed(publish(now)));
+        let link = || {
+            let Ok(mut links) = self.find_doc_links(&open, &budget, control) else { return };
+            let show = |links: &DocLinks| {
+                publish(*links != DocLinks::default(), &|review| review.doc_links = Some(links.clone()));
+            };
+            show(&links);
+            session.suggest_doc_links(&mut links);
+            if links.report.is_some() {
+                show(&links);
+            }
+        };
+        let wants_links = request.doc_links.unwrap_or(self.settings().doc_links && request.only.is_empty());
+        let ended = std::thread::scope(|scope| {
+            let linking = wants_links.then(|| scope.spawn(link));
+            let show = |now: &Review| _ = publish(true, &|review| review.replace_with(now));
+            let ended = session.run(&plain.review, &background, &passes, show);
+            if linking.is_some_and(|thread| !thread.is_finished()) {
+                ended.iter().for_each(show);
+            }
+            ended
+        });
         match ended {
-            Ok(review) => Ok(publish(&review)),
+            Ok(ended) => {
+                let reviewed = publish(false, &|review| review.replace_with(&ended));
+                control.check().map(|()| reviewed)
+            }
             Err(error) => {
-                self.amend(&open, control, |review| {
-                    review.passes.iter_mut().for_each(|pass| pass.break_off("it was cancelled"));
-                    review.usage = used(review);
-                });
+                publish(false, &|review| review.passes.iter_mut().for_each(|pass| pass.break_off("it was cancelled")));
                 Err(error.into())
             }
         }

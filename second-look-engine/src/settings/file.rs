@@ -11,7 +11,7 @@ use super::{A_SIZE, size, switch};
 use crate::{Environment, Error, ErrorKind, Result};
 
 const KNOWN: &[&str] =
-    &["cache-dir", "cache-size", "data-dir", "exclude", "registries", "mirror-viewed", "egress", "tiers"];
+    &["cache-dir", "cache-size", "data-dir", "exclude", "registries", "mirror-viewed", "doc-links", "egress", "tiers"];
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -24,6 +24,7 @@ pub(super) struct File {
     pub exclude: Vec<String>,
     pub registries: second_look_libfetch::Addresses,
     pub mirror_viewed: Option<bool>,
+    pub doc_links: Option<bool>,
     pub agent: super::AgentOptions,
 }
 
@@ -78,9 +79,10 @@ fn parse(bytes: &[u8], path: &Path, environment: &Environment) -> Result<File, S
                 file.exclude = texts(value).ok_or_else(|| wrong("a list of patterns, such as [\"*.pb.go\"]"))?
             }
             "registries" => file.registries = super::registries::of_file(value)?,
-            "mirror-viewed" => {
+            name @ ("mirror-viewed" | "doc-links") => {
                 let on = value.as_bool().or_else(|| switch(value.as_str()?));
-                file.mirror_viewed = Some(on.ok_or_else(|| wrong("true or false"))?);
+                let setting = if name == "doc-links" { &mut file.doc_links } else { &mut file.mirror_viewed };
+                *setting = Some(on.ok_or_else(|| wrong("true or false"))?);
             }
             "egress" => {
                 let expected =

@@ -79,6 +79,8 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Whether a file is ticked as "Viewed" on GitHub once all its parts are marked. Off by default.
     pub mirror_viewed: bool,
+    /// Whether a review with an agent also finds documentation links. On by default.
+    pub doc_links: bool,
     pub(crate) registries: second_look_libfetch::Addresses,
     /// The agent and its limits, for requests that do not name their own.
     pub agent: AgentOptions,
@@ -99,14 +101,15 @@ impl Settings {
                 .ok_or_else(|| Error::new(ErrorKind::Invalid, format!("SECOND_LOOK_CACHE_SIZE must be {A_SIZE}")))?,
             (None, None) => file.cache_size.unwrap_or(USUAL_CACHE_SIZE),
         };
-        let mirror_viewed = match (overrides.mirror_viewed, environment.get("SECOND_LOOK_MIRROR_VIEWED")) {
-            (Some(on), _) => on,
-            (None, Some(text)) => text
-                .to_str()
-                .and_then(switch)
-                .ok_or_else(|| Error::new(ErrorKind::Invalid, "SECOND_LOOK_MIRROR_VIEWED must be true or false"))?,
-            (None, None) => file.mirror_viewed.unwrap_or(false),
+        let is_on = |variable: &str| {
+            let invalid = || Error::new(ErrorKind::Invalid, format!("{variable} must be true or false"));
+            environment.get(variable).map(|text| text.to_str().and_then(switch).ok_or_else(invalid)).transpose()
         };
+        let mirror_viewed = match overrides.mirror_viewed {
+            Some(on) => on,
+            None => is_on("SECOND_LOOK_MIRROR_VIEWED")?.or(file.mirror_viewed).unwrap_or(false),
+        };
+        let doc_links = is_on("SECOND_LOOK_DOC_LINKS")?.or(file.doc_links).unwrap_or(true);
         Ok(Self {
             cache_dir: folder(overrides.cache_dir, "SECOND_LOOK_CACHE_DIR", file.cache_dir, Folder::Cache),
             cache_size,
@@ -114,6 +117,7 @@ impl Settings {
             exclude: file.exclude,
             registries: registries::with_variables(file.registries, environment)?,
             mirror_viewed,
+            doc_links,
             agent: overrides.agent.over(&AgentOptions::of_environment(environment)?.over(&file.agent)),
         })
     }

@@ -26,17 +26,15 @@ pub(super) fn pdbs(job: &mut Job<'_>, feed: &Feed, package: &Package) -> Result<
     // Nothing vouches for a symbol package, but each checked assembly vouches for its own PDB.
     let missing = match symbol_package(job, feed) {
         Ok(Some(symbols)) => {
-            let before = pdbs.len();
-            pdbs.extend(
-                symbols.pdbs.into_iter().filter(|pdb| lacking.iter().any(|assembly| assembly.was_built_with(pdb))),
-            );
-            if pdbs.len() > before {
-                let by = if lacking.iter().all(|one| one.pdb_checksum.is_some()) {
-                    "their checksums"
-                } else {
-                    "their ids alone"
-                };
-                job.library.notes.push(format!("the PDBs are the symbol package's, matched to the assemblies by {by}"));
+            let own: Vec<Pdb> = symbols.pdbs.into_iter().filter_map(|pdb| vouched_for(pdb, &lacking)).collect();
+            if !own.is_empty() {
+                job.library.notes.push(match lacking.iter().all(|assembly| assembly.pdb_checksum.is_some()) {
+                    true => {
+                        "the PDBs are the symbol package's, and have the checksums that the assemblies record".into()
+                    }
+                    false => "an assembly records no checksum, so its PDB in the symbol package proves nothing".into(),
+                });
+                pdbs.extend(own);
                 return Ok(Ok(pdbs));
             }
             "those of its symbol package are not the ones that it was built with".to_owned()
@@ -51,6 +49,14 @@ pub(super) fn pdbs(job: &mut Job<'_>, feed: &Feed, package: &Package) -> Result<
     }
     job.library.notes.push(format!("{} of its assemblies have no PDB: {missing}", lacking.len()));
     Ok(Ok(pdbs))
+}
+
+/// The PDB, if one of `assemblies` names it. Anyone can copy an id, so without a checksum it loses its hashes.
+fn vouched_for(mut pdb: Pdb, assemblies: &[&Assembly]) -> Option<Pdb> {
+    if assemblies.iter().find(|assembly| assembly.was_built_with(&pdb))?.pdb_checksum.is_none() {
+        pdb.documents.iter_mut().for_each(|document| document.hash = None);
+    }
+    Some(pdb)
 }
 
 fn symbol_package(job: &Job<'_>, feed: &Feed) -> Result<Option<Symbols>> {

@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod claims;
 mod criteria;
+mod doc_links;
 mod evidence;
 pub mod grouping;
 mod reports;
@@ -22,7 +23,7 @@ pub fn opening(report: &Report<'_>) -> Outline {
 pub fn closing(report: &Report<'_>) -> Outline {
     let mut outline = judged(report);
 
-    // documentation links
+    doc_links::write(&mut outline, report);
 
     reports::write(&mut outline, report);
     outline

@@ -41,6 +41,7 @@ impl Review {
         let earlier = std::mem::replace(self, newer.clone());
         earlier.claims.into_iter().filter(|claim| claim.verdict.on_request).for_each(|claim| self.put_claim(claim));
         self.answers = earlier.answers;
+        self.doc_links = self.doc_links.take().or(earlier.doc_links);
         settle(self);
     }
 

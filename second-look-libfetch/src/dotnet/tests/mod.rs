@@ -91,6 +91,26 @@ fn a_file_is_proved_with_either_line_ending_and_no_other_edit() {
 }
 
 #[test]
+fn a_symbol_package_that_no_checksum_vouches_for_proves_nothing() {
+    let mut assembly = bytes("Acme.Retry.dll");
+    let at = assembly.windows(7).position(|window| window == b"SHA256\0").unwrap();
+    assembly[at] = b'X';
+    let world = world();
+    let source = fetch_other(&world, "", &[("lib/A.dll", assembly)]).unwrap();
+    assert_eq!(source.library().unproven, files(&source));
+}
+
+/// The stand-in has none of its source, so the fetch gets as far as asking for it.
+#[test]
+fn a_signed_package_passes_its_check_and_leads_to_its_repository() {
+    let world = world();
+    assert!(fetch(&world, "FSharp.Core").unwrap_err().to_string().contains("private or gone"));
+    let asked = world.registry.paths();
+    assert!(asked.iter().filter(|path| path.starts_with("/raw.githubusercontent.com/dotnet/")).count() > 50);
+    assert_eq!(world.on_disk(), [""; 0]);
+}
+
+#[test]
 fn a_signed_package_has_the_hash_that_nuget_wrote() {
     let lock: serde_json::Value = serde_json::from_str(&text("packages.lock.json")).unwrap();
     let hash =
