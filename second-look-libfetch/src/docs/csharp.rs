@@ -54,10 +54,13 @@ pub(super) fn link(fetcher: &Fetcher, head: &Project<'_>, files: &[&FileNames], 
         }
     };
 
-    let mut unknown = BTreeSet::new();
+    let (mut unknown, own) = (BTreeSet::new(), std::cell::LazyCell::new(|| super::project::all_types(head)));
     for scope in &scopes {
         for (name, line) in scope.names() {
             let listed = map.as_ref().and_then(|(url, entries)| scope.listed(name, url, entries));
+            if listed.is_none() && own.contains(first_word(name)) {
+                continue;
+            }
             match listed.or_else(|| scope.of_package(name)) {
                 Some((pin, api, outcome)) => list.add(pin, &shown(&api), (&scope.file.path, *line), outcome),
                 None => _ = unknown.insert(shown(name)),
@@ -80,10 +83,7 @@ fn read(fetcher: &Fetcher, wanted: &HashSet<String>) -> Result<(Url, HashMap<Str
 impl<'a> Scope<'a> {
     /// Those that are not the project's own types.
     fn names(&self) -> impl Iterator<Item = &'a (String, u32)> {
-        self.file
-            .names
-            .iter()
-            .filter(|(name, _)| !self.project.has_type(name.split(['.', '`']).next().unwrap_or_default()))
+        self.file.names.iter().filter(|(name, _)| !self.project.has_type(first_word(name)))
     }
 
     /// What the map could call a name, the longest reading first. A method's overloads end in `*`.
@@ -139,6 +139,10 @@ impl<'a> Scope<'a> {
         let why = "it may be this package's, whose namespace the file uses, and Microsoft's map does not list it";
         Some((self.project.package_of(name).or_else(only)?, name.to_owned(), Outcome::Unlinked(why.to_owned())))
     }
+}
+
+fn first_word(name: &str) -> &str {
+    name.split(['.', '`']).next().unwrap_or_default()
 }
 
 fn is_under(name: &str, namespace: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::dotnet::pins;
 use crate::ecosystems::Pin;
 use crate::project::{Folder, Search};
 
-/// No more of a project's folders are listed for the names of its own types.
+/// No more folders are listed for the names of types.
 const MOST_FOLDERS: usize = 2_000;
 
 /// What `ImplicitUsings` adds, and then what it adds for ASP.NET Core and workers.
@@ -85,17 +85,11 @@ impl CSharpProject {
                 groups.iter().filter(|(_, is_on)| *is_on).flat_map(|(group, _)| group.split(' ')).map(str::to_owned),
             );
         }
-        let (mut types, mut pending, mut left) = (HashSet::new(), vec![folder.path.clone()], MOST_FOLDERS);
-        while let Some(inner) = pending.pop().filter(|_| left > 0).and_then(|path| search.folder(&path)) {
-            left -= 1;
-            for (name, entry) in inner.files().filter(|(name, _)| name.ends_with(".cs")) {
-                types.extend(String::from_utf8_lossy(entry.path.name()).split('.').next().map(str::to_owned));
-                if name.contains("using") {
-                    usings.extend(global_usings(&search.text(entry).unwrap_or_default()));
-                }
-            }
-            pending.extend(inner.folders().filter(|path| !pins::is_built(path)).cloned());
+        let sources = sources(search, &folder.path);
+        for file in sources.iter().filter(|file| type_in(file).to_ascii_lowercase().contains("using")) {
+            usings.extend(global_usings(&search.text(file).unwrap_or_default()));
         }
+        let types = sources.iter().map(type_in).collect();
         Some(Self { framework, usings, packages, types })
     }
 
@@ -110,6 +104,26 @@ impl CSharpProject {
         starts
             .find_map(|start| self.packages.get(start).or_else(|| self.packages.get(&format!("{start}.abstractions"))))
     }
+}
+
+/// The names of the types that any of the repository's projects has a file for.
+pub(super) fn all_types(head: &Project<'_>) -> HashSet<String> {
+    sources(&head.search(), &RepoPath::default()).iter().map(type_in).collect()
+}
+
+/// The C# files under a folder.
+fn sources(search: &Search<'_>, start: &RepoPath) -> Vec<Entry> {
+    let (mut files, mut pending) = (Vec::new(), vec![start.clone()]);
+    for _ in 0..MOST_FOLDERS {
+        let Some(folder) = pending.pop().and_then(|path| search.folder(&path)) else { break };
+        files.extend(folder.files().filter(|(name, _)| name.ends_with(".cs")).map(|(_, file)| file.clone()));
+        pending.extend(folder.folders().filter(|path| !pins::is_built(path)).cloned());
+    }
+    files
+}
+
+fn type_in(file: &Entry) -> String {
+    String::from_utf8_lossy(file.path.name()).split('.').next().unwrap_or_default().to_owned()
 }
 
 fn global_usings(text: &str) -> Vec<String> {

@@ -39,7 +39,8 @@ fn names_are_linked_at_the_nearest_projects_framework_or_their_packages_version(
         ("a/A.csproj", &near),
         ("a/GlobalUsings.cs", "global using System.Text.Json;\n"),
         ("a/x/A.cs", source),
-        ("a/B.cs", "using Acme.Retry;\nclass B { Policy policy; }\n"),
+        ("a/B.cs", "using Acme.Retry;\nclass B { Policy policy; Sibling sibling; }\n"),
+        ("other/Sibling.cs", "class Sibling { }\n"),
     ];
     let found = links(&world, &files);
     let unlisted = "Microsoft's map does not list it for this version";
