@@ -10,6 +10,9 @@ const MOST_LINKS: usize = 200;
 const MOST_UNLINKED: usize = 100;
 const MOST_USES: usize = 20;
 
+/// An API's library, version, pinning file and name.
+type Key = (String, String, RepoPath, String);
+
 pub(super) enum Outcome {
     Listed { url: String, inventory: String },
     Derived(String),
@@ -18,8 +21,7 @@ pub(super) enum Outcome {
 
 #[derive(Default)]
 pub(super) struct List {
-    /// By library, version, pinning file and name.
-    apis: BTreeMap<(String, String, RepoPath, String), (Outcome, BTreeSet<ApiUse>)>,
+    apis: BTreeMap<Key, (Outcome, BTreeSet<ApiUse>)>,
     pub left_out: Vec<String>,
     pub notes: Vec<String>,
 }
