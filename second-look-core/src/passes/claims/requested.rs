@@ -35,7 +35,7 @@ impl Review {
         settle(self);
     }
 
-    /// Becomes `newer`, a later result of the passes on the same change, but keeps its answers and the verdicts
+    /// Becomes `newer`, a later result of the passes on the same change, but keeps its answers, its links and the verdicts
     /// that the reviewer asked for.
     pub fn replace_with(&mut self, newer: &Self) {
         let earlier = std::mem::replace(self, newer.clone());
