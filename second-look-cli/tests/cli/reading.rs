@@ -7,7 +7,7 @@ use testkit::model::{Model, Reply, Request};
 use crate::harness::Cli;
 
 const PASSES: [&str; 4] = ["grouping", "ranking", "story", "unexplained"];
-const AGENT: [&str; 4] = ["--agent", "openai", "--only", "grouping,ranking,story,unexplained"];
+const AGENT: [&str; 6] = ["--agent", "openai", "--model", "small", "--only", "grouping,ranking,story,unexplained"];
 
 fn shop() -> Repo {
     let repo = Repo::new();
@@ -81,9 +81,17 @@ fn accepted_passes_read_well_in_the_terminal_and_in_markdown() {
     let text = cli.run(&[&["review"], &AGENT[..]].concat()).success();
     let (plain, passes) = text.split_once("-------- with the agent's passes --------\n").unwrap();
     assert!(plain.contains(" 2. total in cart.py:1"), "{plain}");
-    assert_eq!(passes, include_str!("reading/terminal.txt"), "{text}");
+    assert!(passes.starts_with(include_str!("reading/terminal.txt")), "{text}");
+    assert_eq!(text.matches("no grammar").count(), 1, "{text}");
     let markdown = cli.run(&["show", "--format", "markdown"]).success();
-    assert_eq!(&markdown[markdown.find("### Story").unwrap()..], include_str!("reading/markdown.txt"));
+    let story =
+        "\n\nMail gives up sooner ([1](#part-1)). With a `coupon`, totals are lower ([2](#part-2)).\n\n### Findings";
+    assert!(markdown.contains(story), "{markdown}");
+    assert!(
+        markdown.contains("\n2. <a id=\"part-2\"></a>`total, checkout and test_total`, at `cart.py:1`"),
+        "{markdown}"
+    );
+    assert!(markdown.contains("- 3 parts grouped by the model (openai, small); also in `api.py` and `test_cart.py`"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::rank::Ranked;
 use crate::rank::joined::{self, Measure};
 use crate::{EntityKind, Error, Grouping, Part, Result, Review};
 
-/// A part is named after at most this many entities.
+/// A part is named after this many entities, and a last one that counting would not shorten.
 const NAMED: usize = 2;
 
 /// The review's parts, with each of `joins` made one. They give the parts by their places.
@@ -60,7 +60,7 @@ fn join(pieces: &[&Part], grouping: Grouping) -> Part {
     Part { grouping: Some(grouping), ..part }
 }
 
-/// Such as `total, checkout and 1 more in 3 files`. Each piece gives the entity that leads its own name.
+/// Such as `total, checkout and 2 more in 3 files`. Each piece gives the entity that leads its own name.
 fn name(pieces: &[&Part], whole: &Part) -> String {
     let title = |piece: &Part| {
         let named = piece.entities.iter().filter(|entity| piece.name.starts_with(&entity.name));
@@ -74,6 +74,7 @@ fn name(pieces: &[&Part], whole: &Part) -> String {
     let titles: Vec<String> = pieces.iter().copied().filter_map(title).filter(|it| seen.insert(it.clone())).collect();
     let titles = match titles.len() {
         0..=NAMED => titles.join(" and "),
+        all if all == NAMED + 1 => format!("{} and {}", titles[..NAMED].join(", "), titles[NAMED]),
         all => format!("{} and {} more", titles[..NAMED].join(", "), all - NAMED),
     };
     match &whole.paths[..] {

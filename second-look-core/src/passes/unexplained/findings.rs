@@ -16,12 +16,17 @@ pub(super) fn of_part(part: &Part, reason: &str) -> Finding {
             .to_owned(),
         check: "See whether the stated work needs it, and what else it affects.".to_owned(),
         action: "Ask the author to describe it, or to move it to a change of its own.".to_owned(),
-        ..finding("unexplained/part", Severity::Suggestion, &part.id, reason.to_owned())
+        ..finding(
+            "unexplained/part",
+            Severity::Suggestion,
+            &part.id,
+            format!("The description does not account for this. {reason}"),
+        )
     }
 }
 
 pub(super) fn of_statement(quote: &str, reason: &str) -> Finding {
-    let message = format!("The description says \"{quote}\": {reason}");
+    let message = format!("The description says \"{quote}\", which the diff lacks. {reason}");
     Finding {
         why: "Whoever reads the description will believe that this was done.".to_owned(),
         check: "See whether the edit was left out, or the description is out of date.".to_owned(),

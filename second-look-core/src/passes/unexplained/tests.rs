@@ -23,7 +23,7 @@ fn both_directions_are_findings() {
         Scripted::new(|_, _| answer(&label("mail.py"), &["adds an  audit log"])).passes(&shop(), &["unexplained"]);
     let found: Vec<_> = review.findings.iter().filter(|finding| finding.pass.is_some()).collect();
     assert_eq!([&found[0].rule, &found[1].rule], ["unexplained/statement", "unexplained/part"]);
-    assert_eq!(found[0].message, "The description says \"adds an audit log\": None is added.");
+    assert_eq!(found[0].message, "The description says \"adds an audit log\", which the diff lacks. None is added.");
     assert_eq!((&found[1].path, found[1].side, found[1].line), (&Some("mail.py".into()), Some(Side::Head), Some(1)));
 }
 
