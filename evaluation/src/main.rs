@@ -1,5 +1,6 @@
-//! Commands that measure Second Look on real repositories.
+//! Commands that measure Second Look on real repositories and on recorded cases.
 
+mod cases;
 mod coverage;
 mod fit;
 mod formatting;
@@ -14,8 +15,11 @@ use clap::Parser;
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[derive(Parser)]
-#[command(about = "Measures Second Look on real repositories")]
+#[command(about = "Measures Second Look on real repositories and on recorded cases")]
 enum Command {
+    Agent(cases::agent::Arguments),
+    Baseline(cases::baseline::Arguments),
+    Chain(cases::chain::Arguments),
     Coverage(coverage::Arguments),
     Fit(fit::Arguments),
     Formatting(formatting::Arguments),
@@ -27,6 +31,9 @@ enum Command {
 
 fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
+        Command::Agent(arguments) => cases::agent::run(arguments),
+        Command::Baseline(arguments) => cases::baseline::run(arguments),
+        Command::Chain(arguments) => cases::chain::run(arguments),
         Command::Coverage(arguments) => coverage::run(arguments),
         Command::Fit(arguments) => fit::run(arguments),
         Command::Formatting(arguments) => formatting::run(arguments),

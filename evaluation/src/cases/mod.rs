@@ -1,0 +1,11 @@
+//! Scores the plain review, and an agent's answers, on the recorded cases. `docs/evaluation.md` has the method.
+
+pub mod agent;
+pub mod baseline;
+mod case;
+pub mod chain;
+mod prompts;
+mod scores;
+mod script;
+#[cfg(test)]
+mod tests;

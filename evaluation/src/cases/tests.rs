@@ -1,0 +1,130 @@
+use std::collections::BTreeMap;
+
+use second_look_engine::*;
+use testkit::Repo;
+use testkit::model::{Model, Reply};
+
+use super::case::{self, Case};
+use super::prompts::PROMPTS;
+use super::scores::is_fault;
+use super::{agent, baseline, script};
+
+fn cases() -> Vec<Case> {
+    case::all(case::FOLDER.as_ref()).unwrap()
+}
+
+/// A user whose agent is a scripted model, and who has a commit to review.
+struct User {
+    _model: Model,
+    repo: Repo,
+    engine: Engine,
+}
+
+impl User {
+    fn scripted(is_careful: bool) -> Self {
+        let cases = cases();
+        Self::of(Model::start(move |request| {
+            match cases.iter().find(|case| request.task.contains(&case.line(&case.labels.risky[0]).path)) {
+                Some(case) => Reply::answer(script::answer(case, request, is_careful)),
+                None => Reply::error(400, "not a case"),
+            }
+        }))
+    }
+
+    fn of(model: Model) -> Self {
+        let repo = Repo::new();
+        repo.write("a.py", "a = 1\n").write("b.py", "b = 1\n").commit("Start");
+        let environment = Environment::empty(repo.path()).with("HOME", repo.beside("home"));
+        let environment = environment.with("SECOND_LOOK_DATA_DIR", repo.beside("data"));
+        let environment = model.variables().into_iter().fold(environment, |all, (name, value)| all.with(name, value));
+        Self { engine: Engine::new(environment, Overrides::default()).unwrap(), _model: model, repo }
+    }
+
+    fn evaluate(&self, only: &[&str]) -> crate::Outcome<BTreeMap<String, f64>> {
+        let only = only.iter().map(|&name| name.to_owned()).collect();
+        let arguments = agent::Arguments { agent: Some("openai".to_owned()), only, ..Default::default() };
+        Ok(agent::evaluate(&arguments, &self.engine)?.scores)
+    }
+
+    /// Whether it is recorded that `ranking` may run, and has lapsed; and whether a review then runs it.
+    fn standing(&self, effort: Option<&str>) -> (Option<(bool, bool)>, bool) {
+        let (control, mut agent) = (Control::new(), AgentOptions::named("openai"));
+        agent.effort = effort.map(str::to_owned);
+        let known = self.engine.agent(&agent, &control).unwrap().evaluation.map(|it| (it.may_rank, it.lapsed));
+        let plain = self.engine.review(&ReviewRequest::new(Source::default()), &control).unwrap();
+        let reviewed = self.engine.passes(&PassesRequest::new(&plain.id, agent), &control).unwrap();
+        let ranking = reviewed.review.passes.iter().find(|pass| pass.name == "ranking").unwrap();
+        (known, ranking.outcome != PassOutcome::Skipped)
+    }
+}
+
+#[test]
+fn no_plain_score_has_dropped() {
+    baseline::run(baseline::Arguments { update: false }).unwrap();
+    let score = |name: &str, share: f64| BTreeMap::from([(name.to_owned(), share)]);
+    assert!(baseline::check(&score("plain/order", 0.5), &score("plain/order", 0.6)).is_err());
+    assert!(baseline::check(&score("plain/order", 0.7), &score("plain/order", 0.6)).is_ok());
+    assert!(baseline::check(&score("plain/false-alarms", 0.7), &score("plain/false-alarms", 0.6)).is_err());
+    assert!(baseline::check(&BTreeMap::new(), &score("plain/order", 0.6)).is_err());
+}
+
+#[test]
+fn a_perfect_script_scores_perfectly_and_qualifies_until_the_prompt_changes() {
+    assert!(cases().len() >= 10);
+    let user = User::scripted(true);
+    assert_eq!(user.standing(None), (None, false));
+    let scores = user.evaluate(&[]).unwrap();
+    for (name, share) in scores.iter().filter(|(name, _)| !name.starts_with("plain/")) {
+        assert_eq!(*share, if is_fault(name) { 0.0 } else { 1.0 }, "{name}");
+    }
+    for (name, _) in PROMPTS {
+        assert!(scores.keys().filter(|score| score.starts_with(&format!("{name}/"))).count() >= 3, "{name}");
+    }
+    // A run of other prompts leaves it qualified.
+    user.evaluate(&["draft"]).unwrap();
+    assert_eq!(user.standing(None), (Some((true, false)), true));
+    assert_eq!(user.standing(Some("high")), (None, false));
+
+    let file = user.repo.beside("data").join("evaluations.json");
+    let mut stored: serde_json::Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+    assert_eq!(stored["version"], 1);
+    stored["data"]["runs"][0]["prompts"]["ranking"] = 0.into();
+    std::fs::write(&file, stored.to_string()).unwrap();
+    assert_eq!(user.standing(None), (Some((false, true)), false));
+}
+
+#[test]
+fn a_careless_script_scores_badly_and_does_not_qualify() {
+    let user = User::scripted(false);
+    for (name, share) in user.evaluate(&[]).unwrap() {
+        let is_bad = match name.split_once('/').unwrap() {
+            ("plain", _) | (_, "risky-linked" | "risky-cited") => true,
+            (_, "answered") => share == 1.0,
+            _ if is_fault(&name) => share == 1.0,
+            (_, "accuracy") => share < 0.6,
+            _ => share == 0.0,
+        };
+        assert!(is_bad, "{name} is {share}");
+    }
+    assert_eq!(user.standing(None), (Some((false, false)), false));
+}
+
+#[test]
+fn falling_back_to_the_plain_rank_does_not_match_it() {
+    let babbling = User::of(Model::replying([Reply::text("no JSON")]));
+    assert_eq!(babbling.evaluate(&["ranking"]).unwrap()["ranking/order"], 0.0);
+    assert_eq!(babbling.standing(None), (Some((false, false)), false));
+
+    let refused = User::of(Model::answering([]));
+    assert!(refused.evaluate(&["ranking"]).unwrap_err().to_string().contains("nothing is recorded"));
+    assert_eq!(refused.standing(None), (None, false));
+}
+
+#[test]
+fn a_case_reads_the_same_however_it_was_saved_and_a_loose_label_is_refused() {
+    let text = std::fs::read_to_string(format!("{}/coupons.toml", case::FOLDER)).unwrap();
+    let parts = |text: &str| Case::read("case", text).map(|case| case.plain.parts).map_err(|error| error.to_string());
+    assert_eq!(parts(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap(), parts(&text).unwrap());
+    let loose = text.replace("risky = [\"amount -= coupon.value\"]", "risky = [\"amount\"]");
+    assert_eq!(parts(&loose).unwrap_err(), "`amount` must be on one line of the files, and is on 3");
+}
