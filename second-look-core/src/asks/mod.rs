@@ -1,6 +1,7 @@
 //! The asks: fixed questions about one part.
 
 mod cover;
+mod explain;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ use crate::{Ask, AskAnswer, Background, Citation, Claim, Error, Part, PassOutcom
 use crate::{Selection, Session, Span};
 
 /// Every ask, in the order of a menu.
-static ASKS: &[&Row] = &[&verify::ASK, &cover::ASK];
+static ASKS: &[&Row] = &[&explain::ASK, &verify::ASK, &cover::ASK];
 
 /// A row of the registry.
 struct Row {
