@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
-use second_look_core::{PassReport, Session, SessionOptions};
+use second_look_core::{Cancel, PassReport, Session, SessionOptions};
 use second_look_engine::{AgentOptions, Control, Engine, Environment, EvaluationRun, Overrides};
 
 use super::baseline;
@@ -41,7 +41,7 @@ pub fn evaluate(arguments: &Arguments, engine: &Engine) -> Outcome<EvaluationRun
     (asked.name, asked.model, asked.effort) =
         (arguments.agent.clone(), arguments.model.clone(), arguments.effort.clone());
     let (agent, settings) = engine.agent_to_evaluate(&asked, &control)?;
-    agent.probe(&control.cancel)?;
+    agent.probe(&Cancel::new())?;
     let mut options = SessionOptions::new().concurrency(1);
     options = settings.timeout.into_iter().map(Duration::from_secs).fold(options, SessionOptions::timeout);
     options = settings.prompt_tokens.iter().fold(options, |options, &tokens| options.prompt_tokens(tokens as usize));

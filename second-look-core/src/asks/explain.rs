@@ -43,14 +43,13 @@ fn run(work: &Work<'_>, asking: &Asking<'_>) -> Result<Found, Stop> {
     let (own, mut others): (Vec<usize>, Vec<usize>) =
         (0..review.parts.len()).partition(|&at| review.parts[at].id == part.id);
     let (mut task, mut names) = overview::task(work, review, &own, |at| overview::line(review, at))?;
-    overview::describe(&mut task, review);
     others.retain(|&at| gate.shows(&review.parts[at]) && !overview::sinks(&review.parts[at]));
     others.truncate(OTHERS);
     if !others.is_empty() {
         let list: String = others.iter().map(|&at| overview::line(review, at) + "\n").collect();
         let (diff, _) = overview::sketch(gate, review, &others)?;
         let rest = if tokens(diff.text()) < task.room(Share::Subject) { diff.text() } else { &list };
-        task.say("That is the part to explain. Other parts of the change, for context only:");
+        task.say("Explain only the part listed above. Other parts of the change, for context only:");
         task.data("other parts", Share::Subject, rest);
         names.add(rest);
         others.iter().for_each(|&at| overview::name(&mut names, &review.parts[at]));

@@ -80,7 +80,7 @@ pub(crate) fn reason(text: &str) -> String {
 pub(crate) struct Description {
     text: String,
     /// As readers see it, so without HTML comments.
-    seen: String,
+    pub seen: String,
 }
 
 impl Description {

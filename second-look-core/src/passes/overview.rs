@@ -1,5 +1,6 @@
 //! Shows a model many parts in one prompt: a line for each, and as much of their diff as fits.
 
+use super::evidence::Description;
 use super::names::Names;
 use crate::gate::{Batch, Share, Task, tokens};
 use crate::session::{Problems, Work};
@@ -68,7 +69,7 @@ pub(super) fn fitting(gate: &Gate, places: &[usize], most: usize, line: impl Fn(
     places.iter().take(most).take_while(fits).count().max(1).min(places.len())
 }
 
-/// A task that shows these parts, and the names that it shows.
+/// A task that shows these parts and the description, and the names that the parts show.
 pub(crate) fn task<'a>(
     work: &Work<'a>,
     review: &Review,
@@ -85,6 +86,7 @@ pub(crate) fn task<'a>(
         work.note("the diff was too long for one prompt, so the model saw only the start of long parts");
     }
     task.diff(&batch).say("The parts:").data("parts", Share::Subject, &list);
+    Description::of(work.gate, review).show(&mut task, Share::Related);
     names.add(batch.text()).add(&list);
     places.iter().for_each(|&at| name(&mut names, &review.parts[at]));
     Ok((task, names))
@@ -133,21 +135,6 @@ fn start(part: &Part, most: u32) -> Part {
         start.paths.retain(|path| start.lines.iter().any(|range| range.path == *path));
     }
     start
-}
-
-/// The title and the description as one text. It is empty if the author said nothing.
-pub(crate) fn said(review: &Review) -> String {
-    let [title, description] = [&review.title, &review.description].map(|text| text.as_deref().unwrap_or("").trim());
-    let title = if description.starts_with(title) { "" } else { title };
-    format!("{title}\n\n{description}").trim().to_owned()
-}
-
-/// Adds what the author said, if anything.
-pub(crate) fn describe(task: &mut Task<'_>, review: &Review) {
-    let said = said(review);
-    if !said.is_empty() {
-        task.say("What the author says of the change:").page("description", Share::Related, &said);
-    }
 }
 
 /// What the tests of the passes that use an overview share.

@@ -45,8 +45,7 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         work.note(format!("{asked} of {} parts were offered, and the rest stay as they are", offered.len()));
     }
     let answers = work.each(&batches, |places| {
-        let (mut task, _) = overview::task(work, review, places, |at| overview::line(review, at))?;
-        overview::describe(&mut task, review);
+        let (task, _) = overview::task(work, review, places, |at| overview::line(review, at))?;
         work.ask(&QUESTION, &task, |answer| check(answer, review, places))
     });
 

@@ -70,7 +70,6 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         task.say("The most parts that may be must-review:").data("limit", Share::Subject, &most.to_string());
         let is_listed = |id: &String| places.iter().any(|&at| review.parts[at].id == *id);
         task.findings(review.findings.iter().filter(|finding| finding.part.as_ref().is_some_and(is_listed)));
-        overview::describe(&mut task, review);
         work.ask(&QUESTION, &task, |answer| check(answer, review, places, most, &names)).map(|checked| checked.value)
     });
 

@@ -49,7 +49,6 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         task.say("These are only the first parts of a larger change. Do not tell them as if they were all of it.");
         work.note(format!("the story tells of the first {} of {all} parts", offered.len()));
     }
-    overview::describe(&mut task, review);
     let story =
         work.ask(&QUESTION, &task, |Answer { story }| check(&story, review, &offered, &required, &names))?.value;
 

@@ -9,9 +9,10 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::evidence::Description;
 use super::names::Names;
 use super::overview;
-use crate::gate::{Batch, Quotable, Share};
+use crate::gate::{Batch, Share};
 use crate::session::{Done, Input, Pass, Problems, Question, Stop, Work};
 use crate::text::sentence;
 use crate::{Part, Review};
@@ -56,7 +57,7 @@ struct Found {
 
 fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     let (review, background, gate) = (input.review, input.background, work.gate);
-    let said = gate.redacted(&overview::said(review));
+    let said = Description::of(gate, review);
     let issues = background.issues.iter().map(|issue| format!("{}: {}\n\n{}", issue.name, issue.title, issue.body));
     let issues: Vec<String> = issues.collect();
     let unread = background.issues_not_read.as_ref().map(|why| format!("the linked issues were not read: {why}"));
@@ -75,23 +76,19 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     unread.into_iter().for_each(|unread| work.note(unread));
     let all = batches.len();
     batches.truncate(PROMPTS);
-    let (unshown, description) = (listed(&unshown), Quotable::of(&without_comments(&said)));
+    let unshown = listed(&unshown);
 
     let answers = work.each(&batches, |batch| {
         let (mut task, mut names) = (gate.task(), Names::new());
         task.say(if all == 1 { "The diff:" } else { SLICE }).diff(batch);
-        if said.is_empty() {
-            task.say("There is no description, so `statements` is empty.");
-        } else {
-            task.say("The description:").page("description", Share::Subject, &said);
-        }
+        said.show(&mut task, Share::Subject);
         if !unshown.is_empty() {
             task.say("Changed too, but not shown:").data("files", Share::Findings, &unshown);
         }
         issues.iter().for_each(|issue| _ = task.say("A linked issue:").page("issue", Share::Subject, issue));
-        issues.iter().fold(names.add(batch.text()).add(&said).add(&unshown), |names, issue| names.add(issue));
+        issues.iter().fold(names.add(batch.text()).add(&said.seen).add(&unshown), |names, issue| names.add(issue));
         batch.parts.iter().for_each(|&at| overview::name(&mut names, &review.parts[at]));
-        work.ask(&QUESTION, &task, |answer| check(answer, review, batch, &description, &names)).map(|it| it.value)
+        work.ask(&QUESTION, &task, |answer| check(answer, review, batch, &said, &names)).map(|it| it.value)
     });
 
     let mut found = Vec::new();
@@ -129,7 +126,7 @@ fn check(
     answer: Answer,
     review: &Review,
     batch: &Batch,
-    description: &Quotable,
+    description: &Description,
     names: &Names,
 ) -> Result<Found, Problems> {
     let (mut found, mut problems) = (Found::default(), Problems::new());
@@ -138,7 +135,7 @@ fn check(
         found.parts.extend(at.map(|at| (at, overview::reason(&reason, &label, names, &mut problems))));
     }
     for Statement { quote, reason } in answer.statements {
-        if description.find(&quote).is_empty() {
+        if !description.holds(&quote) {
             problems.push(format!("a quote is not in the description: {quote}"));
         } else if quote.len() > QUOTE_BYTES {
             problems.push(format!("a quote is longer than one statement: {quote}"));
@@ -156,10 +153,4 @@ fn listed(parts: &[&Part]) -> String {
     let files: BTreeSet<String> = files.collect();
     let more = (files.len() > UNSHOWN_FILES).then(|| format!("and {} more", files.len() - UNSHOWN_FILES));
     files.into_iter().take(UNSHOWN_FILES).chain(more).collect()
-}
-
-/// What readers of the page see. A template's hidden hints are not the author's statements.
-fn without_comments(text: &str) -> String {
-    let mut pieces = text.split("<!--");
-    pieces.next().into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once("-->")?.1))).collect()
 }
