@@ -217,7 +217,8 @@ fn draft(trial: &mut Trial<'_>) -> Outcome {
     let draft = trial.session.draft(&case.plain, &finding)?;
     trial.reports.push(draft.report);
     let names: Vec<String> = case.labels.finding.split('`').skip(1).step_by(2).map(str::to_owned).collect();
-    trial.tell(&names, draft.body.unwrap_or_default());
+    // A name inside the path does not count.
+    trial.tell(&names, draft.body.unwrap_or_default().replace(&line.path, ""));
     Ok(())
 }
 
