@@ -99,7 +99,7 @@ fn valid(name: &str, address: &str) -> Result<String> {
 /// The text of one of the reviewer's configuration files.
 pub(crate) fn configuration(path: &Path) -> Option<String> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= limits::PINNING_BYTES)?;
-    Some(second_look_core::decode_text(&std::fs::read(path).ok()?)?.into_owned())
+    Some(second_look_core::decode_text(&std::fs::read(path).ok()?)?.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The registry that the first of `files` names, as `read` finds it in a file's text.
@@ -134,8 +134,9 @@ impl Registry {
         Some(Self { address: client::parse(address).ok()?.into(), chosen })
     }
 
-    /// One that the reviewer set in `place`.
+    /// One that the reviewer set in `place`, perhaps in quotes or with a comment after it.
     pub fn own(address: &str, place: impl Into<String>) -> Option<Self> {
+        let address = address.split_whitespace().next()?.trim_matches(['"', '\'']);
         Self::new(address, Chosen::Reviewer(place.into()))
     }
 }

@@ -128,11 +128,13 @@ impl Fetcher {
         let Offer { ecosystem, pin, registry, shown } = offer;
         let registry = registry.as_ref().ok_or_else(|| Error::NoAddress(no_address(ecosystem, pin)))?;
         let id = id_of(offer, evidence);
-        if let Ok(source) = Source::open(&self.cache, &id) {
-            return Ok(source);
+        if self.cache.join(&id).exists() {
+            if let Ok(source) = Source::open(&self.cache, &id) {
+                return Ok(source);
+            }
+            // It was partly deleted.
+            let _ = std::fs::remove_dir_all(self.cache.join(&id));
         }
-        // What is left of a library that was partly deleted.
-        let _ = std::fs::remove_dir_all(self.cache.join(&id));
         let mut library = FetchedLibrary::default();
         (library.id, library.library, library.version) = (id.clone(), pin.name.clone(), pin.version.clone());
         (library.pinned_by, library.evidence) = (shown.pinned_by.clone(), evidence);

@@ -150,7 +150,7 @@ impl Client {
         let address = shown(url.as_str());
         match response.status().as_u16() {
             200 => {}
-            404 | 410 => return Err(Error::NotFound(format!("there is nothing at {address}"))),
+            404 | 410 => return Err(Error::NotFound(format!("there is nothing at {address}. Check that address"))),
             status @ (401 | 403) => {
                 let next = "No credentials are ever sent, so set a registry that needs none";
                 return Err(Error::Refused(format!("{address} answers {status}. {next}")));

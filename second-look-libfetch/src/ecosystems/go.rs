@@ -52,7 +52,7 @@ fn find(search: &mut Search<'_>, folder: &Folder, import: &str) -> Found {
 /// The words after each `verb`, whether it stands on their line or opens their block. None is empty.
 fn directives<'a>(text: &'a str, verb: &str) -> Vec<Vec<&'a str>> {
     let (mut found, mut block) = (Vec::new(), None);
-    for line in text.lines().map(|line| line.split("//").next().unwrap_or_default().trim()) {
+    for line in text.split(['\n', '\r']).map(|line| line.split("//").next().unwrap_or_default().trim()) {
         let mut words: Vec<&str> = line.split_whitespace().map(|word| word.trim_matches(['"', '`'])).collect();
         match (block, line.strip_suffix('(')) {
             _ if words.is_empty() => {}

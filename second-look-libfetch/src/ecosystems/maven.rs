@@ -83,7 +83,7 @@ fn pom(text: &str, artifact: &str) -> Result<Vec<Coordinates>, String> {
 /// What the program runs with comes before what its tests and tools do.
 fn gradle(text: &str, artifact: &str) -> Result<Vec<Coordinates>, String> {
     let mut all = Vec::new();
-    for (coordinates, uses) in text.lines().filter_map(|line| line.trim().split_once('=')) {
+    for (coordinates, uses) in text.split(['\n', '\r']).filter_map(|line| line.trim().split_once('=')) {
         if let [group, name, version] = coordinates.split(':').collect::<Vec<_>>()[..]
             && name == artifact
             && !group.starts_with('#')

@@ -164,7 +164,7 @@ impl Job<'_> {
 /// The value of `key` in lines of `key = value`. The last one counts, as in npm's and Go's files.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-    pairs.rfind(|(name, _)| name.trim() == key).map(|(_, value)| value.trim().trim_matches(['"', '\'']))
+    pairs.rfind(|(name, _)| name.trim() == key).map(|(_, value)| value.trim())
 }
 
 /// Whether a name or version can stand in an address as it is: letters, digits and `marks`, with

@@ -85,7 +85,7 @@ fn registry(addresses: &Addresses, pin: &Pin) -> Option<Registry> {
     let yarn = |text: &str| {
         let mut keys =
             text.lines().filter_map(|line| line.strip_prefix("npmRegistryServer:").or(line.strip_prefix("registry ")));
-        Some(keys.next()?.trim().trim_matches(['"', '\'']).to_owned())
+        Some(keys.next()?.to_owned())
     };
     let variables = ["npm_config_registry", "NPM_CONFIG_REGISTRY", "YARN_NPM_REGISTRY_SERVER"];
     (pin.name.split_once('/').and_then(|(scope, _)| configured(&format!("{scope}:registry"))))

@@ -38,7 +38,7 @@ fn each_package_managers_configuration_is_read_however_it_was_saved() {
     for (name, place, text) in [
         ("py", "PIP_INDEX_URL", "URL"),
         ("py", "UV_DEFAULT_INDEX", "URL"),
-        ("py", "~/.config/pip/pip.conf", "[Global]\n# index-url = https://example.net\nindex_url: URL\n"),
+        ("py", "~/.config/pip/pip.conf", "[Global]\n# index-url = https://example.net\nindex_url: \"URL\"  # ours\n"),
         ("py", "~/.pip/pip.conf", "[install]\nindex-url = URL\n[global]\nindex-url = https://example.net\n"),
         (
             "py",

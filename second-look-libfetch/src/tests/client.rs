@@ -66,7 +66,7 @@ fn credentials_are_neither_sent_nor_shown() {
     let with_password = own.address().replace("://", "://reader:hunter@");
     own.redirect("/a", &format!("{with_password}/b?signature=hunter"));
     let error = client(Budget::default(), &own).get(&format!("{with_password}/a"), 99).unwrap_err();
-    assert_eq!(error.to_string(), format!("there is nothing at {}/b", own.address()));
+    assert_eq!(error.to_string(), format!("there is nothing at {}/b. Check that address", own.address()));
     assert_eq!(own.paths(), ["/a", "/b"]);
     assert!(own.requests().iter().all(|request| request.header("authorization").is_none()));
 }
