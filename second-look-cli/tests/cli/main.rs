@@ -7,6 +7,7 @@ mod findings;
 mod fixing;
 mod gate;
 mod harness;
+mod libraries;
 mod output;
 mod pdb;
 mod pull_request;

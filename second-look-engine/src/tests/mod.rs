@@ -2,6 +2,7 @@
 
 mod cache;
 mod files;
+mod libraries;
 mod requests;
 mod schema;
 mod settings;

@@ -17,7 +17,8 @@ const NO_WHEEL: &str = "no wheel is pinned, so this is the source archive, which
 fn find(search: &mut Search<'_>, folder: &Folder, name: &str) -> Found {
     // `httpx.Client` is in `httpx`, but `zope.interface` is a package.
     let names = [Some(name), name.split_once('.').map(|(package, _)| package)];
-    let names = names.into_iter().flatten().filter(|part| is_plain(part, "._-") && is_plain(name, "._-")).map(normal_name);
+    let names =
+        names.into_iter().flatten().filter(|part| is_plain(part, "._-") && is_plain(name, "._-")).map(normal_name);
     Found::first(names.map(|name| {
         let locks = ["uv.lock", "poetry.lock"].into_iter().filter_map(|lock| folder.file(lock));
         match Found::first(locks.map(|lock| locked(search, lock, &name))) {
