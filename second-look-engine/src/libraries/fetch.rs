@@ -1,11 +1,10 @@
 //! Fetches a library, for a claim or by its name.
 
-use std::sync::Arc;
-
-use second_look_core::{Budget, Change, Claim, Evidence, FetchedLibrary, Library, LibraryOffer, Usage};
+use second_look_core::{Budget, Change, Evidence, FetchedLibrary, Library, LibraryOffer, Usage};
 use second_look_libfetch::{Error as Fetch, Fetcher};
 use serde::{Deserialize, Serialize};
 
+use super::judge;
 use crate::cache::Area;
 use crate::{AgentOptions, Control, Engine, Error, ErrorKind, RepoPath, Result, Reviewed, Source, Target, Which};
 
@@ -98,22 +97,44 @@ impl Engine {
 
     fn fetch_for(&self, name: &str, request: &FetchRequest, control: &Control) -> Result<Fetched> {
         let open = self.working(&request.which, control)?;
-        let claim = find_claim(&open.held.latest().review.claims, name)?.clone();
-        let library = claim.verdict.library.as_ref().ok_or_else(|| {
+        let (review, index) = {
+            let latest = open.held.latest();
+            (latest.review.clone(), latest.claim(name)?)
+        };
+        let mut claim = review.claims[index].clone();
+        let library = claim.verdict.library.clone().ok_or_else(|| {
             let message = format!("the verdict on {name} names no library. To read one, use `fetch --library NAME`");
             Error::new(ErrorKind::NotFound, message)
         })?;
-        let spending = self.spending(&open, &request.agent)?;
-        let downloaded =
-            self.download(&open.change, library, claim.path.as_ref(), request.decompile, &spending.budget, control);
-        let reviewed = self.spent(&open, &spending, control, |review| {
-            if let (Ok((offer, _)), Some(own)) = (&downloaded, review.claims.iter_mut().find(|own| own.id == claim.id))
-            {
-                own.verdict.offer = Some(offer.clone());
+        let agent = judge::agent(&request.agent, &self.settings().agent, claim.verdict.stamp.as_ref());
+        let spending = self.spending(&open, &agent)?;
+        // An agent that cannot be used is refused before anything is downloaded.
+        let session = match self.agent_options(&agent)?.chosen() {
+            Some(_) => Some(self.session(&open, &agent, &spending.budget, control)?),
+            None => None,
+        };
+        session.iter().try_for_each(|session| session.agent().map(drop).map_err(Clone::clone))?;
+
+        let mut fetch = || -> Result<_> {
+            let near = claim.path.as_ref();
+            let (offer, source) =
+                self.download(&open.change, &library, near, request.decompile, &spending.budget, control)?;
+            // The offer to decompile stands until it is taken up.
+            if !request.decompile || source.is_none() {
+                claim.verdict.offer = Some(offer.clone());
+            }
+            if let (Some(session), Some(source)) = (&session, &source) {
+                claim.verdict = judge::verdict(session, &review, &claim, source)?;
+            }
+            Ok((offer, source.map(|source| source.library().clone())))
+        };
+        let fetched = fetch();
+        let reviewed = self.spent(&open, &spending, control, |now| {
+            if claim.verdict != review.claims[index].verdict {
+                now.set_verdict(&claim.id, claim.verdict);
             }
         });
-        let (offer, source) = downloaded?;
-        let library = source.map(Arc::new).map(|source| source.library().clone());
+        let (offer, library) = fetched?;
         Ok(Fetched { library, offer, claim: Some(claim.id), reviewed: Some(reviewed) })
     }
 
@@ -142,15 +163,4 @@ impl Engine {
             Err(error) => Err(error.into()),
         }
     }
-}
-
-fn find_claim<'a>(claims: &'a [Claim], name: &str) -> Result<&'a Claim> {
-    let name = name.trim();
-    let numbered = || claims.get(name.trim_start_matches(['C', 'c']).parse::<usize>().ok()?.checked_sub(1)?);
-    claims.iter().find(|claim| claim.id == name).or_else(numbered).ok_or_else(|| {
-        Error::new(
-            ErrorKind::NotFound,
-            format!("the review has no claim {name}. Use a number that it lists, such as C1"),
-        )
-    })
 }

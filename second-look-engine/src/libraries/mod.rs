@@ -1,6 +1,7 @@
 //! Offers, fetches and reads the libraries that verdicts turn on.
 
 mod fetch;
+mod judge;
 mod read;
 
 use second_look_core::{Change, Library, LibraryOffer, Side};

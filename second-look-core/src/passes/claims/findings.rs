@@ -65,7 +65,12 @@ fn of_claim(claim: &Claim, files: &[FileChange]) -> Option<Finding> {
     let severity = if is_authors && is_proved { Severity::ShouldFix } else { Severity::Suggestion };
     let citations = if verdict.citations.is_empty() { &verdict.looked_at } else { &verdict.citations };
     let own = claim.path.clone().filter(|path| files.iter().any(|file| file.path == *path));
-    let message = format!("{said} says \"{}\", {outcome}", clipped(&claim.quote, QUOTE_CHARACTERS));
+    let label = match verdict.evidence {
+        Some(Evidence::Decompiled) => " by decompiled code",
+        Some(Evidence::NamedRepository) => " by a repository that the agent named (weaker than pinned source)",
+        _ => "",
+    };
+    let message = format!("{said} says \"{}\", {outcome}{label}", clipped(&claim.quote, QUOTE_CHARACTERS));
     Some(Finding {
         why: verdict.reason.clone(),
         check: to_read(citations),
@@ -120,7 +125,8 @@ fn first_changed(citations: &[Citation], files: &[FileChange]) -> Option<(RepoPa
 fn to_read(citations: &[Citation]) -> String {
     let place = |citation: &Citation| match citation.within {
         Within::Log | Within::PassingLog => format!("line {} of the log of {}", citation.line, citation.path),
-        Within::Library | Within::Decompiled => format!("{}:{} in the library", citation.path, citation.line),
+        Within::Decompiled => format!("{}:{} in the decompiled library", citation.path, citation.line),
+        Within::Library => format!("{}:{} in the library", citation.path, citation.line),
         Within::Base | Within::Head => format!("{}:{}", citation.path, citation.line),
     };
     match citations.iter().take(CHECKED_PLACES).map(place).collect::<Vec<_>>() {
