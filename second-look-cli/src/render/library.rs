@@ -8,6 +8,9 @@ use super::words::count;
 
 /// What `second-look fetch WHAT` gave.
 pub fn outcome(outcome: &Fetched, what: &str) -> Outline {
+    if let (Some(reviewed), Some(claim), Some(report)) = (&outcome.reviewed, &outcome.claim, &outcome.report) {
+        return super::passes::claims::one(reviewed, claim, report);
+    }
     let mut outline = Outline::default();
     match &outcome.library {
         Some(library) => fetched(&mut outline, 0, library),

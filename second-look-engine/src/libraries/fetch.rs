@@ -51,6 +51,8 @@ pub struct Fetched {
     pub offer: LibraryOffer,
     /// The id of the claim.
     pub claim: Option<String>,
+    /// How judging it again went. `None` if no agent was asked.
+    pub report: Option<crate::PassReport>,
     /// The review, with the claim's new verdict and what was used.
     pub reviewed: Option<Reviewed>,
 }
@@ -92,7 +94,13 @@ impl Engine {
             Err(error) => return Err(error),
         };
         let (offer, source) = downloaded?;
-        Ok(Fetched { library: source.map(|source| source.library().clone()), offer, claim: None, reviewed })
+        Ok(Fetched {
+            library: source.map(|source| source.library().clone()),
+            offer,
+            claim: None,
+            report: None,
+            reviewed,
+        })
     }
 
     fn fetch_for(&self, name: &str, request: &FetchRequest, control: &Control) -> Result<Fetched> {
@@ -115,6 +123,7 @@ impl Engine {
         };
         session.iter().try_for_each(|session| session.agent().map(drop).map_err(Clone::clone))?;
 
+        let mut report = None;
         let mut fetch = || -> Result<_> {
             let near = claim.path.as_ref();
             let (offer, source) =
@@ -124,7 +133,8 @@ impl Engine {
                 claim.verdict.offer = Some(offer.clone());
             }
             if let (Some(session), Some(source)) = (&session, &source) {
-                claim.verdict = judge::verdict(session, &review, &claim, source)?;
+                let judged = judge::verdict(session, &review, &claim, source)?;
+                (claim.verdict, report) = (judged.0, Some(judged.1));
             }
             Ok((offer, source.map(|source| source.library().clone())))
         };
@@ -135,7 +145,7 @@ impl Engine {
             }
         });
         let (offer, library) = fetched?;
-        Ok(Fetched { library, offer, claim: Some(claim.id), reviewed: Some(reviewed) })
+        Ok(Fetched { library, offer, claim: Some(claim.id), report, reviewed: Some(reviewed) })
     }
 
     fn download(

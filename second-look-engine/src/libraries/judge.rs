@@ -5,7 +5,7 @@ use std::sync::Arc;
 use second_look_core::{Claim, Evidence, FetchedLibrary, Needs, Session, Verdict, VerdictState};
 use second_look_libfetch::Source;
 
-use crate::{AgentOptions, Error, ErrorKind, Result, Review, Stamp};
+use crate::{AgentOptions, Error, ErrorKind, PassReport, Result, Review, Stamp};
 
 /// `asked`, or if neither it nor the settings name an agent, the one that gave `stamp`.
 pub(super) fn agent(asked: &AgentOptions, settings: &AgentOptions, stamp: Option<&Stamp>) -> AgentOptions {
@@ -16,16 +16,21 @@ pub(super) fn agent(asked: &AgentOptions, settings: &AgentOptions, stamp: Option
     asked.over(&earlier)
 }
 
-pub(super) fn verdict(session: &Session, review: &Review, claim: &Claim, source: &Source) -> Result<Verdict> {
+pub(super) fn verdict(
+    session: &Session,
+    review: &Review,
+    claim: &Claim,
+    source: &Source,
+) -> Result<(Verdict, PassReport)> {
     let library = source.library();
     let evidence = library.evidence.unwrap_or(Evidence::Library);
     let judged = session.judge_in_library(review, claim, Arc::new(source.clone()), evidence)?;
     let verdict = judged.verdict.ok_or_else(|| {
-        let (why, folder) = (judged.report.reason.unwrap_or_default(), &library.folder);
+        let (why, folder) = (judged.report.reason.as_deref().unwrap_or_default(), &library.folder);
         let message = format!("the verdict is as it was, since {why}. The library lies in {folder}. Try again");
         Error::new(ErrorKind::Network, message)
     })?;
-    Ok(resting_on(library, verdict))
+    Ok((resting_on(library, verdict), judged.report))
 }
 
 /// Only files that are proven to be the library's can verify.
