@@ -21,6 +21,8 @@ for place in . plugin; do
 done
 for command in again tidy; do
     grep -q "second-look:$command" "$work/said" || fail "the plugin lacks $command"
+done
+for command in again tidy; do
     isolated second-look "$command" --help >"$work/said"
     grep '^argument-hint:' "plugin/commands/$command.md" | grep -o -- '--[a-z-]*' | while read -r flag; do
         grep -q -- " $flag\b" "$work/said" || fail "$command does not take $flag"

@@ -81,6 +81,8 @@ pub struct Merger {
     unanswered: Vec<Vec<String>>,
     /// Specialists' findings, by their line now.
     places: HashMap<(Option<RepoPath>, Option<Side>), BTreeSet<(u32, usize)>>,
+    /// The findings that an edit of each file moves.
+    in_head: HashMap<RepoPath, Vec<usize>>,
     /// A plain finding keeps its id when lines shift.
     plain: HashMap<String, usize>,
     /// The last pass's findings, by their ids there.
@@ -114,9 +116,8 @@ impl Merger {
     /// Says that fixes have edited a file since the last pass. `fixed` has the ids of their findings in that pass.
     pub fn edited(&mut self, path: &RepoPath, map: &LineMap, fixed: &[&str]) {
         let pass = self.unanswered.len() as u32;
-        let is_here =
-            |each: &&mut Tracked| each.finding.path.as_ref() == Some(path) && each.finding.side == Some(Side::Head);
-        for each in self.all.iter_mut().filter(is_here) {
+        for &index in self.in_head.get(path).into_iter().flatten() {
+            let each = &mut self.all[index];
             if each.state == MergedState::Open && each.finding.line.is_some_and(|line| map.line(line).is_changed) {
                 (each.state, each.until) = (MergedState::Replaced, pass);
             }
@@ -181,6 +182,9 @@ impl Merger {
             since,
             until: u32::MAX,
         });
+        if let (Some(path), Some(Side::Head)) = (&finding.path, finding.side) {
+            self.in_head.entry(path.clone()).or_default().push(index);
+        }
         match finding.pass {
             Some(_) => _ = self.places_of(finding).insert((finding.line.unwrap_or(0), index)),
             None => _ = self.plain.insert(finding.id.clone(), index),
