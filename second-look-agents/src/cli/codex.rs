@@ -89,8 +89,14 @@ fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, Ag
     let config = CodexConfig::read(program.config)?;
     let listed = program.ask(&["features", "list"])?;
     let is_listed = |feature: &&str| listed.stdout.lines().any(|line| line.split_whitespace().next() == Some(feature));
+    if listed.stdout.is_empty() {
+        let said = program.quote(&listed.stderr);
+        return Err(words::unusable(format!(
+            "`codex features list` failed ({said}); correct its settings, or update it"
+        )));
+    }
     if !is_listed(&FEATURES[0]) {
-        return Err(program.lacks(probe, &format!("a switch for its shell ({})", program.quote(&listed.stderr))));
+        return Err(program.lacks(probe, "a switch for its shell"));
     }
 
     let catalog = program.ask(&["debug", "models", "--bundled"])?.stdout;
