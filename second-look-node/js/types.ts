@@ -24,6 +24,18 @@ export interface Methods {
   readLog: { params: ReadLogRequest; result: LogRead };
   /** Has the agent draft a comment from a finding. */
   draft: { params: DraftRequest; result: Drafted };
+  /** Previews or applies findings' fixes. */
+  fix: { params: FixRequest; result: Fixes };
+  /** Takes fixes back. */
+  undo: { params: UndoRequest; result: Undone };
+  /** Says where reviewed lines are in another text of their file. */
+  lines: { params: LinesRequest; result: MappedLine[] };
+  /** Has the specialists look several times, with fixes in between. */
+  again: { params: AgainRequest; result: Again };
+  /** Removes the old runs of that. */
+  tidy: { params: TidyRequest; result: Tidied };
+  /** Adds or removes the pre-commit check. */
+  hook: { params: HookRequest; result: Hooked };
   /** Changes or lists pending comments. */
   comment: { params: CommentRequest; result: Comments };
   /** Says exactly what sending them would write to GitHub. */
@@ -42,6 +54,8 @@ export interface Methods {
   hiddenText: { params: HiddenTextRequest; result: Stretch[] };
   /** Lists the pull requests that wait for the reviewer. */
   list: { params: ListRequest; result: PullRequestList };
+  /** Adds documentation links to a review, with no agent. */
+  docLinks: { params: DocLinksRequest; result: Reviewed };
   /** Reads the portable PDBs in a file. */
   pdb: { params: PdbRequest; result: Symbols };
   /** Reads a whole file of either snapshot of a review. */
@@ -60,6 +74,86 @@ export type Access =
   | "redact"
   /** Nothing. */
   | "deny";
+
+/** The answer to an `AgainRequest`. */
+export interface Again {
+  /** The run. */
+  run: AgainRun;
+  /** The saved review of the change before any fix, with the findings that are still open, at its own lines. */
+  reviewed: Reviewed;
+}
+
+/** A must-fix finding's fix, between two passes. */
+export interface AgainFix {
+  /** The pass that gave it. */
+  afterPass: number;
+  /** The finding, as that pass gave it. */
+  finding: Finding;
+  /** What it does to the content that the pass reviewed. */
+  preview: FixPreview | null;
+  /** Why it was not applied, if it was not. */
+  refusal: Refusal | null;
+}
+
+/** One independent look. It is what `pass-N.json` holds. */
+export interface AgainPass {
+  /** The version of this format. */
+  version: number;
+  /** From 1. */
+  number: number;
+  /** The `sha256:` id of the change as this pass saw it. */
+  snapshot: string;
+  /** Its findings, at their lines in that change, without those that are set aside. */
+  findings: Finding[];
+  /** How each specialist went. */
+  reports: PassReport[];
+}
+
+/** Has the specialists look at a change several times, each time afresh. */
+export interface AgainRequest {
+  /** The change. The default target is the staged one, and a name that is no revision may be a path. */
+  source?: Source;
+  /** The agent, over the settings. Its limits cover the whole run. */
+  agent?: AgentOptions;
+  /** Gitignore patterns of files to keep from the rules and the model. */
+  exclude?: string[];
+  /** The least number of passes. The default is 3. */
+  passes?: number | null;
+  /** The most, while must-fix findings remain. The default is 7. */
+  maxPasses?: number | null;
+  /** Whether to only review, with the passes side by side. */
+  noFix?: boolean;
+  /** Whether to leave the last saved review as it is. The run is saved either way. */
+  noSave?: boolean;
+  /** Picks the model, unless `agent` names one. The default is `Tier::Thorough`. */
+  tier?: Tier | null;
+}
+
+/** A run as it stands. It is what `result.json` holds. */
+export interface AgainRun {
+  /** The version of this format. */
+  version: number;
+  /** The name of its folder: when it started, in UTC, and four more digits. */
+  id: string;
+  /** Where it is saved. An empty change has no run to save. */
+  folder: string | null;
+  /** What was compared, in words. */
+  compared: string;
+  /** How it ended. */
+  ended: Ended;
+  /** Why no fix is applied, if none may be. */
+  onlyReviewed: string | null;
+  /** The finished passes, by number. */
+  passes: AgainPass[];
+  /** What they found, merged, by severity. */
+  findings: MergedFinding[];
+  /** The fixes that were applied or refused, in order. */
+  fixes: AgainFix[];
+  /** The `UndoRequest::name` of all that it wrote, if it wrote anything. */
+  undo: string | null;
+  /** What the whole run has used. */
+  usage: Usage;
+}
 
 /** The params of `agent/run`: one prompt for the client's own agent. Its model must be given nothing else. */
 export interface AgentCall {
@@ -107,6 +201,8 @@ export interface AgentOptions {
   account?: string | null;
   /** Each agent CLI's program, by the agent's name. The default is the one on the `PATH`. */
   paths?: Record<string, string>;
+  /** The model of each tier of `again`, by the agent's name. */
+  tiers?: Record<string, Record<string, string>>;
   /** The seconds that one run may take. The default is 300. */
   timeout?: number | null;
   /** The runs at once, from 1 to 8. The default is 2. */
@@ -249,6 +345,24 @@ export interface Assembly {
   pdbId: string | null;
   /** The PDB's checksum. Compilers before 2018 record none. */
   pdbChecksum: string | null;
+}
+
+/** A file as an editor has it. */
+export interface Buffer {
+  /** Its path in the review. */
+  path: RepoPath;
+  /** All of its text. */
+  text: string;
+}
+
+/** New text for a range of a `Buffer`, with the buffer's own line endings. */
+export interface BufferEdit {
+  /** Where the range starts, in UTF-16 code units, as editors count. */
+  start: number;
+  /** Where it ends. */
+  end: number;
+  /** What replaces it. */
+  text: string;
 }
 
 /** A check run or a commit status. */
@@ -421,6 +535,15 @@ export interface Comments {
   comments: Comment[];
 }
 
+/** How many of the passes that could have seen a finding did. */
+export type Confidence =
+  /** Three quarters or more. */
+  | "high"
+  /** Half or more. */
+  | "medium"
+  /** Fewer. */
+  | "low";
+
 /** How to read a `PullRequestContext`. */
 export interface ContextOptions {
   /** The heading under which an issue lists its criteria. The default is "Acceptance criteria". */
@@ -539,6 +662,14 @@ export interface DocLinks {
   notes: string[];
   /** The bytes that were downloaded. */
   downloaded: number;
+  /** How asking the agent about the APIs that were left over went, if it was asked. */
+  report: PassReport | null;
+}
+
+/** Asks for a review's documentation links, with no agent. It is the reviewer's request to download inventories. */
+export interface DocLinksRequest {
+  /** A `Reviewed::id` from this engine. */
+  review: string;
 }
 
 /** A proposed comment for a finding. Nothing stores or sends it. */
@@ -599,6 +730,19 @@ export interface EgressRule {
   /** The files, as a line of a `.gitignore` file. */
   pattern: string;
 }
+
+/** How an `AgainRun` ended. */
+export type Ended =
+  /** It has not, or it was killed. */
+  | "running"
+  /** It made the passes that it had to. */
+  | "done"
+  /** Must-fix findings remained after the most passes. */
+  | "max-passes"
+  /** Must-fix findings remained, but a fix would have taken back an earlier one. */
+  | "undoing"
+  /** It was cancelled, or could not write a file. */
+  | "interrupted";
 
 /** A failed request: a kind for programs, and a message for people. */
 export interface EngineError {
@@ -722,6 +866,12 @@ export type Event =
     event: "reviewed";
     /** The review. Its id is new if its parts or their order are. */
     reviewed: Reviewed;
+  }
+  /** A run of `again` as it stands: at its start, and after each pass and each round of fixes. */
+  | {
+    event: "again";
+    /** The run. */
+    run: AgainRun;
   };
 
 /** What a `Verdict` rests on. */
@@ -936,6 +1086,64 @@ export interface Fix {
   lines: string[];
 }
 
+/** A fix against the reviewed content, without line endings, and with secrets' values hidden. A renderer must escape it. */
+export interface FixPreview {
+  /** The number of the first of `old`, from 1. */
+  from: number;
+  /** Up to three lines above. */
+  before: string[];
+  /** The lines that it replaces. */
+  old: string[];
+  /** What replaces them. */
+  new: string[];
+  /** Up to three lines below. */
+  after: string[];
+}
+
+/** Previews or applies the fixes of a review's findings. */
+export interface FixRequest {
+  /** The review. */
+  which?: Which;
+  /** Each is a list number, such as `F2`, or the start of an id. With none, every finding that has a fix. */
+  findings?: string[];
+  /** Whether to write the fixes that pass: to the working tree, or for a pull request to pending comments. */
+  apply?: boolean;
+  /** The `Fixes::plan` that the reviewer agreed to. If the plan is another by now, nothing is written. */
+  agreed?: string | null;
+  /**
+   * An editor's text of files, to check against in place of the disk's. Each fix in one gets its
+   * `PlannedFix::edit`. It cannot go with `apply`.
+   */
+  buffers?: Buffer[];
+}
+
+/** How far a `PlannedFix` has come. */
+export type FixState =
+  /** It passes every check. */
+  | "ready"
+  /** It was written to the working tree. */
+  | "applied"
+  /** It is a suggested change in a pending comment. */
+  | "suggested"
+  /** The file has it already. */
+  | "already-applied"
+  /** It is not written. */
+  | "refused";
+
+/** What a `FixRequest` would do, or did. */
+export interface Fixes {
+  /** Stands for the review and the fixes that pass. */
+  plan: string;
+  /** The root of the working tree, if the review was made in one. */
+  root: string | null;
+  /** Such as `acme/shop#12`, if the fixes become suggested changes. */
+  pullRequest: string | null;
+  /** In the order of the review. */
+  fixes: PlannedFix[];
+  /** The `UndoRequest::name` of what was written, if a file was. */
+  undo: string | null;
+}
+
 /** Whether a `PipelineReport` speaks of the current head. Only a fresh one gives claims. */
 export type Freshness =
   /** Its attestation names the head. */
@@ -959,6 +1167,39 @@ export interface Grouping {
 export interface HiddenTextRequest {
   /** The Markdown, such as a `Review::description`. */
   text: string;
+}
+
+/** What a `HookRequest` does. */
+export type HookAction =
+  /** Adds the check, or replaces the one that is there. */
+  | "install"
+  /** Removes it, and leaves the earlier hook as it was. */
+  | "uninstall";
+
+/** Asks to add the pre-commit check, or to remove it. */
+export interface HookRequest {
+  /** What to do. */
+  action: HookAction;
+  /** The repository, or any folder in it. The default is the current folder. */
+  repo?: string | null;
+  /** Stops the commit if a finding is at least this severe, or the review fails. By default nothing stops it. */
+  failOn?: Severity | null;
+  /** The agent of the check. By default it is plain, whatever the settings choose. */
+  agent?: string | null;
+  /** The `second-look` to run. By default, and if this one is gone, it is the one on the `PATH`. */
+  program?: string | null;
+}
+
+/** What a `HookRequest` did. */
+export interface Hooked {
+  /** The hook's file. */
+  path: string;
+  /** Whether anything was written. */
+  changed: boolean;
+  /** Whether another hook is there too. */
+  beside: boolean;
+  /** What the check runs, after an install. */
+  command: string | null;
 }
 
 /** How much a `Part` matters. The most important sorts first. */
@@ -1094,6 +1335,18 @@ export interface LineRange {
   from: number;
   /** The last line. */
   to: number;
+}
+
+/** Asks where reviewed lines of the head are in another text of their file. */
+export interface LinesRequest {
+  /** A `Reviewed::id` from this engine. */
+  review: string;
+  /** The file's path in the head. */
+  path: RepoPath;
+  /** All of its text now. */
+  text: string;
+  /** The reviewed lines, from 1. */
+  lines: number[];
 }
 
 /** Where a `DocLink` came from, the most trusted first. */
@@ -1271,6 +1524,8 @@ export interface LogRead {
   claim: string;
   /** How the judging went. */
   report: PassReport;
+  /** The check, with the log whose lines the verdict cites. */
+  check: Check;
 }
 
 /** What counts as the last look. */
@@ -1279,6 +1534,14 @@ export type Look =
   | "recorded"
   /** The reviewer's last submitted review on GitHub. */
   | "submitted";
+
+/** Where a line is now. */
+export interface MappedLine {
+  /** Its number, from 1, or that of the nearest line to where it was. */
+  line: number;
+  /** Whether it was edited or removed. */
+  isChanged: boolean;
+}
 
 /** Marks parts of a saved review as reviewed, or takes their marks off. */
 export interface MarkRequest {
@@ -1330,6 +1593,31 @@ export interface Memory {
   /** What could not be read or stored, and why. A renderer must escape it. */
   problems: string[];
 }
+
+/** What several passes found, as one finding. */
+export interface MergedFinding {
+  /** Its gravest wording, at its line after all fixes. */
+  finding: Finding;
+  /** The passes that reported it, from 1. */
+  seenIn: number[];
+  /** How many passes could have: those that reviewed its code, and in which its specialist answered. */
+  couldSee: number;
+  /** The share of those that did. */
+  confidence: Confidence;
+  /** Whether a fix has dealt with it. */
+  state: MergedState;
+  /** Its list number in the saved review, once it is there. */
+  number: number | null;
+}
+
+/** What became of a `MergedFinding`. */
+export type MergedState =
+  /** It stands. */
+  | "open"
+  /** Another finding's fix replaced its line, and no later pass reported it. */
+  | "replaced"
+  /** Its fix was applied, and no later pass reported it. */
+  | "fixed";
 
 /** What would settle an unverifiable `Claim`. */
 export type Needs =
@@ -1508,6 +1796,11 @@ export interface PassesRequest {
   only?: string[];
   /** Whether the default is the reading passes for a staged or working-tree change too. */
   reading?: boolean;
+  /**
+   * Whether to find the documentation links meanwhile, which downloads inventories. The default is the
+   * `doc-links` setting, or no if `only` names passes.
+   */
+  docLinks?: boolean | null;
 }
 
 /** A portable PDB. */
@@ -1645,6 +1938,26 @@ export type PlaceInput =
     /** Whether to resolve the thread once the reply is sent. */
     resolve?: boolean;
   };
+
+/** One finding's fix. */
+export interface PlannedFix {
+  /** The finding's list number. */
+  number: number;
+  /** The finding. */
+  finding: Finding;
+  /** How far the fix has come. */
+  state: FixState;
+  /** Why, if it is refused. */
+  refusal: Refusal | null;
+  /** What it does to the reviewed content. */
+  preview: FixPreview | null;
+  /** Its first line in the file or the buffer as that is now. */
+  line: number | null;
+  /** What to do to the buffer, if one was given for its file. */
+  edit: BufferEdit | null;
+  /** The number of its pending comment. */
+  comment: number | null;
+}
 
 /** Exactly what would go. On GitHub each comment also carries a marker that is not shown. */
 export interface Preview {
@@ -1816,6 +2129,39 @@ export interface ReadLogRequest {
   token?: Token | null;
 }
 
+/** Why a fix is not applied. */
+export interface Refusal {
+  /** The reason, for programs. */
+  kind: RefusalKind;
+  /** The reason and the next step. A renderer must escape it. */
+  message: string;
+}
+
+/** The kinds of `Refusal`. */
+export type RefusalKind =
+  /** The finding has no fix. */
+  | "no-fix"
+  /** It does not replace added lines, is too large, or leaves the file parsing worse. */
+  | "failed-check"
+  /** It would write a redaction mark. */
+  | "redaction-mark"
+  /** Its lines, or its file, are not as they were reviewed. */
+  | "lines-changed"
+  /** The file has it already. */
+  | "already-applied"
+  /** Its path leaves the working tree, or goes through a link. */
+  | "outside"
+  /** Another fix replaces some of the same lines. */
+  | "overlap"
+  /** The file's encoding cannot hold it. */
+  | "encoding"
+  /** Undoing it would need a secret to be stored. */
+  | "secret"
+  /** It takes back an earlier fix of the same run. */
+  | "undoes"
+  /** Its pending comment cannot be added. */
+  | "comment";
+
 /** What a run gave, not yet checked. */
 export interface Reply {
   /** The answer, which should be JSON that fits `Prompt::schema`. */
@@ -1915,6 +2261,36 @@ export type Request =
     method: "draft";
     params: DraftRequest;
   }
+  /** Previews or applies findings' fixes. */
+  | {
+    method: "fix";
+    params: FixRequest;
+  }
+  /** Takes fixes back. */
+  | {
+    method: "undo";
+    params: UndoRequest;
+  }
+  /** Says where reviewed lines are in another text of their file. */
+  | {
+    method: "lines";
+    params: LinesRequest;
+  }
+  /** Has the specialists look several times, with fixes in between. */
+  | {
+    method: "again";
+    params: AgainRequest;
+  }
+  /** Removes the old runs of that. */
+  | {
+    method: "tidy";
+    params: TidyRequest;
+  }
+  /** Adds or removes the pre-commit check. */
+  | {
+    method: "hook";
+    params: HookRequest;
+  }
   /** Changes or lists pending comments. */
   | {
     method: "comment";
@@ -1959,6 +2335,11 @@ export type Request =
   | {
     method: "list";
     params: ListRequest;
+  }
+  /** Adds documentation links to a review, with no agent. */
+  | {
+    method: "docLinks";
+    params: DocLinksRequest;
   }
   /** Reads the portable PDBs in a file. */
   | {
@@ -2038,6 +2419,36 @@ export type Response =
     method: "draft";
     result: Drafted;
   }
+  /** The fixes. */
+  | {
+    method: "fix";
+    result: Fixes;
+  }
+  /** The files that were put back. */
+  | {
+    method: "undo";
+    result: Undone;
+  }
+  /** The lines, in the order asked for. */
+  | {
+    method: "lines";
+    result: MappedLine[];
+  }
+  /** The run. */
+  | {
+    method: "again";
+    result: Again;
+  }
+  /** The runs. */
+  | {
+    method: "tidy";
+    result: Tidied;
+  }
+  /** The hook. */
+  | {
+    method: "hook";
+    result: Hooked;
+  }
   /** The pending comments. */
   | {
     method: "comment";
@@ -2082,6 +2493,11 @@ export type Response =
   | {
     method: "list";
     result: PullRequestList;
+  }
+  /** The review, with its links. */
+  | {
+    method: "docLinks";
+    result: Reviewed;
   }
   /** The PDBs. */
   | {
@@ -2240,7 +2656,7 @@ export type Severity =
 export interface ShowRequest {
   /** The review. */
   which?: Which;
-  /** A part to find in it: a list number or the start of an id, its own or that of one of its findings. */
+  /** A part to find in it: a list number or the start of an id, its own or that of one of its findings or claims. */
   part?: string | null;
 }
 
@@ -2482,6 +2898,35 @@ export interface ThreadComment {
   pending: boolean;
 }
 
+/** What a `TidyRequest` did. */
+export interface Tidied {
+  /** The ids of the runs that are gone, oldest first. */
+  removed: string[];
+  /** Those of the rest. */
+  kept: string[];
+  /** Why a run that is old enough was kept. */
+  notes: string[];
+}
+
+/** Asks to remove the saved runs that are more than a day old. */
+export interface TidyRequest {
+  /** The working tree, or any folder in it. The default is the current folder. */
+  repo?: string | null;
+  /** Keeps the runs that were last written within this many days. The default is 1. */
+  keepDays?: number | null;
+  /** Whether to remove runs of any age. */
+  all?: boolean;
+}
+
+/** How much care, and so which model, a run of `again` takes. */
+export type Tier =
+  /** For Claude Code, Haiku. */
+  | "fast"
+  /** For Claude Code, Sonnet. */
+  | "balanced"
+  /** The agent's current model. */
+  | "thorough";
+
 /** Where a review's time went, in milliseconds. */
 export interface Timings {
   /** Parsing the changed files, summed over all threads. */
@@ -2501,6 +2946,22 @@ export interface ToolCall {
   target: string;
   /** Why it was refused, if it was. */
   refused: string | null;
+}
+
+/** Takes back what one `FixRequest` or one `AgainRequest` wrote. */
+export interface UndoRequest {
+  /** The working tree, or any folder in it. The default is the current folder. */
+  repo?: string | null;
+  /** The name that the request gave, or one of its findings. The default is the last that is not undone. */
+  name?: string | null;
+}
+
+/** What an `UndoRequest` did. */
+export interface Undone {
+  /** The name of what was undone. */
+  id: string;
+  /** The files that were put back. One that was as before already is not listed. */
+  files: RepoPath[];
 }
 
 /** An API with no link. */

@@ -8,7 +8,7 @@ use crate::cache::Area;
 use crate::context::Context;
 use crate::github::{self, Connection};
 use crate::{AgentOptions, CheckState, ContextOptions, Control, Engine, Error, ErrorKind, Evidence, PassReport};
-use crate::{Result, Reviewed, Token, Which};
+use crate::{Check, Result, Reviewed, Token, Which};
 
 /// Takes up a verdict's [offer of a log](crate::Verdict::log_offer). It only reads from GitHub.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
@@ -45,6 +45,8 @@ pub struct LogRead {
     pub claim: String,
     /// How the judging went.
     pub report: PassReport,
+    /// The check, with the log whose lines the verdict cites.
+    pub check: Check,
 }
 
 impl Engine {
@@ -66,7 +68,7 @@ impl Engine {
         let over = |over| Error::new(ErrorKind::TooLarge, format!("the log is not read: {over}"));
         spending.budget.check_run().map_err(over)?;
 
-        let judge = || -> Result<Judged> {
+        let judge = || -> Result<(Judged, Check)> {
             let context = Context { budget: spending.budget.clone(), ..self.context(control) };
             let Connection { client, advice } = github::connect(Some(&server), request.token.as_ref(), &context)?;
             let options =
@@ -79,16 +81,17 @@ impl Engine {
                 .iter_mut()
                 .flat_map(|around| &mut around.ci)
                 .for_each(|ci| ci.checks.retain(|old| old.name != check.name));
-            let lines = check.log.map(|log| log.lines.join("\n")).unwrap_or_default();
+            let lines = check.log.as_ref().map(|log| log.lines.join("\n")).unwrap_or_default();
             let background = around.as_ref().map_or_else(Background::new, background::of);
             let background = background.log(&check.name, check.state == CheckState::Passed, &lines);
-            Ok(session.judge(&saved.review, &background, claim)?)
+            Ok((session.judge(&saved.review, &background, claim)?, check))
         };
         let judged = judge();
         let reviewed = self.spent(&open, &spending, control, |review| {
-            let verdict = judged.as_ref().ok().and_then(|judged| judged.verdict.clone());
+            let verdict = judged.as_ref().ok().and_then(|(judged, _)| judged.verdict.clone());
             verdict.into_iter().for_each(|verdict| review.set_verdict(&claim.id, verdict));
         });
-        Ok(LogRead { reviewed, claim: claim.id.clone(), report: judged?.report })
+        let (judged, check) = judged?;
+        Ok(LogRead { reviewed, claim: claim.id.clone(), report: judged.report, check })
     }
 }
