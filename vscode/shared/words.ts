@@ -1,0 +1,103 @@
+// What the engine's values are called in the editor.
+
+import type { Importance, Noise, Place, Probe, Severity, Stage, Stamp } from "second-look";
+
+import type { Choice, State } from "./protocol";
+import { count, joined, sentence } from "./text";
+
+/** `key` is the variable that an API agent reads its key from. */
+export const AGENTS: Record<string, { title: string; key?: string }> = {
+  none: { title: "No agent" },
+  "claude-code": { title: "Claude Code" },
+  codex: { title: "Codex" },
+  pi: { title: "Pi" },
+  anthropic: { title: "Anthropic API", key: "ANTHROPIC_API_KEY" },
+  openai: { title: "OpenAI API", key: "OPENAI_API_KEY" },
+  deepseek: { title: "DeepSeek API", key: "DEEPSEEK_API_KEY" },
+};
+
+export const IMPORTANCE: Record<Importance, string> = {
+  "must-review": "Must review",
+  "worth-reviewing": "Worth reviewing",
+  context: "Context",
+};
+
+export const SEVERITY: Record<Severity, string> = {
+  "must-fix": "Must fix",
+  "should-fix": "Should fix",
+  suggestion: "Suggestion",
+};
+
+export const STAGES: Record<Stage, string> = {
+  fetching: "Downloading the change",
+  comparing: "Finding the changed lines",
+  parsing: "Checking the changed files",
+  counting: "Counting mentions",
+  ranking: "Ranking the parts",
+};
+
+export function hasAgent(choice: Choice): boolean {
+  return choice.agent !== "none";
+}
+
+export function agentTitle(agent: string): string {
+  return AGENTS[agent]?.title ?? agent;
+}
+
+export function describeChoice(choice: Choice, probe: Probe | null): string {
+  const details = hasAgent(choice) ? [probe?.model ?? choice.model, probe?.effort ?? choice.effort, choice.account] : [];
+  return joined(agentTitle(choice.agent), ...details);
+}
+
+export function passTitle(name: string): string {
+  return sentence(name.replaceAll("-", " "));
+}
+
+/** What a review that runs is doing now. */
+export function currentStage({ run, review }: Pick<State, "run" | "review">): string | undefined {
+  if (run?.state !== "running") return undefined;
+  if (!review) return STAGES[run.stages.at(-1)?.stage ?? "comparing"];
+  const pass = review.passes.find(({ outcome }) => outcome === "running");
+  return pass ? `${passTitle(pass.name)} pass` : "Starting the agent";
+}
+
+export function describeNoise({ label, state }: Noise): string {
+  return `${label}, ${state}`;
+}
+
+export function describePlace(place: Place): string {
+  switch (place.kind) {
+    case "review":
+      return "In the review's body";
+    case "reply":
+      return place.resolve ? "Reply that resolves its thread" : "Reply in a thread";
+    case "file":
+      return place.path;
+    case "lines":
+      return describeLines(place.path, place.from, place.to) + (place.side === "base" ? " (base)" : "");
+  }
+}
+
+export function describeLines(path: string, from: number | null, to = from): string {
+  if (from === null) return path;
+  return to === null || to === from ? `${path}:${from}` : `${path}:${from}–${to}`;
+}
+
+export function dollars(cost: number): string {
+  return `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
+}
+
+export function describeStamp(stamp: Stamp): string {
+  return joined(
+    [agentTitle(stamp.agent), stamp.version].filter(Boolean).join(" "),
+    stamp.model,
+    stamp.effort,
+    stamp.account,
+    stamp.login,
+    stamp.date.slice(0, 10),
+    stamp.prompt,
+    count(stamp.inputTokens + stamp.outputTokens, "token"),
+    stamp.cost !== null && dollars(stamp.cost),
+    stamp.cached && "cached",
+  );
+}

@@ -1,0 +1,123 @@
+import type { Citation, FileChange, Part, Review, Side } from "second-look";
+import * as vscode from "vscode";
+
+import { valueOf } from "../../shared/protocol";
+import { webAddress } from "../../shared/text";
+import { forLabel } from "../escape";
+import type { Session } from "../review/session";
+import type { Store } from "../store";
+import type { PartCard } from "./part-card";
+import { fileUri, uriOf, wholeLines } from "./uris";
+
+/** Opens parts, lines and citations in the editor's own diff views. */
+export class Diffs implements vscode.Disposable {
+  readonly #store: Store;
+  readonly #session: Session;
+  readonly #card: PartCard;
+  readonly #listener: vscode.Disposable;
+  /** The one tab that parts open in. A regrouping may change the part, and not the tab. */
+  #opened: { title: string; part: string } | undefined;
+
+  constructor(store: Store, session: Session, card: PartCard) {
+    this.#store = store;
+    this.#session = session;
+    this.#card = card;
+    const follow = () => {
+      const isInView = this.#isPartTab(vscode.window.tabGroups.activeTabGroup.activeTab);
+      void vscode.commands.executeCommand("setContext", "secondLook.partInView", isInView);
+    };
+    this.#listener = vscode.Disposable.from(
+      vscode.window.tabGroups.onDidChangeTabs(follow),
+      vscode.window.tabGroups.onDidChangeTabGroups(follow),
+      store.watch(["part"], () => {
+        // After a reload, the editor brings the tab back by itself.
+        this.#opened ??= session.part && { title: forLabel(session.part.name), part: session.part.id };
+        follow();
+      }),
+    );
+  }
+
+  /** Whether the parts' tab was opened for this very part, and not for a piece of it before a regrouping. */
+  hasOpened(part: Part): boolean {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    return this.#opened?.part === part.id && tabs.some((tab) => this.#isPartTab(tab));
+  }
+
+  async openPart(part: Part): Promise<void> {
+    const { review } = this.#session;
+    const files = part.paths.flatMap((path) => review.files.find((file) => file.path === path) ?? []);
+    const resources = files.map((file) => sidesOf(review, file));
+    const start = await this.#card.startOf(part);
+    if (this.#store.state.part !== part.id && !this.#session.part?.pieces.includes(part.id)) return;
+
+    const earlier = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.#isPartTab(tab));
+    await vscode.window.tabGroups.close(earlier, true);
+    const { title } = (this.#opened = { title: forLabel(part.name), part: part.id });
+    const line = start?.line ?? 1;
+    const range = { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 };
+    const reveal = start?.side === "head" ? { modifiedUri: fileUri(review, "head", start.path), range } : undefined;
+    try {
+      // The Git extension's own way in. The documented command cannot scroll to a line.
+      await vscode.commands.executeCommand("_workbench.openMultiDiffEditor", { title, resources, reveal });
+    } catch {
+      const rows = resources.map(({ originalUri, modifiedUri }) => [modifiedUri ?? originalUri, originalUri, modifiedUri]);
+      await vscode.commands.executeCommand("vscode.changes", title, rows);
+    }
+  }
+
+  /** A changed file opens as a diff, and any other as it is. */
+  async openLines(path: string, side: Side, from: number | null, to = from): Promise<void> {
+    const { review } = this.#session;
+    const file = review.files.find((file) => file.path === path);
+    // The editor would not say why a file cannot be read.
+    await this.#session.request("readFile", (review) => ({ review, side, path }));
+    const { originalUri, modifiedUri } = file ? sidesOf(review, file) : {};
+    const options = from === null ? {} : { selection: wholeLines(from, to ?? from) };
+    if (side === "head" && originalUri && modifiedUri) {
+      await vscode.commands.executeCommand("vscode.diff", originalUri, modifiedUri, forLabel(path), options);
+    } else {
+      await vscode.commands.executeCommand("vscode.open", fileUri(review, side, path), options, forLabel(`${path} (${side})`));
+    }
+  }
+
+  async openCitation({ within, path, line, to }: Citation, claim: string | null): Promise<void> {
+    if (within === "base" || within === "head") return this.openLines(path, within, line, to);
+    const { snapshot, claims } = this.#session.review;
+    const options = { selection: wholeLines(line, to) };
+    if (within === "log" || within === "passing-log") {
+      const check = valueOf(this.#store.state.context)?.ci?.checks.find(({ name }) => name === path);
+      if (!check?.log && check?.url) return openUrl(check.url);
+      if (!check?.log) throw new Error("that log is no longer at hand. Its lines are quoted beside the link");
+      await vscode.commands.executeCommand("vscode.open", uriOf("ci.log", { snapshot, check: path }), options, forLabel(`${path} (CI log)`));
+    } else {
+      const fetched = claims.find(({ id }) => id === claim)?.verdict.fetched;
+      if (!fetched) throw new Error("that library is no longer fetched. Fetch it again");
+      await this.#session.request("libraryFile", () => ({ library: fetched.id, path }));
+      const title = forLabel(`${path} (${fetched.library} ${fetched.version}${within === "decompiled" ? ", decompiled" : ""})`);
+      await vscode.commands.executeCommand("vscode.open", uriOf(path, { snapshot, library: fetched.id }), options, title);
+    }
+  }
+
+  /** The editor adds the number of files to the title, and has no stable type for this kind of tab. */
+  #isPartTab(tab: vscode.Tab | undefined): boolean {
+    if (!tab || !this.#opened || tab.input instanceof vscode.TabInputText) return false;
+    return tab.label.startsWith(`${this.#opened.title} (`);
+  }
+
+  dispose(): void {
+    this.#listener.dispose();
+  }
+}
+
+export async function openUrl(text: string): Promise<void> {
+  const address = webAddress(text);
+  if (!address) throw new Error("that link is not a web address, so it was not opened");
+  await vscode.env.openExternal(vscode.Uri.parse(address, true));
+}
+
+function sidesOf(review: Review, { path, status }: FileChange): { originalUri?: vscode.Uri; modifiedUri?: vscode.Uri } {
+  return {
+    ...(status !== "added" && { originalUri: fileUri(review, "base", path) }),
+    ...(status !== "deleted" && { modifiedUri: fileUri(review, "head", path) }),
+  };
+}

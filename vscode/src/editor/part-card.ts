@@ -1,0 +1,101 @@
+import type { Part, Side } from "second-look";
+import * as vscode from "vscode";
+
+import { joined, sentence } from "../../shared/text";
+import { describeNoise, IMPORTANCE } from "../../shared/words";
+import { forLabel, forMarkdown } from "../escape";
+import type { Session } from "../review/session";
+import type { Store } from "../store";
+import { paragraphs, Threads } from "./threads";
+import { fileUri, lineRange, parseUri } from "./uris";
+
+/** The line after which a part starts, or none if that is the top of the file. */
+interface Start {
+  path: string;
+  side: Side;
+  line: number | undefined;
+}
+
+/** Shows the open part's name and reason above its first line, and which lines of the diff are its own. */
+export class PartCard implements vscode.Disposable {
+  readonly #store: Store;
+  readonly #session: Session;
+  readonly #icon: vscode.Uri;
+  readonly #threads = new Threads<null>("part", "Second Look: the open part");
+  readonly #bar = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    borderStyle: "solid",
+    borderWidth: "0 0 0 2px",
+    borderColor: new vscode.ThemeColor("focusBorder"),
+  });
+  readonly #listeners: vscode.Disposable;
+
+  constructor(store: Store, session: Session, icon: vscode.Uri) {
+    this.#store = store;
+    this.#session = session;
+    this.#icon = icon;
+    this.#listeners = vscode.Disposable.from(
+      store.watch(["part", "memory"], () => {
+        this.#decorate();
+        void this.#show();
+      }),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.#decorate()),
+    );
+  }
+
+  /** It counts on the head where there is one, since a narrow diff shows no thread of the base. */
+  async startOf(part: Part): Promise<Start | undefined> {
+    const excerpts = await this.#session.request("excerpts", (review) => ({ review, parts: [part.id], context: 1 }));
+    const passage = excerpts[0]?.passages[0];
+    const path = passage?.path ?? part.paths[0];
+    if (path === undefined) return undefined;
+    const isDeleted = this.#store.state.review?.files.some((file) => file.path === path && file.status === "deleted");
+    const side = isDeleted ? "base" : "head";
+    const first = passage?.lines.find((line) => line[side] !== null);
+    const isContext = first === passage?.lines[0] && first?.base !== null && first?.head !== null;
+    return { path, side, line: (first?.[side] ?? 1) - (isContext ? 0 : 1) || undefined };
+  }
+
+  async #show(): Promise<void> {
+    const { part } = this.#session;
+    // Opening the part reports a failure.
+    const start = part && (await this.startOf(part).catch(() => undefined));
+    const { review, memory } = this.#store.state;
+    if (part !== this.#session.part) return;
+    if (!review || !part || !start) return this.#threads.show([]);
+    const body = paragraphs(
+      forMarkdown(sentence(part.reason)),
+      part.noise && `**${sentence(describeNoise(part.noise))}.** Blind spot: ${forMarkdown(part.noise.blindSpot)}`,
+      ...part.notes.map((note) => forMarkdown(sentence(note))),
+      ...part.notDone.map(({ what, why }) => `**Not done:** ${forMarkdown(`${what}: ${why}`)}`),
+    );
+    const position = `Part ${review.parts.indexOf(part) + 1} of ${review.parts.length}`;
+    const author = { name: forLabel(part.name), iconPath: this.#icon };
+    this.#threads.show([
+      {
+        key: part.id,
+        subject: null,
+        uri: fileUri(review, start.side, start.path),
+        range: start.line === undefined ? undefined : lineRange(start.line),
+        label: joined(position, IMPORTANCE[part.importance], memory?.marked.includes(part.id) && "read"),
+        context: "part",
+        comments: [{ author, body, mode: vscode.CommentMode.Preview }],
+      },
+    ]);
+  }
+
+  #decorate(): void {
+    const lines = this.#session.part?.lines ?? [];
+    for (const editor of vscode.window.visibleTextEditors) {
+      const file = parseUri(editor.document.uri);
+      if (!file) continue;
+      const isOurs = file.snapshot === this.#store.state.review?.snapshot;
+      const own = lines.filter(({ path, side }) => isOurs && path === file.path && side === file.side);
+      editor.setDecorations(this.#bar, own.map(({ from, to }) => lineRange(from, to)));
+    }
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.#listeners, this.#threads, this.#bar).dispose();
+  }
+}

@@ -1,0 +1,43 @@
+// The repositories of this window, as the editor's own Git extension finds them.
+
+import * as vscode from "vscode";
+
+export interface GitRepository {
+  readonly rootUri: vscode.Uri;
+  readonly state: {
+    readonly indexChanges: readonly unknown[];
+    readonly onDidChange: vscode.Event<void>;
+  };
+}
+
+export interface Git {
+  readonly repositories: GitRepository[];
+  readonly onDidOpenRepository: vscode.Event<GitRepository>;
+  readonly onDidCloseRepository: vscode.Event<GitRepository>;
+}
+
+interface GitExtension {
+  readonly enabled: boolean;
+  readonly onDidChangeEnablement: vscode.Event<boolean>;
+  getAPI(version: 1): Git;
+}
+
+/** Waits until the workspace is trusted and the Git extension is on, which may be never. */
+export async function whenGitIsReady(): Promise<Git> {
+  if (!vscode.workspace.isTrusted) await next(vscode.workspace.onDidGrantWorkspaceTrust);
+  const find = () => vscode.extensions.getExtension<GitExtension>("vscode.git");
+  let found = find();
+  for (; !found; found = find()) await next(vscode.extensions.onDidChange);
+  const extension = await found.activate();
+  if (!extension.enabled) await next(extension.onDidChangeEnablement);
+  return extension.getAPI(1);
+}
+
+function next<T>(event: vscode.Event<T>): Promise<T> {
+  return new Promise((resolve) => {
+    const listener = event((value) => {
+      listener.dispose();
+      resolve(value);
+    });
+  });
+}

@@ -1,0 +1,94 @@
+import type { Part } from "second-look";
+import * as vscode from "vscode";
+
+import { nextToRead } from "../../shared/reading";
+import { hasAgent } from "../../shared/words";
+import type { Diffs } from "../editor/diffs";
+import { forLabel } from "../escape";
+import { inform, warn } from "../notify";
+import type { Store } from "../store";
+import type { Asks } from "./asks";
+import type { Session } from "./session";
+
+/** The fourth step: opening parts, marking them, and each one's menu. */
+export class Parts {
+  readonly #store: Store;
+  readonly #session: Session;
+  readonly #diffs: Diffs;
+  readonly #asks: Asks;
+  #isAdvancing = false;
+
+  constructor(store: Store, session: Session, diffs: Diffs, asks: Asks) {
+    this.#store = store;
+    this.#session = session;
+    this.#diffs = diffs;
+    this.#asks = asks;
+  }
+
+  async open(id: string): Promise<void> {
+    const part = this.#find(id);
+    this.#store.set({ part: part.id });
+    await this.#diffs.openPart(part);
+  }
+
+  async mark(id: string, isRead: boolean): Promise<void> {
+    const parts = [this.#find(id).id];
+    const { marked, markedLines, problems } = await this.#session.request("mark", (review) => ({
+      which: { review },
+      parts,
+      undo: !isRead,
+    }));
+    const { memory } = this.#store.state;
+    if (memory) this.#store.set({ memory: { ...memory, marked, markedLines } });
+    problems.forEach(warn);
+  }
+
+  /** A key that is held down must not mark a part before it has been shown. */
+  async markAndOpenNext(): Promise<void> {
+    if (this.#isAdvancing) return;
+    this.#isAdvancing = true;
+    try {
+      const current = this.#session.part;
+      if (current && !this.#diffs.hasOpened(current)) {
+        void inform("not all of this part was in view, so it is not marked yet. Here is the whole of it.");
+        return await this.open(current.id);
+      }
+      if (current) await this.mark(current.id, true);
+      const { memory, part, choice } = this.#store.state;
+      const next = nextToRead(this.#session.review.parts, memory?.marked ?? [], part);
+      if (next) {
+        await this.open(next.id);
+      } else {
+        void inform("every part is read, or is proved noise.");
+        if (this.#store.state.step === "parts") this.#session.goTo(hasAgent(choice) ? "claims" : "criteria");
+      }
+    } finally {
+      this.#isAdvancing = false;
+    }
+  }
+
+  async menu(id = this.#store.state.part): Promise<void> {
+    if (id === null) throw new Error("no part is open. Open one from the side bar first");
+    const part = this.#find(id);
+    const isRead = this.#store.state.memory?.marked.includes(part.id) ?? false;
+    const separator = hasAgent(this.#store.state.choice) ? "Ask the agent" : "These need an agent";
+    const items: (vscode.QuickPickItem & { run?: () => Promise<void> })[] = [
+      { label: "$(diff-multiple) Open", run: () => this.open(id) },
+      { label: isRead ? "$(circle-large) Mark as not read" : "$(pass) Mark as read", run: () => this.mark(id, !isRead) },
+      { label: separator, kind: vscode.QuickPickItemKind.Separator },
+      ...(await this.#asks.all()).map((ask) => ({
+        label: `$(sparkle) ${ask.title}`,
+        detail: ask.description,
+        run: () => this.#asks.about(part, ask),
+      })),
+    ];
+    await (await vscode.window.showQuickPick(items, { title: forLabel(part.name) }))?.run?.();
+  }
+
+  /** An answer that was given before a regrouping names a piece of today's part. */
+  #find(id: string): Part {
+    const part = this.#session.review.parts.find((part) => part.id === id || part.pieces.includes(id));
+    if (!part) throw new Error("that part is no longer in the review");
+    return part;
+  }
+}

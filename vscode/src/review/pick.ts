@@ -1,0 +1,89 @@
+import { basename, sep } from "node:path";
+
+import type { Target } from "second-look";
+import * as vscode from "vscode";
+
+import type { LocalTarget } from "../../shared/protocol";
+import type { Credentials } from "../credentials";
+import type { Engines } from "../engines";
+import type { Git } from "../git";
+import { load } from "../notify";
+import type { Store } from "../store";
+import type { Session } from "./session";
+
+const LOCAL: Record<LocalTarget, { target: Target; name: string }> = {
+  staged: { target: { kind: "staged" }, name: "Staged change" },
+  worktree: { target: { kind: "worktree" }, name: "Working tree" },
+  branch: { target: { kind: "branch", base: null }, name: "This branch" },
+  commit: { target: { kind: "named", name: "HEAD" }, name: "Last commit" },
+};
+
+/** The second step: what to review. */
+export class Picker implements vscode.Disposable {
+  readonly #store: Store;
+  readonly #engines: Engines;
+  readonly #credentials: Credentials;
+  readonly #session: Session;
+  readonly #listeners: vscode.Disposable[];
+  #listing: AbortController | undefined;
+
+  constructor(store: Store, engines: Engines, credentials: Credentials, session: Session) {
+    this.#store = store;
+    this.#engines = engines;
+    this.#credentials = credentials;
+    this.#session = session;
+    this.#listeners = [vscode.workspace.onDidGrantWorkspaceTrust(() => store.set({ isTrusted: true }))];
+  }
+
+  follow(git: Git): void {
+    const update = () => {
+      const paths = git.repositories.map(({ rootUri }) => rootUri.fsPath).sort();
+      const home = this.#home();
+      this.#store.set({ repositories: paths.map((path) => ({ name: basename(path), path })) });
+      if (this.#listing && home !== this.#home()) void this.list();
+    };
+    this.#listeners.push(git.onDidOpenRepository(update), git.onDidCloseRepository(update));
+    update();
+  }
+
+  async list(): Promise<void> {
+    this.#listing?.abort();
+    const { signal } = (this.#listing = new AbortController());
+    this.#store.set({ pulls: { state: "loading" } });
+    const [pulls, session] = await Promise.all([
+      load(async () => (await this.#engines.get()).request("list", { repo: this.#home() }, { signal })),
+      this.#credentials.gitHubSession(),
+    ]);
+    if (!signal.aborted) this.#store.set({ pulls, login: session?.account.label ?? null });
+  }
+
+  async signIn(): Promise<void> {
+    await this.#credentials.signIn();
+    await this.list();
+  }
+
+  /** `name` is a pull request in any of its forms, a commit or a range. */
+  reviewNamed(name: string): Promise<void> {
+    return this.#session.start({ target: { kind: "named", name: name.trim() }, repo: this.#home() }, name.trim());
+  }
+
+  reviewLocal(repository: string, which: LocalTarget): Promise<void> {
+    if (!this.#store.state.repositories.some(({ path }) => path === repository)) {
+      throw new Error("that repository is no longer open in this window");
+    }
+    const { target, name } = LOCAL[which];
+    return this.#session.start({ target, repo: repository }, `${name} of ${basename(repository)}`);
+  }
+
+  /** The repository whose remote says what `#12` means: that of the active file, else the first. */
+  #home(): string | null {
+    const paths = this.#store.state.repositories.map(({ path }) => path);
+    const file = vscode.window.activeTextEditor?.document.uri.fsPath ?? "";
+    return paths.findLast((path) => file.startsWith(path + sep)) ?? paths[0] ?? null;
+  }
+
+  dispose(): void {
+    this.#listing?.abort();
+    vscode.Disposable.from(...this.#listeners).dispose();
+  }
+}

@@ -1,0 +1,119 @@
+import type { Finding, Severity } from "second-look";
+import * as vscode from "vscode";
+
+import { sentence, visible } from "../../shared/text";
+import { passTitle } from "../../shared/words";
+import { wholeLines } from "../editor/uris";
+import { messageOf } from "../notify";
+import type { Opened, StagedChange } from "./change";
+
+const TYPING_MS = 200;
+const SOURCE = "Second Look";
+
+const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
+  "must-fix": vscode.DiagnosticSeverity.Error,
+  "should-fix": vscode.DiagnosticSeverity.Warning,
+  suggestion: vscode.DiagnosticSeverity.Information,
+};
+
+interface Problem {
+  finding: Finding;
+  diagnostic: vscode.Diagnostic;
+}
+
+/** One repository's findings in the Problems panel, at the lines where they are in each file as it is now. */
+export class Problems implements vscode.Disposable {
+  readonly change: StagedChange;
+  readonly #collection = vscode.languages.createDiagnosticCollection("second-look");
+  readonly #listeners: vscode.Disposable;
+  #byFile = new Map<string, Problem[]>();
+  #timer: NodeJS.Timeout | undefined;
+  #turn = 0;
+
+  constructor(change: StagedChange) {
+    this.change = change;
+    const onEdit = ({ uri }: vscode.TextDocument) => {
+      if (!this.#byFile.has(uri.toString())) return;
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => void this.#place(), TYPING_MS);
+    };
+    this.#listeners = vscode.Disposable.from(
+      change.onDidChange(() => void this.#place()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document)),
+      vscode.workspace.onDidCloseTextDocument(onEdit),
+    );
+  }
+
+  at(uri: vscode.Uri, { start, end }: vscode.Range): Problem[] {
+    const all = this.#byFile.get(uri.toString()) ?? [];
+    return all.filter(({ diagnostic: { range } }) => range.start.line <= end.line && start.line <= range.end.line);
+  }
+
+  async #place(): Promise<void> {
+    const turn = ++this.#turn;
+    const { opened, root, failure } = this.change;
+    const paths = new Set(opened?.review.findings.map(({ path }) => path));
+    const notes = failure === undefined ? unfinished(opened) : [`The staged change was not fully reviewed. ${failure}`];
+    const files = await Promise.all(
+      [...paths].map(async (path) => {
+        const uri = path === null ? root : vscode.Uri.joinPath(root, path);
+        const findings = opened?.review.findings.filter((finding) => finding.path === path) ?? [];
+        const lines = opened && path !== null ? await linesNow(opened, uri, path, findings).catch(messageOf) : [];
+        if (typeof lines === "string") notes.push(`The findings of ${path ?? ""} may be at other lines. ${lines}`);
+        return { uri, problems: findings.map((finding, index) => problemOf(finding, typeof lines === "string" ? undefined : lines[index])) };
+      }),
+    );
+    if (turn !== this.#turn) return;
+    this.#byFile = new Map(files.map(({ uri, problems }) => [uri.toString(), problems]));
+    this.#collection.clear();
+    this.#collection.set([
+      ...files.map(({ uri, problems }): [vscode.Uri, vscode.Diagnostic[]] => [uri, problems.map(({ diagnostic }) => diagnostic)]),
+      [root, notes.map((note) => diagnosticOf(wholeLines(1), note, "should-fix"))],
+    ]);
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    this.#turn++;
+    vscode.Disposable.from(this.#listeners, this.#collection).dispose();
+  }
+}
+
+/** An empty panel must not pass for a clean result when a specialist gave none. */
+function unfinished(opened: Opened | undefined): string[] {
+  const passes = opened?.review.passes.filter(({ outcome }) => outcome === "fell-back" || outcome === "partial") ?? [];
+  return passes.map(({ name, reason }) => `${passTitle(name)} did not check all of the staged change: ${reason ?? ""}`);
+}
+
+async function linesNow(opened: Opened, uri: vscode.Uri, path: string, findings: Finding[]) {
+  const isDeleted = opened.review.files.some((file) => file.path === path && file.status === "deleted");
+  if (isDeleted || findings.every(({ line }) => line === null)) return [];
+  const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
+  const text = document?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+  const lines = await Promise.all(findings.map((finding) => headLine(opened, finding)));
+  return opened.engine.request("lines", { review: opened.id, path, text, lines });
+}
+
+/** A finding on a removed line stands at the line before the gap. */
+async function headLine({ engine, id }: Opened, { side, line, part, path }: Finding): Promise<number> {
+  if (side !== "base" || part === null) return line ?? 1;
+  const [excerpt] = await engine.request("excerpts", { review: id, parts: [part], context: 1 });
+  const lines = excerpt?.passages.find((passage) => passage.path === path && passage.lines.some(({ base }) => base === line))?.lines ?? [];
+  const before = lines.slice(0, Math.max(lines.findIndex(({ base }) => base === line), 0));
+  return before.findLast(({ head }) => head !== null)?.head ?? 1;
+}
+
+function problemOf(finding: Finding, now: { line: number; isChanged: boolean } | undefined): Problem {
+  const isEdited = finding.side === "head" && now?.isChanged === true;
+  const message = [
+    sentence(finding.message) + (isEdited ? " (still staged, though you have edited this line since)" : ""),
+    ...[finding.why, finding.consequence, finding.action].flatMap((text) => (text ? sentence(text) : [])),
+  ];
+  const diagnostic = diagnosticOf(wholeLines(now?.line ?? finding.line ?? 1), message.join("\n"), finding.severity);
+  diagnostic.code = finding.rule;
+  return { finding, diagnostic };
+}
+
+function diagnosticOf(range: vscode.Range, message: string, severity: Severity): vscode.Diagnostic {
+  return Object.assign(new vscode.Diagnostic(range, visible(message), SEVERITIES[severity]), { source: SOURCE });
+}

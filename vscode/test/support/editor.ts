@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+
+import axe from "axe-core";
+import type { Frame, Locator, Page } from "playwright-core";
+
+import type { Page as PageName, Step } from "../../shared/protocol";
+import { eventually } from "./processes";
+
+/** One window of the editor, driven as a person would. */
+export class Editor {
+  constructor(readonly page: Page) {}
+
+  /** Runs a command from the palette. */
+  async command(title: string): Promise<void> {
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first();
+    // Until the extension is registered, the palette does not have its commands.
+    await eventually(async () => {
+      await this.page.locator(".statusbar").waitFor();
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 5000 });
+      await row.waitFor({ timeout: 5000 }).catch(async (error: unknown) => {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      });
+    });
+    await row.click();
+  }
+
+  async choose(label: string): Promise<void> {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.command("Go to File...");
+    await this.page.locator(".quick-input-box input").fill(name);
+    await this.choose(name);
+    await this.page.locator(".tab.active", { hasText: name }).waitFor();
+  }
+
+  async trust(): Promise<void> {
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
+    await this.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
+    await this.command("View: Close All Editors");
+  }
+
+  async setTheme(name: string): Promise<void> {
+    await this.command("Preferences: Color Theme");
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: "Dark Modern" }).first().waitFor();
+    await this.page.locator(".quick-input-box input").fill(name);
+    await this.choose(name);
+  }
+
+  /** The frame of one of our pages, once it has drawn. */
+  frame(name: PageName): Promise<Frame> {
+    return eventually(async () => {
+      for (const frame of this.page.frames()) {
+        if (await frame.locator(`body[data-page="${name}"] main`).isVisible()) return frame;
+      }
+      return assert.fail(`the ${name} page is not shown`);
+    });
+  }
+
+  /** A step of the side bar, once it is the open one. */
+  async step(name: Step): Promise<Locator> {
+    const step = (await this.frame("steps")).locator(`[data-step="${name}"].open`);
+    await step.waitFor();
+    return step;
+  }
+
+  async goTo(name: Step): Promise<Locator> {
+    await (await this.frame("steps")).locator(`[data-step="${name}"] h2 button`).click();
+    return this.step(name);
+  }
+
+  thread(text: string): Locator {
+    return this.page.locator(".review-widget", { hasText: text }).filter({ visible: true });
+  }
+
+  line(text: string): Locator {
+    return this.page.locator(".view-line", { hasText: text }).filter({ visible: true }).last();
+  }
+
+  /** Puts the cursor `offset` pixels into a line. A locator's own click would scroll what must not be scrolled. */
+  async clickLine(text: string, offset = 60): Promise<void> {
+    await eventually(async () => {
+      const box = (await this.line(text).boundingBox()) ?? assert.fail("the line is not shown");
+      await this.page.mouse.click(box.x + offset, box.y + box.height / 2);
+      await this.page.locator(".monaco-editor.focused", { hasText: text }).first().waitFor({ timeout: 2000 });
+    });
+  }
+
+  get tab(): Locator {
+    return this.page.locator(".editor-group-container.active .tab.active");
+  }
+
+  get status(): Locator {
+    return this.page.locator('.statusbar-item[id$="secondLook.status"]');
+  }
+
+  get notifications(): Locator {
+    return this.page.locator(".notifications-toasts");
+  }
+
+  /** Saves a screenshot, if `SCREENSHOTS` names a folder. */
+  async picture(name: string): Promise<void> {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  }
+
+  /** Fails on anything that axe finds in a page. */
+  async checkAccessibility(name: PageName): Promise<void> {
+    const frame = await this.frame(name);
+    if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
+    const violations = await frame.evaluate(async () => {
+      const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(document, { preload: false });
+      return violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}: ${failureSummary ?? ""}`));
+    });
+    assert.deepEqual(violations, []);
+  }
+}
+
+/** Waits until the element's text has all of these. */
+export async function says(locator: Locator, ...expected: (string | RegExp)[]): Promise<void> {
+  await eventually(async () => {
+    const text = (await locator.allTextContents()).join("\n").replaceAll("\u00a0", " ");
+    for (const wanted of expected) {
+      assert(typeof wanted === "string" ? text.includes(wanted) : wanted.test(text), `${String(wanted)} is not in:\n${text}`);
+    }
+  });
+}
+
+export function button(within: Locator | Frame, name: string): Locator {
+  return within.getByRole("button", { name, exact: true });
+}
