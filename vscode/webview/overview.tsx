@@ -59,7 +59,7 @@ export function Overview({ state }: { state: State }) {
       </Section>
       <Section title="Documentation">
         <DocLinks review={review} isRunning={state.run?.state === "running"} />
-        {stampsOf("doc-links")}
+        <Stamps stamps={review.docLinks?.report?.stamps ?? []} />
       </Section>
       {context && <Section title="Pipeline report"><Pipeline report={context.pipelineReport} /></Section>}
       {context?.ci && <Section title="CI"><Checks ci={context.ci} /></Section>}

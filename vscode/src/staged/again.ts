@@ -42,7 +42,7 @@ export async function lookAgain(change: StagedChange, engine: Engine): Promise<v
   const choice = await inform(message, "Show Problems", "Open the report", ...(run.undo === null ? [] : ["Undo the fixes"]));
   if (choice === "Show Problems") await vscode.commands.executeCommand("workbench.actions.view.problems");
   if (choice === "Open the report") await vscode.window.showTextDocument(vscode.Uri.joinPath(vscode.Uri.file(run.folder), "report.md"));
-  if (choice === "Undo the fixes") await engine.request("undo", { repo: change.root.fsPath, name: run.undo });
+  if (choice === "Undo the fixes" && run.undo !== null) await engine.request("undo", { repo: change.root.fsPath, name: run.undo });
 }
 
 function summary({ passes, findings }: AgainRun): string {
