@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
-use second_look_core::{Cancel, PassReport, Session, SessionOptions};
+use second_look_core::{Cancel, PassOutcome, PassReport, Session, SessionOptions};
 use second_look_engine::{AgentOptions, Control, Engine, Environment, EvaluationRun, Overrides};
 
 use super::baseline;
@@ -73,7 +73,9 @@ pub fn evaluate(arguments: &Arguments, engine: &Engine) -> Outcome<EvaluationRun
     }
     let stamps = || reports.iter().flat_map(|report| &report.stamps);
     // A wrong key or a server that is down says nothing of the model, and must not replace a real result.
-    if stamps().all(|stamp| stamp.output_tokens == 0) && !reports.iter().any(|report| report.outcome.is_complete()) {
+    if stamps().all(|stamp| stamp.output_tokens == 0)
+        && reports.iter().all(|report| report.outcome != PassOutcome::Accepted)
+    {
         let why = reports.iter().find_map(|report| report.reason.as_deref()).unwrap_or_default();
         return Err(format!("the agent gave no answer, so nothing is recorded: {}", why.escape_debug()).into());
     }

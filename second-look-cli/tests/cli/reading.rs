@@ -198,3 +198,25 @@ fn a_story_stays_text() {
     assert!(markdown.contains(expected), "{markdown}");
     assert!(!cli.run(&["show"]).success().contains('\u{1b}'));
 }
+
+#[test]
+fn explain_is_accepted_retried_or_falls_back() {
+    let answer = |explanation: &str, side: &str| {
+        let lines = [json!({ "path": "cart.py", "side": side, "line": 2, "quote": "if coupon:" })];
+        ("explain", json!({ "explanation": explanation, "lines": lines }))
+    };
+    let good = answer("It lowers what `checkout` charges.", "head");
+    let (invented, misplaced) = (answer("It calls wipeDisk.", "head"), answer("It wipes.", "base"));
+    let repo = shop();
+    for (answers, is_accepted) in
+        [(vec![good.clone()], true), (vec![invented.clone(), good], true), (vec![invented, misplaced], false)]
+    {
+        let model = Model::answering(answers.clone());
+        let cli = user(&repo, &model);
+        cli.run(&["review"]).success();
+        let run = cli.run(&["ask", "explain", "2", "--agent", "openai"]);
+        assert_eq!((run.status == 0, model.requests().len()), (is_accepted, answers.len()), "{run:#?}");
+        assert_eq!(run.stdout.contains("It lowers what") && run.stdout.contains("cart.py:2"), is_accepted, "{run:#?}");
+        assert!(!run.stdout.contains("wipe") && !run.stderr.contains("wipe"), "{run:#?}");
+    }
+}
