@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod agents;
 mod doc_links;
+mod dotnet;
 mod findings;
 mod fixing;
 mod gate;
