@@ -204,6 +204,10 @@ sl_status sl_engine_review_patch(const sl_engine *engine,
 // `control` is optional.
 sl_status sl_engine_review_json(const sl_engine *engine, const char *json, const sl_control *control, sl_review **out);
 
+// Reads a file of an open review, on the `side` SL_BASE or SL_HEAD, changed or not. Secrets' values are hidden, and
+// its lines have the review's numbers. Free the text with `sl_string_free`. A binary or huge file gives NULL.
+sl_status sl_engine_read_file(const sl_engine *engine, const sl_review *review, int side, const char *path, char **out);
+
 // Makes any request of the schema's type Request, such as "mark", "readFile" or "send", and gives the JSON of its
 // result. Free that with `sl_string_free`. `params`, which is JSON, and `control` are optional.
 sl_status sl_engine_request(const sl_engine *engine,
@@ -238,6 +242,10 @@ uint64_t sl_event_total(const sl_event *event);
 
 // The whole event, as JSON of the schema's type Event.
 const char *sl_event_json(const sl_event *event);
+
+// The review in the JSON of a result or an event, such as those of "passes", "show" and "reviewed". That is of the
+// schema's type Reviewed, or has one as its field "reviewed".
+sl_status sl_review_from_json(const char *json, sl_review **out);
 
 // Frees a review, with its parts, lines, findings and strings.
 void sl_review_free(sl_review *review);

@@ -54,6 +54,19 @@ impl Drop for Ending {
     }
 }
 
+/// A C program dies of SIGPIPE unless it says otherwise, and git or an agent may end before it has read its input.
+/// The threads that this one starts inherit the mask.
+#[cfg(unix)]
+fn block_broken_pipes() {
+    let mut signals = std::mem::MaybeUninit::uninit();
+    // SAFETY: `sigemptyset` initialises the set.
+    unsafe {
+        libc::sigemptyset(signals.as_mut_ptr());
+        libc::sigaddset(signals.as_mut_ptr(), libc::SIGPIPE);
+        libc::pthread_sigmask(libc::SIG_BLOCK, signals.as_ptr(), std::ptr::null_mut());
+    }
+}
+
 /// Runs `work` on a thread with a stack of known size, while this one delivers its events.
 pub(crate) fn run<T: Send>(control: Option<&sl_control>, work: impl FnOnce(&Control) -> Result<T> + Send) -> Result<T> {
     let (sender, events) = mpsc::channel();
@@ -67,6 +80,8 @@ pub(crate) fn run<T: Send>(control: Option<&sl_control>, work: impl FnOnce(&Cont
         let builder = std::thread::Builder::new().name("second-look".to_owned()).stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, move || {
             let _ending = Ending(sender);
+            #[cfg(unix)]
+            block_broken_pipes();
             work(&inner)
         });
         let worker =

@@ -1,13 +1,13 @@
 //! The engine, and its requests.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_int};
 
-use second_look_engine::{Engine, ReviewRequest, Source, Target};
+use second_look_engine::{Engine, ReadFileRequest, RepoPath, ReviewRequest, Side, Source, Target};
 
 use crate::control::run;
 use crate::pointers::{Out, free, not_json, optional_text, required, text};
-use crate::status::{Result, guarded};
-use crate::{sl_config, sl_control, sl_review, sl_status};
+use crate::status::{Failure, Result, guarded};
+use crate::{sl_config, sl_control, sl_review, sl_side, sl_status};
 
 /// Answers requests, and keeps the 16 reviews that were used last open for those that name one.
 pub struct sl_engine(Engine);
@@ -86,6 +86,30 @@ pub unsafe extern "C" fn sl_engine_review_json(
         let (engine, (json, out)) = (required(engine, "engine")?, unsafe { (text(json, "json")?, Out::new(out)?) });
         let request = run(None, |_| serde_json::from_str(json).map_err(not_json("json")))?;
         out.give(engine.review(&request, control)?)
+    })
+}
+
+/// Reads a file of an open review, on the `side` SL_BASE or SL_HEAD, changed or not. Secrets' values are hidden, and
+/// its lines have the review's numbers. Free the text with `sl_string_free`. A binary or huge file gives NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_engine_read_file(
+    engine: Option<&sl_engine>,
+    review: Option<&sl_review>,
+    side: c_int,
+    path: *const c_char,
+    out: *mut *mut c_char,
+) -> sl_status {
+    guarded(|| {
+        let (engine, review) = (required(engine, "engine")?, required(review, "review")?);
+        let (path, out) = unsafe { (text(path, "path")?, Out::new(out)?) };
+        // An integer, since C lets an enum hold any value.
+        let side = [Side::Base, Side::Head].into_iter().find(|&known| sl_side::from(known) as c_int == side);
+        let side = side.ok_or_else(|| Failure::new(sl_status::SL_INVALID, "`side` must be SL_BASE or SL_HEAD"))?;
+        let request = ReadFileRequest::new(review.id.to_string_lossy(), side, RepoPath::from_text(path));
+        match run(None, |control| Ok(engine.0.read_file(&request, control)?))?.text {
+            Some(text) => out.give_text(&text),
+            None => out.give_null(),
+        }
     })
 }
 

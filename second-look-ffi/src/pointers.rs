@@ -54,6 +54,11 @@ impl<T> Out<'_, T> {
 }
 
 impl Out<'_, c_char> {
+    pub fn give_null(self) -> Result<()> {
+        self.0.write(std::ptr::null_mut());
+        Ok(())
+    }
+
     pub fn give_text(self, text: &str) -> Result<()> {
         self.0.write(c_string(text).into_raw());
         Ok(())

@@ -5,13 +5,16 @@ use std::ffi::{CString, c_char};
 use std::sync::{Arc, OnceLock};
 
 use second_look_engine::{Review, Reviewed};
+use serde_json::Value;
 
-use crate::pointers::{borrowed, c_string, free};
-use crate::{sl_finding, sl_part};
+use crate::control::run;
+use crate::pointers::{Out, borrowed, c_string, free, not_json, text};
+use crate::status::guarded;
+use crate::{sl_finding, sl_part, sl_status};
 
 /// What to read in a change, in what order, and why. It never changes.
 pub struct sl_review {
-    id: CString,
+    pub(crate) id: CString,
     compared: CString,
     title: Option<CString>,
     base: Option<CString>,
@@ -44,6 +47,20 @@ impl sl_review {
             json: OnceLock::new(),
         }
     }
+}
+
+/// The review in the JSON of a result or an event, such as those of "passes", "show" and "reviewed". That is of the
+/// schema's type Reviewed, or has one as its field "reviewed".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sl_review_from_json(json: *const c_char, out: *mut *mut sl_review) -> sl_status {
+    guarded(|| {
+        let (json, out) = unsafe { (text(json, "json")?, Out::new(out)?) };
+        out.give(run(None, |_| {
+            let mut whole: Value = serde_json::from_str(json).map_err(not_json("json"))?;
+            let reviewed = whole.get_mut("reviewed").map(Value::take).unwrap_or(whole);
+            serde_json::from_value(reviewed).map(sl_review::new).map_err(not_json("json"))
+        })?)
+    })
 }
 
 /// Frees a review, with its parts, lines, findings and strings.

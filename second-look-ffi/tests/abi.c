@@ -6,10 +6,12 @@
 #include <assert.h>
 #include <pthread.h>
 #include <second_look.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { THREADS = 8, REVIEWS = 1000, SMALL_STACK = 128 << 10 };
 
@@ -74,11 +76,18 @@ static void accessors(const sl_engine *engine) {
     assert(sl_review_part_of(review, finding) == part_in(review, sl_finding_path(finding)));
     assert(sl_part_importance(sl_review_part_of(review, finding)) == SL_MUST_REVIEW);
 
-    char params[128], *file;
-    snprintf(params, sizeof params, "{\"review\": \"%s\", \"side\": \"base\", \"path\": \"tidy.py\"}", sl_review_id(review));
-    OK(sl_engine_request(engine, "readFile", params, NULL, &file));
-    assert(strstr(file, "x = [1,2]"));
-    sl_string_free(file);
+    char *text;
+    EXPECT(SL_INVALID, sl_engine_read_file(engine, review, 7, "tidy.py", &text));
+    OK(sl_engine_read_file(engine, review, SL_BASE, "tidy.py", &text));
+    assert(equal(text, "x = [1,2]\n"));
+    sl_string_free(text);
+
+    sl_review *shown;
+    OK(sl_engine_request(engine, "show", NULL, NULL, &text));
+    OK(sl_review_from_json(text, &shown));
+    sl_string_free(text);
+    assert(equal(sl_review_id(shown), sl_review_id(review)) && sl_review_part_count(shown) == 4);
+    sl_review_free(shown);
     sl_review_free(review);
 
     OK(sl_engine_review_json(engine, "{" HEAD ", \"exclude\": [\"deploy.py\"]}", NULL, &review));
@@ -99,6 +108,7 @@ static void failures(const sl_engine *engine) {
     EXPECT(SL_NOT_FOUND, sl_engine_review(engine, NULL, "nowhere", NULL, &review));
     EXPECT(SL_NO_REPOSITORY, sl_engine_review(engine, "..", "HEAD", NULL, &review));
     EXPECT(SL_INVALID, sl_engine_review_json(engine, "{\"sauce\": 1}", NULL, &review));
+    EXPECT(SL_INVALID, sl_review_from_json("{}", &review));
     EXPECT(SL_INVALID, sl_engine_request(engine, "review", "{", NULL, &json));
     EXPECT(SL_INVALID, sl_engine_request(engine, "dance", NULL, NULL, &json));
     assert(!review && !json && equal(sl_status_name(-1), "unknown"));
@@ -142,6 +152,10 @@ static void agent(void *user_data, sl_run *run) {
         OK(sl_run_fail(run, "stopped", false));
         return;
     }
+    /* On the library's threads, a broken pipe is an error and no signal. */
+    int ends[2];
+    assert(pipe(ends) == 0 && close(ends[0]) == 0 && write(ends[1], "x", 1) == -1 && close(ends[1]) == 0);
+
     char *text;
     assert(equal(sl_run_name(run), "probe") && strstr(sl_run_task(run), "cart.py") && *sl_run_system(run));
     assert(strstr(sl_run_schema(run), "firstLine") && strstr(sl_run_tools(run), "read_file"));
@@ -201,6 +215,7 @@ static void threads(void) {
 
 int main(int argc, char **argv) {
     assert(argc == 2 && sl_abi_version() == SL_ABI_VERSION && strchr(sl_version(), '.'));
+    signal(SIGPIPE, SIG_DFL);
     sl_control *to_cancel = NULL;
     sl_config *config;
     sl_engine *engine;
