@@ -9,7 +9,7 @@ export default defineConfig(
   {
     languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: "error" },
-    rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
+    rules: { eqeqeq: ["error", "smart"], "no-unused-vars": ["error", { ignoreRestSiblings: true }], "no-var": "error", "prefer-const": "error" },
   },
   {
     files: ["**/*.{ts,tsx,mts,cts}"],

@@ -9,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 
 import { AgentError, Engine, SecondLookError } from "../second-look-node/dist/module.mjs";
-import { addon, assertSameAsCli, environment, folder, HEAD, repository, root, run, secret, shop } from "./support.mjs";
+import { addon, assertSameAsCli, defect, environment, folder, HEAD, repository, root, run, secret, shop } from "./support.mjs";
 
 const repo = shop();
 const engine = (options) => new Engine({ addon, cwd: repo, env: environment(), ...options });
@@ -91,6 +91,15 @@ test("an agent of one's own runs prompts and calls tools", async () => {
   };
   const { agent, answers } = await engine({ agents: { mine } }).request("probe", probe);
   assert.deepEqual([agent.model, answers[0].report.reason, answers[0].firstLine], ["m1", null, "RATE = 2"]);
+});
+
+test("passes run on that agent, and report the review as it grows", async () => {
+  const open = engine({ agents: { mine: { run: () => defect } }, overrides: { agent: { name: "mine" } } });
+  const { id } = await open.review({ source: HEAD });
+  const events = [];
+  const { review } = await open.request("passes", { review: id, only: ["correctness"] }, { onEvent: (event) => events.push(event) });
+  assert.equal(events.find(({ event }) => event === "reviewed").reviewed.review.passes[0].outcome, "running");
+  assert.deepEqual(review.findings.map(({ rule }) => rule), ["secret/github-token", "correctness/logic"]);
 });
 
 test("an agent that throws, or gives nothing, makes its pass fall back", async () => {

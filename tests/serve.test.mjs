@@ -58,6 +58,7 @@ test("each malformed message gets an error, and the server lives", () => {
     ["[".repeat(100_000), -32700],
     ["[]", -32600],
     ["7", -32600],
+    ["Content-Length: many", -32600],
     ['{"id":1,"method":"review"}', -32600],
     [message({ id: {}, method: "review" }), -32600],
     [message({ id: 2, method: 7 }), -32600],
@@ -66,7 +67,7 @@ test("each malformed message gets an error, and the server lives", () => {
     [message({ id: 5, method: "initialize", params: [] }), -32602],
     [message({ id: 6, method: "excerpts", params: { review: "x", parts: [] } }), -32000],
   ];
-  const ignored = ["", message({ method: "review" }), message({ method: "cancel" }), message({ id: 99, result: 1 })];
+  const ignored = ["", "Content-Length: 5", message({ method: "review" }), message({ method: "cancel" }), message({ id: 99, result: 1 })];
   const answers = exchange(initialize(), ...ignored, ...cases.map(([line]) => line), `\ufeff${review("last")}\r`);
   const errors = answers.filter((answer) => answer.error);
   assert.deepEqual(errors.map(({ error }) => error.code).sort(), cases.map(([, code]) => code).sort());

@@ -62,6 +62,25 @@ export const shop = () =>
     },
   );
 
+/** What a model might answer the correctness pass with, for that commit. */
+export const defect = JSON.stringify({
+  findings: [
+    {
+      category: "logic",
+      severity: "should-fix",
+      path: "cart.py",
+      line: 5,
+      quote: "return sum(items) + 1",
+      message: "The total is one too many",
+      reasoning: "It adds 1 to the sum.",
+      consequence: "Every cart costs more.",
+      verify: "Call total([]).",
+      action: "Remove the addition.",
+      fix: null,
+    },
+  ],
+});
+
 export const HEAD = { target: { kind: "named", name: "HEAD" } };
 
 /** Asserts that `review` is what the command line prints for the last commit. Only timings may differ. */

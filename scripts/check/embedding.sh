@@ -5,4 +5,4 @@ cd "$(dirname "$0")/../.."
 # cargo test builds no library for C or Node. With --tests, the dependencies stay the ones that it built.
 cargo build --workspace --locked --lib --bins --tests
 npm run --silent build
-node --test tests/*.test.mjs
+node --test --test-concurrency=2 --test-timeout=300000 tests/*.test.mjs

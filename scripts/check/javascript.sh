@@ -3,5 +3,6 @@
 set -eu
 cd "$(dirname "$0")/../.."
 npm run --silent build
+node_modules/.bin/tsc --project .
 node scripts/typescript-types.mjs --check
 npm run --silent lint

@@ -96,16 +96,18 @@ fn read(input: &mut impl BufRead, connection: &Connection, has_headers: &AtomicB
                 input.skip_until(b'\n')?;
             }
         } else if let Some(length) = header(&line, "content-length:") {
-            has_headers.store(true, Ordering::SeqCst);
             announced = std::str::from_utf8(length).ok().and_then(|length| length.trim().parse::<u64>().ok());
             if announced.is_none() {
                 connection.refuse("Content-Length must be a number of bytes");
             }
         } else if !line.trim_ascii().is_empty() {
-            if announced.is_none() && header(&line, "content-type:").is_none() {
+            if header(&line, "content-type:").is_none() {
+                announced = None;
+                has_headers.store(false, Ordering::SeqCst);
                 connection.receive(&line);
             }
         } else if let Some(length) = announced.take() {
+            has_headers.store(true, Ordering::SeqCst);
             let mut body = input.take(length);
             if length > MESSAGE_BYTES {
                 too_long();

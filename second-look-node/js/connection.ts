@@ -60,7 +60,7 @@ export class Connection {
   }
 
   request(method: string, params: unknown, { signal, onEvent }: RequestOptions = {}): Promise<unknown> {
-    return new Promise((resolve, reject: (reason: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       if (this.#isClosed) throw new SecondLookError("cancelled", "the engine is closed. Make a new one");
       if (signal?.aborted) throw failure({ message: "the request was cancelled", data: { kind: "cancelled" } }, signal);
       const id = ++this.#lastId;
@@ -68,20 +68,20 @@ export class Connection {
       const cancel = (): void => {
         this.send({ method: "cancel", params: { id } });
       };
-      let thrown: [unknown] | undefined;
+      let thrown: Error | undefined;
       signal?.addEventListener("abort", cancel);
       this.#pending.set(id, {
         hear: (event) => {
           try {
             if (!thrown) onEvent?.(event);
           } catch (error) {
-            thrown = [error];
+            thrown = error instanceof Error ? error : new Error(String(error), { cause: error });
             cancel();
           }
         },
         settle: ({ result, error }) => {
           signal?.removeEventListener("abort", cancel);
-          if (thrown) reject(thrown[0]);
+          if (thrown) reject(thrown);
           else if (error) reject(failure(error, signal));
           else resolve(result);
         },

@@ -9,6 +9,7 @@ mod kinds;
 mod list;
 mod names;
 mod pipeline_report;
+mod stdio;
 mod tokens;
 
 use std::path::{Path, PathBuf};

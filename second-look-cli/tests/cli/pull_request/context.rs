@@ -24,7 +24,7 @@ impl Shop {
     }
 
     /// One of everything, each of which says `text`.
-    fn with_everything(self, text: &str) -> Self {
+    pub(super) fn with_everything(self, text: &str) -> Self {
         self.surround(|context| {
             let body = format!("## Acceptance criteria\n- [ ] {text}");
             context.closes = vec![Issue { name: "acme/shop#7", body }];

@@ -24,7 +24,8 @@ pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Con
             "The part with the code around it, and then the lines that name its entities, tests among them."
         }
         None => {
-            blocks.extend(gated.block("description", gated.open.review.description.clone()));
+            let review = &gated.open.review;
+            blocks.extend(gated.block("description", review.title.iter().chain(&review.description).cloned()));
             blocks.extend(pull.iter().flat_map(|pull| of_pull_request(&gated, pull)).flatten());
             if pull.is_some() {
                 "What surrounds the pull request."
