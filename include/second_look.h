@@ -76,8 +76,10 @@ typedef enum {
   SL_CANCELLED = 13,
   // A fault in Second Look, such as a panic: report it.
   SL_INTERNAL = 14,
+  // A download's address is not allowed, or its hash is not the pinned one: look into it.
+  SL_REFUSED = 15,
   // Any other failure: read its message.
-  SL_FAILED = 15,
+  SL_FAILED = 16,
 } sl_status;
 
 // How much a part matters. The most important is the greatest.

@@ -46,14 +46,16 @@ pub enum sl_status {
     SL_CANCELLED = 13,
     /// A fault in Second Look, such as a panic: report it.
     SL_INTERNAL = 14,
+    /// A download's address is not allowed, or its hash is not the pinned one: look into it.
+    SL_REFUSED = 15,
     /// Any other failure: read its message.
-    SL_FAILED = 15,
+    SL_FAILED = 16,
 }
 
 use sl_status::*;
 
 /// Each status, with its name and the engine's kind that it stands for.
-pub(crate) const STATUSES: [(sl_status, &CStr, Option<ErrorKind>); 16] = [
+pub(crate) const STATUSES: [(sl_status, &CStr, Option<ErrorKind>); 17] = [
     (SL_OK, c"ok", None),
     (SL_NULL_ARGUMENT, c"null-argument", None),
     (SL_INVALID_UTF8, c"invalid-utf8", None),
@@ -69,6 +71,7 @@ pub(crate) const STATUSES: [(sl_status, &CStr, Option<ErrorKind>); 16] = [
     (SL_STALE, c"stale", Some(ErrorKind::Stale)),
     (SL_CANCELLED, c"cancelled", Some(ErrorKind::Cancelled)),
     (SL_INTERNAL, c"internal", Some(ErrorKind::Internal)),
+    (SL_REFUSED, c"refused", Some(ErrorKind::Refused)),
     (SL_FAILED, c"failed", None),
 ];
 
