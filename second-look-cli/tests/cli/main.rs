@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod agents;
+mod claims;
 mod doc_links;
 mod dotnet;
 mod findings;

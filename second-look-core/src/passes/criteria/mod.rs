@@ -80,9 +80,11 @@ fn judge(
     criteria: &[&Criterion],
 ) -> Result<Vec<Criterion>, Stop> {
     let mut task = evidence::task_with_diff(work, input.review, &[])?;
-    let line = |(number, each): (usize, &&Criterion)| format!("A{number} (of {}): {}\n", each.issue, each.quote);
     task.say("The criteria:").reading(work.gate.files(Side::Head));
-    task.page("criteria", Share::Subject, &(1..).zip(criteria).map(line).collect::<String>());
+    // Each has a block of its own, so that an HTML comment left open in one hides no other.
+    for (number, each) in (1..).zip(criteria) {
+        task.page("criterion", Share::Subject, &format!("A{number} (of {}): {}", each.issue, each.quote));
+    }
     description.show(&mut task, Share::Related);
     for issue in input.background.issues.iter().filter(|issue| criteria.iter().any(|each| each.issue == issue.name)) {
         task.say("An issue in full, which shows what its criteria mean:");

@@ -106,12 +106,12 @@ impl Verdict {
 /// Whether a citation is only the comment that makes the claim, or one that says the same.
 fn restates(citation: &Citation, claim: &Claim) -> bool {
     let words = without_markers(&citation.quote);
-    let is_own_line = claim.source == ClaimSource::Comment
+    let is_own_comment = claim.source == ClaimSource::Comment
         && claim.path.as_ref().is_some_and(|path| path.to_string() == citation.path)
-        && claim.line.is_some_and(|line| (citation.line..=citation.to).contains(&line));
+        && claim.line.is_some_and(|line| (citation.line..=citation.to).contains(&line) || words.contains(' '));
     let is_comment = has_marker(&citation.quote);
     citation.within == crate::Within::Head
         && (claim.quote == words
-            || (is_comment || is_own_line) && claim.quote.contains(&words)
+            || (is_comment || is_own_comment) && claim.quote.contains(&words)
             || is_comment && words.contains(&claim.quote))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::check::Ruling;
-use super::{Judged, listed, parts_of};
+use super::{Judged, listed, may_show, parts_of};
 use crate::gate::Share;
 use crate::passes::evidence::Cited;
 use crate::session::{Question, Stop};
@@ -31,6 +31,7 @@ impl Session {
         let within = if evidence == Evidence::Decompiled { Within::Decompiled } else { Within::Library };
         let cite = |cited: &Cited| files.cite(within, &cited.path, cited.line(), &cited.quote);
         let judge = || -> Result<Verdict, Stop> {
+            may_show(&self.gate, claim)?;
             let mut task = self.gate.task();
             if let Some(batch) = self.gate.batches(review, &parts_of(review, &[claim]), 10)?.first() {
                 task.say("The part of the change that the claim is about:").diff(batch);

@@ -114,6 +114,7 @@ pub(crate) fn judge_one(
     background: &Background,
     claim: &Claim,
 ) -> Result<Verdict, Stop> {
+    may_show(work.gate, claim)?;
     Ok(judge(work, review, &Logs::of(work.gate, background), &[claim])?.pop().unwrap_or_default())
 }
 
@@ -132,6 +133,15 @@ fn judge(work: &Work<'_>, review: &Review, logs: &Logs, claims: &[&Claim]) -> Re
         ..entry.checked(claim, work.gate, logs)
     };
     Ok(checked.value.iter().zip(claims).map(verdict).collect())
+}
+
+/// A rule may have come to withhold the file that a saved claim quotes.
+fn may_show(gate: &Gate, claim: &Claim) -> Result<(), Stop> {
+    let quoted = claim.path.as_ref().filter(|_| claim.source != ClaimSource::Pipeline);
+    match quoted.and_then(|path| Some((path, gate.withholds(path)?))) {
+        Some((path, why)) => Err(Stop(format!("a model may not see {path}, since {why}"))),
+        None => Ok(()),
+    }
 }
 
 fn parts_of<'r>(review: &'r Review, claims: &[&Claim]) -> Vec<&'r Part> {
