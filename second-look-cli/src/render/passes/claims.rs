@@ -72,6 +72,9 @@ fn entry(outline: &mut Outline, report: &Report<'_>, number: usize, claim: &Clai
             let entry = Entry::new(FAINT, format!("By {}:", source_of(verdict)));
             outline.entry(1, places.fold(entry, |entry, place| entry.and(PLACE, place)));
         }
+        VerdictState::Unverifiable if verdict.evidence == Some(Evidence::Change) => {
+            outline.entry(1, Entry::new(FAINT, "Why:").and(PLAIN, &verdict.reason));
+        }
         _ => {
             let evidence = Entry::new(FAINT, format!("By {}:", source_of(verdict)));
             outline.entry(1, evidence.and(PLAIN, &verdict.reason));

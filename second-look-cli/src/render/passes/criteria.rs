@@ -16,7 +16,7 @@ pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
     outline.heading("Criteria", &tally(&order, criteria.iter().map(|each| state(each).1)));
     for criterion in criteria {
         let (style, word) = state(criterion);
-        let mut remarks = vec![format!("{}, line {}", criterion.issue, criterion.line)];
+        let mut remarks = vec![format!("in {}, line {}", criterion.issue, criterion.line)];
         remarks.extend(evidence::links(report, &criterion.part, &criterion.finding));
         let quote = format!("\"{}\"", brief(report, &criterion.quote));
         let entry = Entry::new(style, format!("{word}:")).and(PLAIN, quote);

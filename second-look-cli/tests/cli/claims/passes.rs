@@ -37,7 +37,6 @@ fn accepted_answers_are_shown_in_each_format_and_on_their_part() {
         assert!(!text.contains("not checked"), "{text}");
     }
     let part = cli.run(&["show", "C3"]).success();
-    println!("{live}\n=====\n{markdown}\n=====\n{part}");
     assert_says(&part, &["return price * 0.2", "By the change: It multiplies by 0.2.", "Criteria (1 met)"]);
 }
 

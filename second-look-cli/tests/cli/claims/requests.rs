@@ -114,8 +114,6 @@ fn a_passing_checks_log_is_read_only_on_request_and_within_the_budget() {
             && shop.github.take_log().iter().all(|each| !each.request.path().ends_with("/logs"))
     );
 
-    shop.repo.write("later.py", "later = 1\n").commit("Move on");
-    shop.github.push(SHOP, 12, &shop.repo);
     let cli = cli.env("SECOND_LOOK_MAX_FILES", "2");
     let run = agent(&cli, &read);
     assert_says(&run.stderr, &["used: 4 agent runs", "2 files downloaded"]);
@@ -125,7 +123,11 @@ fn a_passing_checks_log_is_read_only_on_request_and_within_the_budget() {
     );
     let log = shop.github.take_log();
     assert!(log.iter().all(|each| each.request.method == "GET"));
-    assert!(log[0].request.path().ends_with(&format!("{}/check-runs", shop.head)));
     let verdict = &saved(&cli)["claims"][1]["verdict"];
     assert_eq!((&verdict["evidence"], &verdict["logOffer"]), (&json!("passing-ci-log"), &Value::Null));
+
+    shop.repo.write("later.py", "later = 1\n").commit("Move on");
+    shop.github.push(SHOP, 12, &shop.repo);
+    let _ = agent(&cli, &[&read[..], &["windows"]].concat());
+    assert!(shop.github.take_log()[0].request.path().ends_with(&format!("{}/check-runs", shop.head)));
 }
