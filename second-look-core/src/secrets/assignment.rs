@@ -64,6 +64,20 @@ const OTHER_TOKENS: &[&str] = &[
 ];
 /// What may follow the telling word of a name.
 const TRAILERS: &[&str] = &["", "prod", "production", "live", "dev", "staging", "value", "base", "old", "new"];
+/// What may stand between `=` and a string, and leaves it the value.
+const WRAPPERS: &[&str] = &[
+    "(",
+    "\\\n",
+    "\\\r\n",
+    "[]byte(",
+    "String::from(",
+    "Some(",
+    "new String(",
+    "Buffer.from(",
+    "SecretStr(",
+    "Field(default=",
+    "ConvertTo-SecureString ",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -80,7 +94,17 @@ struct Given {
     is_plain: bool,
 }
 
-fn is_name_char(c: char) -> bool {
+/// A quick test, which any text with a credential's name in it passes.
+pub(super) fn may_name_one(text: &str) -> bool {
+    STEMS.as_ref().is_some_and(|stems| stems.is_match(text))
+}
+
+/// Whether this is a credential's name.
+pub(super) fn names_one(name: &str) -> bool {
+    kind_of(name).is_some()
+}
+
+pub(super) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
@@ -121,7 +145,13 @@ pub(super) fn scan(source: &Source<'_>, found: &mut Vec<Secret>) {
         let may_be_one = is_plain
             && !is_label
             && (kind == Kind::Password || source.is_env_file() || (is_mixed || source.is_strict) && written.len() >= 8);
-        if is_likely || is_random || may_be_one {
+        // As in `setPassword("…")`, where the syntax does not say that the string is the password.
+        let is_beside = source.is_strict
+            && kind == Kind::Password
+            && is_mixed
+            && written.len() >= 8
+            && text[..bytes.start].ends_with(['"', '\'']);
+        if is_likely || is_random || may_be_one || is_beside {
             let is_grave = source.is_env_file() || is_plain && is_random && written.len() >= 20;
             let severity = is_likely.then_some(if is_grave { Severity::MustFix } else { RULE.severity });
             seen_to = bytes.end;
@@ -187,7 +217,7 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
     let after_name = closed.trim_start_matches([' ', '\t']);
     // As in `<add key="ApiKey" value="…"/>`, and in lists of `name` and `value`.
     let paired = closed.trim_start_matches([',', ' ', '\t', '\r', '\n', '"']).strip_prefix("value");
-    let after_name = paired.map_or(without_type(after_name), |rest| rest.trim_start_matches('"'));
+    let after_name = paired.map_or(without_type(without_accessors(after_name)), |rest| rest.trim_start_matches('"'));
     let operator =
         [":=", "=>", "?=", "||=", "===", "==", "=", ":"].into_iter().find(|sign| after_name.starts_with(sign));
     let rest = match operator {
@@ -201,7 +231,8 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
     // In `"Password: " + password + "…"`, the quote ends the string that holds the name.
     let line = lead.rsplit('\n').next().unwrap_or_default();
     let is_open = |quote: char| closed.len() == gap.len() && line.matches(quote).count() % 2 == 1;
-    if let Some(bytes) = quoted(text, offset(rest.trim_start()), is_open) {
+    let inner = if operator.is_some() { unwrapped(rest) } else { rest.trim_start() };
+    if let Some(bytes) = quoted(text, offset(inner), is_open) {
         let is_choice = operator == Some(":") && line.contains(" ? ") || line.contains("case ");
         let is_own_line = rest[..rest.len() - rest.trim_start().len()].contains('\n');
         return Some(Given {
@@ -211,6 +242,13 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
     }
     if let Some(bytes) = operator.and(fallback(rest)).and_then(|rest| quoted(text, offset(rest), is_open)) {
         return Some(Given { bytes, is_plain: false });
+    }
+    let is_yaml = source.name.ends_with(".yml") || source.name.ends_with(".yaml");
+    if is_yaml
+        && operator == Some(":")
+        && let Some(bytes) = on_next_line(text, offset(rest), line.len() - line.trim_start().len())
+    {
+        return Some(Given { bytes, is_plain: true });
     }
     let start = offset(rest.trim_start_matches([' ', '\t']));
     if operator.is_none() && !(start > end && (name.starts_with("--") || line.ends_with("ENV "))) {
@@ -231,6 +269,34 @@ fn given(source: &Source<'_>, lead: &str, name: &str, end: usize) -> Option<Give
     let is_plain = !is_sentence && (source.has_bare_values || in_connection_string || is_variable || scheme > 0);
     let is_code = !is_whole_line && rest[length..].starts_with('(') || !is_plain && written.contains(['.', '[', ':']);
     (!is_code).then_some(Given { bytes: start..start + length, is_plain })
+}
+
+/// Skips white space, and what only wraps a string.
+fn unwrapped(value: &str) -> &str {
+    let mut rest = value.trim_start();
+    while let Some(inner) = WRAPPERS.iter().find_map(|wrapper| rest.strip_prefix(*wrapper)) {
+        rest = inner.trim_start();
+    }
+    rest
+}
+
+/// Skips a property's `{ get; set; }`.
+fn without_accessors(after_name: &str) -> &str {
+    let rest = after_name.strip_prefix("{ get;").and_then(|rest| rest.split_once('}'));
+    rest.map_or(after_name, |(_, rest)| rest.trim_start_matches(' '))
+}
+
+/// A YAML value of one word on the line under its key, whose colon ends at `start`.
+fn on_next_line(text: &str, start: usize, indent: usize) -> Option<Range<usize>> {
+    let (style, rest) = ahead(text, start, GAP_BYTES).split_once('\n')?;
+    if !style.chars().all(|c| " |>+-\r".contains(c)) {
+        return None;
+    }
+    let depth = run(rest, |c| c == ' ');
+    let from = start + style.len() + 1 + depth;
+    let word = ahead(text, from, VALUE_BYTES).lines().next()?.trim_end();
+    let is_value = !word.contains(' ') && !word.ends_with(':') && !word.starts_with(['-', '#', '[', '{']);
+    (depth > indent && is_value).then_some(from..from + word.len())
 }
 
 /// What stands in for a value that is looked up, as after `env.A ||` or `getenv("A",`.
@@ -259,7 +325,7 @@ fn without_type(after_name: &str) -> &str {
 /// The inside of the string that starts at `start`, if one does and ends on that line.
 fn quoted(text: &str, start: usize, is_open: impl Fn(char) -> bool) -> Option<Range<usize>> {
     let rest = ahead(text, start, VALUE_BYTES);
-    let opened = rest.strip_prefix(['b', 'r', 'u', 'L', '@', '\\']).unwrap_or(rest);
+    let opened = rest.strip_prefix("r#").or(rest.strip_prefix(['b', 'r', 'u', 'L', '@', '\\'])).unwrap_or(rest);
     let quote = opened.chars().next().filter(|&c| "\"'`".contains(c) && (rest.starts_with('\\') || !is_open(c)))?;
     let opening = if opened.chars().take(3).eq([quote; 3]) { 3 } else { 1 };
     let inside = &opened[opening..];

@@ -4,6 +4,7 @@
 //! only one that is likely to be becomes a finding.
 
 mod assignment;
+mod cautious;
 mod private_key;
 mod report;
 #[cfg(test)]
@@ -31,7 +32,7 @@ const REPEATED_BYTES: Range<usize> = 8..256;
 type Scanner = fn(&Source<'_>, &mut Vec<Secret>);
 
 /// The scanners, the most telling first: of two secrets that overlap, the earlier one's is reported.
-const SCANNERS: &[Scanner] = &[private_key::scan, token::scan, url::scan, assignment::scan];
+const SCANNERS: &[Scanner] = &[private_key::scan, token::scan, url::scan, assignment::scan, cautious::scan];
 
 pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
     token::rules().chain([&private_key::RULE, &url::RULE, &assignment::RULE])

@@ -72,6 +72,16 @@ fn assignments_are_found_as_each_kind_of_file_writes_them() {
         ("a.config", "<add key=\"ApiKey\" value=\"§\"/>"),
         ("a.sh", "curl -H \"Authorization: Bearer §\" x; run"),
         ("a.sh", "PGPASSWORD=§;psql"),
+        ("a.py", "SECRET_KEY = (\n    '§'\n)"),
+        ("a.py", "app.secret_key = \\\n    '§'"),
+        ("a.py", "password: str = Field(default='§')"),
+        ("a.go", "var password = []byte(\"§\")"),
+        ("a.rs", "let password = Some(String::from(\"§\"));"),
+        ("a.rs", "let secret = r#\"§\"#;"),
+        ("a.cs", "string Password { get; set; } = \"§\";"),
+        ("a.ps1", "$password = ConvertTo-SecureString \"§\" -AsPlainText"),
+        ("a.yml", "db:\r\n  password: >-\r\n    §\r\n"),
+        ("a.yml", "password:\n  §\n"),
     ];
     for (path, template) in cases {
         check(path, template, &value, "credential-assignment", ShouldFix);
@@ -120,6 +130,47 @@ fn references_and_code_stay_in_sight() {
     }
     let around_code = format!("// {}\nrun(command);\n// {}\n", key_lines()[0], key_lines()[4]);
     assert_eq!(mask(None, &around_code), around_code);
+}
+
+#[test]
+fn a_model_is_not_shown_what_stands_in_a_passwords_place() {
+    let by_place = [
+        ("a.sh", "mysql -u root -p§ shop"),
+        ("a.sh", "curl -s -u me:§ https://example.org"),
+        ("a.sh", "sshpass -p '§' ssh host"),
+        ("a.conf", "port 1\nrequirepass §\r\n"),
+        ("a.sql", "CREATE USER a IDENTIFIED BY '§';"),
+        ("a.go", "dsn := \"me:§@tcp(db:3306)/shop\""),
+        ("a.py", "get(url, auth=('me', '§'))"),
+        ("a.java", "source.setPassword(\"§\");"),
+        ("a.php", "define('DB_PASSWORD', '§');"),
+        ("a.yml", "data:\n  a: §\n  b: |\n    §\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  a: shown\n"),
+    ];
+    let by_name = [
+        ("a.py", "API_KEYS = [\n    '§',\n    '§',\n]"),
+        ("a.py", "PASSWORD = '§ and more'"),
+        ("a.js", "headers = {Cookie: 'id=§'}"),
+        ("a.xml", "<string name=\"api_key\">§</string>"),
+        ("a.tf", "variable \"db_password\" {\n  default = \"§\"\n}"),
+        ("a.md", "**Password:** §"),
+    ];
+    for (cases, value) in [(&by_place[..], "Winter2031!"), (&by_name[..], "Zq7Lm2Xv9Bc4Nd8R")] {
+        for &(path, template) in cases {
+            assert_eq!(mask_strictly(&path.into(), &template.replace('§', value)), template.replace('§', MASK));
+        }
+    }
+    let pin = "b77a5c56".repeat(5);
+    let shown = [
+        ("a.sh", "mysql -p shop\nmysql -p\"$PW\"\ncurl -u \"$ME:$PW\" https://example.org".to_owned()),
+        ("a.js", "fetch(url, {credentials: 'same-origin'}); password = prompt('word')".to_owned()),
+        ("a.py", format!("token = read()\ncommit = '{pin}'")),
+        ("a.yml", format!("- name: Get a token\n  uses: acme/app-token@{pin}\n")),
+        ("a.yml", "secret:\n  secretName: tls\npassword:\nother\n".to_owned()),
+        ("a.yml", "kind: Secret\ndata:\n  a: {{ .Values.a }}\ntype: Opaque\n".to_owned()),
+    ];
+    for (path, text) in shown {
+        assert_eq!(mask_strictly(&path.into(), &text), text);
+    }
 }
 
 #[test]

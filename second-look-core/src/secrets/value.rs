@@ -58,6 +58,23 @@ const WELL_KNOWN: &[&str] = &[
     "bar",
 ];
 
+/// Types, switches and modes, which often stand under a credential's name.
+const KEYWORDS: &[&str] = &[
+    "true",
+    "false",
+    "null",
+    "none",
+    "nil",
+    "yes",
+    "no",
+    "string",
+    "required",
+    "write",
+    "read",
+    "inherit",
+    "same-origin",
+];
+
 /// Whether the text says where a value comes from, or is no value at all. It is never hidden, since
 /// it may be code.
 pub(super) fn is_reference(value: &str) -> bool {
@@ -87,9 +104,7 @@ pub(super) fn is_reference(value: &str) -> bool {
         ]
         .iter()
         .any(|start| value.starts_with(start) && !looks_random(value))
-        || ["true", "false", "null", "none", "nil", "yes", "no", "string", "required", "write", "read", "inherit"]
-            .iter()
-            .any(|word| value.eq_ignore_ascii_case(word))
+        || KEYWORDS.iter().any(|word| value.eq_ignore_ascii_case(word))
         || !value.contains(char::is_alphanumeric)
 }
 
