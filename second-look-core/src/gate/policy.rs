@@ -139,7 +139,7 @@ impl Policy {
             (Some(Access::Deny), _) => Err("your egress rules deny it"),
             (_, Access::Deny) => Err("the repository's egress rules deny it"),
             (chosen, tightened) => match chosen.unwrap_or_else(|| usual(path)) {
-                Access::Deny => Err("files of this name often hold secrets"),
+                Access::Deny => Err("files with such a path often hold secrets"),
                 access => Ok(access.max(tightened)),
             },
         }

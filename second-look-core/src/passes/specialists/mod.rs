@@ -69,7 +69,7 @@ impl Specialist {
             return Ok(Done::skipped("the change has no code or configuration that a model may see, other than noise"));
         } else if parts.len() < review.parts.len() {
             let left = review.parts.len() - parts.len();
-            work.note(format!("{left} of {} parts are left out: noise, prose, or withheld", review.parts.len()));
+            work.note(format!("left out as noise, prose or withheld: {left} of {} parts", review.parts.len()));
         }
         let batches = work.gate.batches_of_entities(review, &parts, CONTEXT)?;
         let routed = (self.route)(work, review, &batches)?;

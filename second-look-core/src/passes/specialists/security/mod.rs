@@ -95,7 +95,7 @@ fn triage(work: &Work<'_>, batch: &Batch, signals: &[Signal]) -> Option<String> 
     let triage = match work.ask(&TRIAGE, &task, |triage: Triage| Ok(triage)) {
         Ok(checked) => checked.value,
         Err(stop) => {
-            work.note(format!("the triage gave no answer, so the deep pass went ahead: {stop}"));
+            work.note(format!("the triage gave no answer, which calls for the deep pass: {stop}"));
             return Some(String::new());
         }
     };
