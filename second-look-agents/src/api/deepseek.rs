@@ -30,8 +30,12 @@ pub(crate) static SERVICE: Service = Service {
     relax: |body, _, complaint| complaint.contains("response_format") && remove(body, "response_format"),
 };
 
+fn is_deepseeks(model: &str) -> bool {
+    model.starts_with("deepseek-")
+}
+
 fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
-    let is_deepseeks = model.starts_with("deepseek-");
+    let is_deepseeks = is_deepseeks(model);
     let mut body = json!({
         "model": model,
         "messages": [
@@ -110,7 +114,7 @@ fn read(reply: &Value) -> Option<Turn> {
             _ if !string(&message["refusal"]).is_empty() => End::Refused,
             "content_filter" => End::Refused,
             "length" => End::CutOff,
-            "insufficient_system_resource" => End::Interrupted,
+            "insufficient_system_resource" | "aborted" => End::Interrupted,
             _ => End::Done,
         },
         input_tokens: tokens(&reply["usage"], &["prompt_tokens"]),
@@ -118,10 +122,15 @@ fn read(reply: &Value) -> Option<Turn> {
     })
 }
 
-/// The message goes back whole: DeepSeek refuses a tool loop that drops its `reasoning_content`.
+/// The message goes back whole: DeepSeek refuses a tool loop that drops its `reasoning_content`, and wants
+/// the field even after a turn that had none.
 fn extend(body: &mut Value, reply: &Value, results: Vec<(Call, ToolResult)>) {
     let results = results
         .into_iter()
         .map(|(call, result)| json!({ "role": "tool", "tool_call_id": call.id, "content": result.text }));
-    append(&mut body["messages"], [reply["choices"][0]["message"].clone()].into_iter().chain(results));
+    let mut message = reply["choices"][0]["message"].clone();
+    if is_deepseeks(string(&body["model"])) {
+        grow(&mut message, "reasoning_content", &json!(""));
+    }
+    append(&mut body["messages"], [message].into_iter().chain(results));
 }

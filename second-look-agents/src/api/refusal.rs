@@ -10,10 +10,21 @@ use super::client::Client;
 use crate::words::{failed, string, unusable};
 
 /// Errors of money, which come with a status that otherwise means something else.
-const OUT_OF_CREDIT: [&str; 4] = ["insufficient_quota", "spend_limit_reached", "billing_error", "credit balance"];
+const OUT_OF_CREDIT: [&str; 5] =
+    ["insufficient_quota", "spend_limit_reached", "billing_error", "credit balance", "API usage limits"];
 
 /// The errors that may pass, of those that come inside a stream, after its status.
-const PASSING: [&str; 5] = ["server_error", "rate_limit_exceeded", "overloaded_error", "rate_limit_error", "api_error"];
+const PASSING: [&str; 9] = [
+    "server_error",
+    "server_is_overloaded",
+    "service_unavailable_error",
+    "rate_limit_exceeded",
+    "slow_down",
+    "overloaded_error",
+    "rate_limit_error",
+    "timeout_error",
+    "api_error",
+];
 
 pub(super) enum Refusal {
     /// It may pass, after the wait that the server asked for, if any.
@@ -54,7 +65,7 @@ impl Refusal {
             401 if client.key.is_some() => unusable(format!("{server} did not accept the key; check {key}")),
             401 => unusable(format!("{server} needs a key; set {key}")),
             _ if may_pass => {
-                let wait = wait(header("retry-after-ms"), header("retry-after"));
+                let wait = wait(header("retry-after-ms"), header("retry-after")).or_else(|| wait_in(&complaint));
                 let when = wait.filter(|wait| wait.as_secs() > 0);
                 let when = when.map_or("later".to_owned(), |wait| format!("in {} s", wait.as_secs()));
                 return Self::Passing { error: failed(format!("{said}; try again {when}")), wait };
@@ -75,4 +86,15 @@ fn wait(milliseconds: Option<&str>, seconds_or_date: Option<&str>) -> Option<Dur
         let date = httpdate::parse_http_date(seconds_or_date?).ok()?;
         Some(date.duration_since(SystemTime::now()).unwrap_or_default())
     })
+}
+
+/// Inside a stream no header can name the wait, so OpenAI's words do: `250ms`, `2.5s` or `1h18m0s`.
+fn wait_in(complaint: &str) -> Option<Duration> {
+    let span = complaint.split_once("try again in ")?.1.split_whitespace().next()?.trim_end_matches('.');
+    let seconds = |piece: &str| {
+        let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0)];
+        units.into_iter().find_map(|(name, unit)| Some(piece.strip_suffix(name)?.parse::<f64>().ok()? * unit))
+    };
+    let total = seconds(span).or_else(|| span.split_inclusive(['h', 'm']).map(seconds).sum::<Option<f64>>())?;
+    Duration::try_from_secs_f64(total).ok()
 }

@@ -76,6 +76,7 @@ fn each_failure_has_its_kind_and_only_a_passing_one_is_retried() {
             (Reply::error(503, "").header("Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT"), Failed, 1, "again in"),
             (error(429, json!({ "type": "insufficient_quota" })), Unusable, 1, "out of credit"),
             (error(429, json!({ "code": "enforced_spend_limit_reached" })), Unusable, 1, "spending limit"),
+            (Reply::error(400, "You have reached your specified API usage limits."), Unusable, 1, "spending limit"),
             (Reply::error(402, "Insufficient Balance"), Unusable, 1, "out of credit"),
             (Reply::error(401, &format!("wrong key {}…", &KEY[..12])), Unusable, 1, "_API_KEY"),
             (Reply::error(404, "no such model"), Unusable, 1, "the model's name"),
@@ -101,9 +102,11 @@ fn each_failure_has_its_kind_and_only_a_passing_one_is_retried() {
 fn a_run_outlasts_a_dropped_connection_a_full_queue_and_an_overload() {
     let model = Model::replying([Reply::hang_up(), Reply::http(200, "\n\n"), busy(503), answer()]);
     assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().text, r#"{"read":true}"#);
-    let gave_up = json!({ "choices": [{ "finish_reason": "insufficient_system_resource" }] });
-    let model = Model::replying([Reply::http(200, format!("\n\n{gave_up}")), answer()]);
-    assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().text, r#"{"read":true}"#);
+    for reason in ["insufficient_system_resource", "aborted"] {
+        let gave_up = json!({ "choices": [{ "message": { "content": "{" }, "finish_reason": reason }] });
+        let model = Model::replying([Reply::http(200, format!("\n\n{gave_up}")), answer()]);
+        assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().text, r#"{"read":true}"#);
+    }
 }
 
 #[test]
@@ -196,6 +199,7 @@ fn a_stream_is_joined_from_its_pieces() {
     assert_eq!(ask(config("deepseek", &model), &a_run()).unwrap().input_tokens, 7 + INPUT_TOKENS);
     let results = &model.requests()[1].results;
     assert!(results[0].text.contains("def total") && results[1].text.contains("@types/"));
+    assert_eq!(model.requests()[1].body["messages"][2]["reasoning_content"], "");
 
     let (start, delta) = (
         |block| json!({ "type": "content_block_start", "content_block": block }),
@@ -227,5 +231,22 @@ fn a_stream_that_fails_is_asked_for_again_and_one_that_is_refused_is_done_withou
         assert_eq!(ask(config(name, &model), &a_run()).unwrap().text, r#"{"read":true}"#);
         let streamed = model.requests().into_iter().map(|request| request.body["stream"] == true);
         assert_eq!(streamed.collect::<Vec<_>>(), [true, true, true, false]);
+    }
+}
+
+#[test]
+fn openais_errors_inside_a_stream_are_waited_out_for_as_long_as_they_say() {
+    let run = a_run();
+    let failure = |code: &str, span: &str| {
+        let error = json!({ "code": code, "message": format!("Busy. Please try again in {span}. Thank you.") });
+        stream(&[json!({ "type": "response.failed", "response": { "status": "failed", "error": error } })])
+    };
+    let model = Model::replying([failure("server_is_overloaded", "6ms"), failure("slow_down", "0.01s"), answer()]);
+    assert_eq!(ask(config("openai", &model), &run).unwrap().text, r#"{"read":true}"#);
+    for (span, seconds) in [("9000500ms", 9000), ("9001.5s", 9001), ("2h30m2s", 9002)] {
+        let model = Model::replying([failure("rate_limit_exceeded", span)]);
+        let error = ask(config("openai", &model), &run).unwrap_err();
+        assert!(error.message.ends_with(&format!("try again in {seconds} s")), "{error}");
+        assert_eq!(model.requests().len(), 1);
     }
 }
