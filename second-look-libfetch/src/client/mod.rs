@@ -1,6 +1,7 @@
 //! The one download client.
 
 pub(crate) mod guard;
+pub(crate) mod proxy;
 
 use std::io::{self, Read};
 use std::net::ToSocketAddrs;
@@ -8,11 +9,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use second_look_core::{Budget, Cancel};
-use ureq::http::{Response, Uri};
+use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::transport::DefaultConnector;
 use ureq::{Agent, Body, Proxy};
-use url::{Host, Origin, Url};
+use url::{Origin, Url};
 
 use crate::{Error, Result, limits};
 
@@ -23,8 +24,6 @@ pub(crate) struct Client {
     trusted: Vec<Origin>,
     guarded: Agent,
     unguarded: Agent,
-    /// A proxy's loopback is not this machine's.
-    loopback: Agent,
     budget: Budget,
     cancel: Cancel,
 }
@@ -50,13 +49,14 @@ impl<'a> Get<'a> {
 
 impl Client {
     pub fn new(budget: Budget, cancel: Cancel) -> Self {
-        let config = |proxy| {
+        let config = || {
             #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds far quicker than aws-lc")]
             let provider = Arc::new(rustls::crypto::ring::default_provider());
             let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
             Agent::config_builder()
                 .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
-                .proxy(proxy)
+                // Each request names its own.
+                .proxy(None)
                 .user_agent(concat!("second-look/", env!("CARGO_PKG_VERSION")))
                 .http_status_as_error(false)
                 .max_redirects(0)
@@ -68,9 +68,8 @@ impl Client {
         };
         Self {
             trusted: Vec::new(),
-            guarded: Agent::with_parts(config(Proxy::try_from_env()), DefaultConnector::new(), guard::PublicOnly),
-            unguarded: config(Proxy::try_from_env()).new_agent(),
-            loopback: config(None).new_agent(),
+            guarded: Agent::with_parts(config(), DefaultConnector::new(), guard::PublicOnly),
+            unguarded: config().new_agent(),
             budget,
             cancel,
         }
@@ -95,11 +94,14 @@ impl Client {
     pub fn open(&self, get: Get<'_>) -> Result<Download> {
         let mut url = parse(get.address)?;
         for hop in 0..=limits::REDIRECTS {
-            let agent = self.agent_for(&url, get.objection)?;
+            let (agent, proxy) = self.route_to(&url, get.objection)?;
             if hop == 0 {
                 self.budget.start_file()?;
             }
-            let request = agent.get(url.as_str()).header("accept", get.accept);
+            let mut request = agent.get(url.as_str()).header("accept", get.accept);
+            if proxy.is_some() {
+                request = request.config().proxy(proxy).build();
+            }
             let response = request.header("accept-encoding", if get.gzip { "gzip" } else { "identity" }).call();
             let response = response.map_err(|error| match error {
                 ureq::Error::Other(inner) if inner.is::<guard::NotPublic>() => refused(&url, guard::NOT_PUBLIC),
@@ -117,33 +119,29 @@ impl Client {
         Err(Error::Network(format!("{} redirects more than {} times", shown(get.address), limits::REDIRECTS)))
     }
 
-    fn agent_for(&self, url: &Url, objection: &dyn Fn(&Url) -> Option<String>) -> Result<&Agent> {
+    fn route_to(&self, url: &Url, objection: &dyn Fn(&Url) -> Option<String>) -> Result<(&Agent, Option<Proxy>)> {
         if self.cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
         if let Some(why) = objection(url) {
             return Err(Error::Refused(format!("{} is not used: {why}", shown(url.as_str()))));
         }
+        let proxy = || proxy::choose(url, |name| std::env::var(name).ok());
         if self.is_trusted(url) {
-            let is_loopback = match url.host() {
-                Some(Host::Ipv4(address)) => address.is_loopback(),
-                Some(Host::Ipv6(address)) => address.is_loopback(),
-                host => host == Some(Host::Domain("localhost")),
-            };
-            return Ok(if is_loopback { &self.loopback } else { &self.unguarded });
+            return Ok((&self.unguarded, proxy()?));
         }
         if let Some(why) = guard::objection(url) {
             return Err(refused(url, why));
         }
         // A proxy looks the name up itself, so all that can be judged is what it means here, if anything.
-        let uri = url.as_str().parse::<Uri>().map_err(|why| Error::damaged("an address", why))?;
-        if self.guarded.config().proxy().is_some_and(|proxy| !proxy.is_no_proxy(&uri)) {
+        let proxy = proxy()?;
+        if proxy.is_some() {
             let found = (url.host_str().unwrap_or_default(), 443).to_socket_addrs();
             if found.into_iter().flatten().any(|socket| !guard::is_public(socket.ip())) {
                 return Err(refused(url, guard::NOT_PUBLIC));
             }
         }
-        Ok(&self.guarded)
+        Ok((&self.guarded, proxy))
     }
 
     fn download(&self, url: Url, response: Response<Body>, limit: u64) -> Result<Download> {

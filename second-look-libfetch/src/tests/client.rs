@@ -4,7 +4,7 @@ use ureq::unversioned::resolver::Resolver;
 
 use super::assert_has;
 use crate::Error;
-use crate::client::{Client, Get, guard, parse, under};
+use crate::client::{Client, Get, guard, parse, proxy, under};
 
 fn client(budget: Budget, own: &Registry) -> Client {
     Client::new(budget, Cancel::new()).trusting([own.address().as_str()])
@@ -118,4 +118,24 @@ fn a_callers_objection_is_asked_of_each_redirect() {
 fn a_name_stays_under_its_registry() {
     let address = under("https://example.org/simple/", &["../a?b#c", "%2e%2e", ""]).unwrap();
     assert_eq!(address, "https://example.org/simple/a%3Fb%23c/%252e%252e/");
+}
+
+#[test]
+fn the_proxy_variables_are_read_as_curl_reads_them() {
+    let port = |address: &str, exempt: &str| {
+        let variable = |name: &str| match name {
+            "HTTPS_PROXY" => Some("http://proxy.example.org:1".to_owned()),
+            "ALL_PROXY" => Some("socks5://proxy.example.org:2".to_owned()),
+            "https_proxy" => Some(String::new()),
+            "no_proxy" => Some(exempt.to_owned()),
+            _ => None,
+        };
+        proxy::choose(&parse(address).unwrap(), variable).map(|proxy| proxy.map(|proxy| proxy.port()))
+    };
+    assert_eq!(port("https://a.example.org", "ample.org,").unwrap(), Some(1));
+    for exempt in ["other, Example.org", ".example.org", "a.example.org", "*"] {
+        assert_eq!(port("https://a.example.org", exempt).unwrap(), None, "{exempt}");
+    }
+    assert_eq!(port("https://[::1]:8443", "").unwrap(), None);
+    assert_has(port("http://a.example.org", "").unwrap_err(), "ALL_PROXY is not an http or https proxy");
 }
