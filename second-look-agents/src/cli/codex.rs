@@ -110,15 +110,6 @@ fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, Ag
         model.insert("supports_search_tool".into(), false.into());
         model.insert("experimental_supported_tools".into(), json!([]));
     }
-    // A run does not say which model answered, so the choice is made here, as Codex would make it.
-    let first =
-        models.iter().filter(|model| model["visibility"] == "list").min_by_key(|model| model["priority"].as_i64());
-    probe.model = probe.model.take().or(config.model).or_else(|| first?["slug"].as_str().map(str::to_owned));
-    check_model(probe.model.as_deref())?;
-    if let Some(model) = models.iter().find(|model| model["slug"].as_str() == probe.model.as_deref()) {
-        let levels = list(&model["supported_reasoning_levels"]);
-        probe.efforts.retain(|effort| levels.iter().any(|level| level["effort"] == *effort));
-    }
 
     probe.login = match config.provider.filter(|provider| provider != "openai") {
         Some(provider) => Some(format!("the provider {}", program.quote(&provider))),
@@ -129,6 +120,17 @@ fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, Ag
             kinds.into_iter().find(|(sign, _)| status.contains(sign)).map(|(_, kind)| kind.to_owned())
         }
     };
+    // A run does not say which model answered, so the choice is made here, as Codex would make it.
+    let is_subscription = probe.login.as_deref() == Some("subscription");
+    let offered = if is_subscription { list(&config.offered["models"]) } else { &[] };
+    probe.model =
+        probe.model.take().or(config.model).or_else(|| first(offered, models)).or_else(|| first(models, models));
+    check_model(probe.model.as_deref())?;
+    if let Some(model) = models.iter().find(|model| model["slug"].as_str() == probe.model.as_deref()) {
+        let levels = list(&model["supported_reasoning_levels"]);
+        probe.efforts.retain(|effort| levels.iter().any(|level| level["effort"] == *effort));
+    }
+
     probe.warnings = config.warnings;
     probe.supports = [
         "structured output and tokens, but no cost",
@@ -145,6 +147,13 @@ fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, Ag
         model: probe.model.clone(),
         settings: config.settings,
     }))
+}
+
+/// The model that is listed first among `offered`, of those whose tools the `catalog` takes away.
+fn first(offered: &[Value], catalog: &[Value]) -> Option<String> {
+    let is_known = |model: &&Value| catalog.iter().any(|known| known["slug"] == model["slug"]);
+    let listed = offered.iter().filter(|model| model["visibility"] == "list").filter(is_known);
+    listed.min_by_key(|model| model["priority"].as_i64())?["slug"].as_str().map(str::to_owned)
 }
 
 impl Driver for Codex {

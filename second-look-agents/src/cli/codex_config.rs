@@ -30,6 +30,8 @@ pub(super) struct CodexConfig {
     /// Each is `key=value`, for `-c`.
     pub(super) settings: Vec<String>,
     pub(super) warnings: Vec<String>,
+    /// Codex's own note of the models that the reviewer's plan offers, or null.
+    pub(super) offered: serde_json::Value,
 }
 
 impl CodexConfig {
@@ -40,6 +42,8 @@ impl CodexConfig {
         let table = table(&path)?;
         let text = |key: &str| table.get(key)?.as_str().map(str::to_owned);
         let mut kept = Self { model: text("model"), provider: text("model_provider"), ..Self::default() };
+        let offered = std::fs::read(folder.join("models_cache.json")).unwrap_or_default();
+        kept.offered = serde_json::from_slice(&offered).unwrap_or_default();
         kept.settings.extend(KEPT.iter().filter_map(|key| Some(format!("{key}={}", table.get(*key)?))));
         let provider =
             kept.provider.as_ref().and_then(|id| Some((id, table.get("model_providers")?.get(id)?.as_table()?)));

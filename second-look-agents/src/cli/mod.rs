@@ -31,8 +31,18 @@ const MOST_CALLS: usize = 100;
 /// The last lines of stderr that are kept, to explain a failure.
 const KEPT_LINES: usize = 4;
 /// What Pi and Codex say, in lower case, when no further run could succeed.
-const LASTING: [&str; 9] =
-    ["401", "403", "unauthorized", "api key", "log in", "quota", "usage limit", "credit balance", "model_not_found"];
+const LASTING: [&str; 10] = [
+    "401",
+    "403",
+    "unauthorized",
+    "api key",
+    "log in",
+    "quota",
+    "usage limit",
+    "credit balance",
+    "model_not_found",
+    "chatgpt account",
+];
 
 /// One coding-agent CLI.
 pub(crate) struct Cli {

@@ -11,7 +11,7 @@ use crate::words::{self, list, string, text_of, tokens};
 pub(crate) static CLI: Cli = Cli {
     title: "Pi",
     program: "pi",
-    package: "@mariozechner/pi-coding-agent",
+    package: "@earendil-works/pi-coding-agent",
     efforts: &["off", "minimal", "low", "medium", "high", "xhigh"],
     signs: &[],
     // Otherwise it installs the packages that its settings name as it starts.
@@ -74,6 +74,15 @@ impl Driver for Pi {
                 let tool = string(&event["toolName"]);
                 let was_absent = text_of(&event["result"]["content"], "text") == format!("Tool {tool} not found");
                 return Err(if was_absent { words::asked_for(tool) } else { job.unlocked(tool) });
+            }
+            // Later versions send only what is new.
+            "message_update" if message.is_null() && !heard.is_answered => {
+                let update = &event["assistantMessageEvent"];
+                match string(&update["type"]) {
+                    "text_start" => heard.reply.text.clear(),
+                    "text_delta" => heard.reply.text.push_str(string(&update["delta"])),
+                    _ => {}
+                }
             }
             _ if message["role"] != "assistant" || heard.is_answered => {}
             "message_update" => heard.says(text_of(&message["content"], "text")),

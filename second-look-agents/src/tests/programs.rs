@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use second_look_core::{AgentErrorKind, Cancel};
+use serde_json::json;
 
 use super::a_run;
 use crate::{AgentConfig, agent};
@@ -48,4 +49,45 @@ fn a_program_is_not_looked_for_in_the_working_folder() {
     assert!(!message(relative.clone()).contains("broken"));
     relative.program = Some(program.with_extension("gone"));
     assert!(message(relative).contains("pi.gone is not a program"));
+}
+
+#[test]
+fn what_pi_wrote_is_kept_when_it_prints_only_the_pieces() {
+    let folder = tempfile::tempdir().unwrap();
+    let help = "--print --mode --no-session --no-builtin-tools --no-extensions --no-skills --no-prompt-templates \
+                --no-themes --no-context-files --append-system-prompt --tools --extension --system-prompt --thinking";
+    let updates = [("text_delta", "Earlier"), ("text_start", ""), ("text_delta", "So "), ("text_delta", "far")];
+    let lines = updates.map(|(kind, delta)| {
+        let event = json!({ "type": "message_update", "assistantMessageEvent": { "type": kind, "delta": delta } });
+        format!("echo '{event}';")
+    });
+    let body = format!("case \"$*\" in --version) echo 1.10.0;; *--help) echo {help};; *) {} ;; esac", lines.concat());
+    script(folder.path().join("pi"), &body);
+    let error = agent(config("pi", folder.path())).unwrap().run(&a_run()).unwrap_err();
+    assert_eq!(error.so_far.text, "So far", "{error}");
+}
+
+#[test]
+fn codex_gets_a_model_that_the_subscription_offers() {
+    let folder = tempfile::tempdir().unwrap();
+    let catalog = |slugs: [&str; 2]| {
+        let models = [0, 1].map(|at| json!({ "slug": slugs[at], "visibility": "list", "priority": at }));
+        json!({ "models": models }).to_string()
+    };
+    let model = |login: &str| {
+        let help = "--strict-config --json --ephemeral --ignore-user-config --ignore-rules --skip-git-repo-check \
+                    --sandbox --disable --config --output-schema";
+        let body = format!(
+            "case \"$*\" in --version) echo 0.1.2;; *--help) echo {help};; features*) echo shell_tool;; \
+             debug*) echo '{}';; login*) echo Logged in using {login};; esac",
+            catalog(["large", "small"])
+        );
+        script(folder.path().join("codex"), &body);
+        let mut config = config("codex", folder.path());
+        config.variables.push(("CODEX_HOME".into(), folder.path().into()));
+        agent(config).unwrap().probe(&Cancel::new()).unwrap().model.unwrap()
+    };
+    assert_eq!(model("ChatGPT"), "large");
+    std::fs::write(folder.path().join("models_cache.json"), catalog(["unknown", "small"])).unwrap();
+    assert_eq!([model("ChatGPT"), model("an API key")], ["small", "large"]);
 }
