@@ -19,7 +19,7 @@ pub(super) const ASK: Row = Row {
     run,
 };
 
-const QUESTION: Question = Question { name: "explain", version: 1, instructions: include_str!("explain.md") };
+const QUESTION: Question = Question { name: "explain", version: 2, instructions: include_str!("explain.md") };
 
 /// No more of the other parts are shown.
 const OTHERS: usize = 30;
@@ -119,6 +119,7 @@ mod tests {
     fn an_invented_name_line_side_or_quote_fails() {
         for (explanation, cited) in [
             ("It calls `refund`.", ("cart.py", "head", 2, "if coupon:")),
+            ("It adds at cart.py:90.", ("cart.py", "head", 2, "if coupon:")),
             ("It adds.", ("cart.py", "base", 2, "if coupon:")),
             ("It adds.", ("cart.py", "head", 9, "if coupon:")),
             ("It adds.", ("cart.py", "head", 2, "if refund:")),

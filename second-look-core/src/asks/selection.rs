@@ -27,8 +27,9 @@ pub(super) fn claim(gate: &Gate, review: &Review, selection: &Selection) -> Resu
         Some(text) => {
             let (words, bare): (_, Vec<String>) =
                 (without_markers(&text), lines.lines().map(without_markers).collect());
-            let found = Quotable::new((*from..).zip(lines.lines())).find(&text).into_iter();
-            let found = found.chain(Quotable::new((*from..).zip(bare.iter().map(String::as_str))).find(&words)).next();
+            let found = Quotable::new((*from..).zip(lines.lines())).find_selected(&text).into_iter();
+            let found =
+                found.chain(Quotable::new((*from..).zip(bare.iter().map(String::as_str))).find_selected(&words)).next();
             let absent = format!("those words are not in {path}:{from}-{to} as it was reviewed. Select them again");
             (words, *found.ok_or(Error::NotFound(absent))?.start())
         }

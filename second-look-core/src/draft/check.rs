@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crate::passes::evidence::squeezed;
-use crate::passes::names::Names;
+use crate::passes::names::{Names, holds};
 use crate::session::Problems;
-use crate::text::{is_word_char, words};
+use crate::text::words;
 
 const CHARACTERS: usize = 600;
 
@@ -53,22 +53,21 @@ pub(super) fn comment(comment: &str, finding: &str, places: &[String]) -> Result
             .push("the comment has a link, a mention, HTML or an open backtick outside single backticks".to_owned());
     }
 
-    let unknown = Names::new().add(&known).check(&comment);
-    let names = unknown.iter().filter_map(|problem| problem.rsplit(": ").next());
-    problems.extend(names.map(|name| format!("the comment has a name that the finding lacks: {name}")));
+    let mut names = Names::new();
+    names.add(&known);
+    for name in names.lacking(&comment) {
+        problems.push(format!("the comment has a name that the finding lacks: {name}"));
+    }
+    for place in names.lacking_places(&comment) {
+        problems.push(format!("the comment has a place that the finding lacks: {place}"));
+    }
     let counts: HashSet<String> = numbers(&known).collect();
-    for number in numbers(&comment).filter(|number| !counts.contains(number)) {
+    // "The two" stands for two things that were just named.
+    let counted = comment.to_lowercase().replace("the two", "").replace("these two", "");
+    for number in numbers(&counted).filter(|number| !counts.contains(number)) {
         problems.push(format!("the comment has a number that the finding lacks: {number}"));
     }
     if problems.is_empty() { Ok(comment) } else { Err(problems) }
-}
-
-/// Whether `text` has `name`, and not only as a piece of a longer word or number.
-fn holds(text: &str, name: &str) -> bool {
-    text.match_indices(name).any(|(at, _)| {
-        !(text[..at].ends_with(is_word_char) && name.starts_with(is_word_char)
-            || text[at + name.len()..].starts_with(is_word_char) && name.ends_with(is_word_char))
-    })
 }
 
 /// Each number in digits or in words, as digits.

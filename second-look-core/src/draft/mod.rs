@@ -11,7 +11,7 @@ use crate::gate::Share;
 use crate::session::{Question, Stop};
 use crate::{Draft, Error, Finding, PassOutcome, Result, Review, Session, Side, Within};
 
-const QUESTION: Question = Question { name: "draft", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "draft", version: 2, instructions: include_str!("prompt.md") };
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {

@@ -25,6 +25,7 @@ fn each_kind_of_addition_is_named() {
         ("`web/tax.py:14` should call `clamp`.", "name that the finding lacks: clamp"),
         ("`web/tax.py:14` ignores minRefund.", "name that the finding lacks: minRefund"),
         ("`web/tax.py:14` is off by 20%.", "number that the finding lacks: 20"),
+        ("`web/tax.py:14` and `web/tax.py:3` differ.", "place that the finding lacks: web/tax.py:3"),
         ("`web/tax.py:14` gives 0.3.", "number that the finding lacks: 0.3"),
         ("`web/tax.py:14` fails five times.", "number that the finding lacks: 5"),
         ("`web/tax.py:14`, @ann", "a mention"),
@@ -36,4 +37,10 @@ fn each_kind_of_addition_is_named() {
         assert!(problems(text).contains(said), "{text}: {}", problems(text));
     }
     assert_eq!(problems(&format!("`web/tax.py:14` {}", "é".repeat(584))), "");
+}
+
+#[test]
+fn the_two_is_no_number() {
+    let checked = |text: &str| comment(text, "What: they differ", &["tax.py:14".to_owned()]).is_ok();
+    assert!(checked("At `tax.py:14`, could the two agree?") && !checked("At `tax.py:14`, two calls differ."));
 }

@@ -158,6 +158,11 @@ impl Task<'_> {
         self
     }
 
+    /// All that has been added.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The tokens that a block of this share can still have.
     pub fn room(&self, share: Share) -> usize {
         let sizes = &self.gate.sizes;

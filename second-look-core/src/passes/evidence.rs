@@ -9,7 +9,7 @@ use crate::gate::{Batch, Quotable, Share, Task, tokens};
 use crate::role::Role;
 use crate::session::{Stop, Work};
 use crate::syntax::{self, Outline};
-use crate::text::Text;
+use crate::text::{Text, words};
 use crate::{Citation, Gate, Noise, Part, RepoPath, Review, Side, Within, limits};
 
 const CONTEXT_LINES: u32 = 5;
@@ -119,10 +119,18 @@ impl Description {
         let is_unticked =
             |line: &str| line.trim_start_matches(|c: char| c != '[' && !c.is_alphabetic()).starts_with("[ ]");
         let is_done = |first: u32| !self.seen.lines().nth(first as usize - 1).is_some_and(is_unticked);
+        let is_denied = || {
+            let (seen, quote) = (squeezed(&self.seen), squeezed(quote));
+            let before = seen.split_once(quote.as_str()).map_or("", |(before, _)| before);
+            let clause = before.rsplit(['.', '!', '?', ':', ';', ',', '-', ']']).next().unwrap_or_default();
+            // The `t` is that of "haven't".
+            words(&clause.to_lowercase()).any(|word| matches!(word, "not" | "never" | "t" | "nobody" | "cannot"))
+        };
         match places.first() {
             None => Err("a quoted manual check is not in the description"),
             Some(_) if quote.trim().chars().count() < 8 => Err("a quoted manual check is too short to show anything"),
             Some(lines) if !is_done(*lines.start()) => Err("a quoted manual check has a box that is not ticked"),
+            Some(_) if is_denied() => Err("a quoted manual check leaves out the words that deny it"),
             Some(_) => Ok(reason(quote)),
         }
     }
@@ -206,16 +214,17 @@ pub(crate) fn outline(
 /// Whether a citation of the head is in a test file, a test, or an example that documentation runs.
 pub(crate) fn is_in_test(work: &Work<'_>, citation: &Citation) -> bool {
     let Ok((path, text)) = work.gate.files(Side::Head).read(&citation.path) else { return false };
-    let row = citation.line - 1;
+    let (row, is_code) = (citation.line - 1, !super::grounds::is_prose(work, citation));
     let is_inline = |outline: Outline| {
         let is_test = outline.item_at(row).is_some_and(|item| outline.lineage(item).any(|at| outline.items[at].test));
         let comments = outline.comments.iter().filter(|comment| comment.start < text.start_of(row + 1));
         let rows = comments.map(|comment| text.row_of(comment.start)..text.row_of(comment.end.saturating_sub(1)) + 1);
         let block = rows.reduce(|block, rows| if rows.start <= block.end { block.start..rows.end } else { rows });
         let above = block.filter(|block| block.contains(&row)).map_or("", |block| text.rows(block.start..row + 1));
-        is_test || above.contains(">>>") || above.matches("```").count() % 2 == 1
+        is_test && is_code || above.contains(">>>") || above.matches("```").count() % 2 == 1
     };
-    Role::of(&path) == Role::Test || outline(work, &path, &text, |rows| rows.contains(&row)).is_some_and(is_inline)
+    is_code && Role::of(&path) == Role::Test
+        || outline(work, &path, &text, |rows| rows.contains(&row)).is_some_and(is_inline)
 }
 
 /// The items in order, as many to a prompt as it has room for.

@@ -3,6 +3,7 @@
 pub(crate) mod claims;
 mod criteria;
 pub(crate) mod evidence;
+mod grounds;
 mod grouping;
 pub(crate) mod names;
 pub(crate) mod overview;

@@ -29,17 +29,34 @@ impl Names {
     /// One problem for each name in `prose` that is not shown. A name is any word in backticks, and any
     /// other that is dotted, in snake case, in camel case or a path.
     pub fn check(&self, prose: &str) -> Problems {
-        let mut problems = Problems::new();
+        let problem = |name: String| match is_label(&name) {
+            true => format!("it has a part's label in its prose, which means nothing to a reader: {name}"),
+            false => format!("it names something that the change does not show: {name}"),
+        };
+        self.lacking(prose).into_iter().map(problem).collect()
+    }
+
+    /// Each name in `prose` that is not shown, once.
+    pub fn lacking(&self, prose: &str) -> Vec<String> {
+        let mut lacking: Vec<String> = Vec::new();
         for (index, run) in dotted(prose).split('`').enumerate() {
-            for name in names(run).flat_map(|name| self.unknown(name, index % 2 == 1)) {
-                let problem = match is_label(name) {
-                    true => format!("it has a part's label in its prose, which means nothing to a reader: {name}"),
-                    false => format!("it names something that the change does not show: {name}"),
-                };
-                problems.extend((!problems.contains(&problem)).then_some(problem));
+            for name in names(run).flat_map(|name| self.unknown(name, index % 2 == 1)).map(str::to_owned) {
+                lacking.extend((!lacking.contains(&name)).then_some(name));
             }
         }
-        problems
+        lacking
+    }
+
+    /// Each place in `prose`, such as `cart.py:12`, that is not shown as just that.
+    pub fn lacking_places<'p>(&self, prose: &'p str) -> Vec<&'p str> {
+        let place = |run: &'p str| {
+            let (path, after) = run.split_once(':')?;
+            let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+            let is_file = path.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+            (is_file && digits > 0).then(|| run[..path.len() + 1 + digits].trim_start_matches("./"))
+        };
+        let runs = prose.split(|c: char| !is_word_char(c) && !matches!(c, '.' | '/' | '-' | ':'));
+        runs.filter_map(place).filter(|place| !self.holds(place)).collect()
     }
 
     fn unknown<'a>(&self, name: &'a str, is_quoted: bool) -> Vec<&'a str> {
@@ -58,15 +75,18 @@ impl Names {
             .collect()
     }
 
-    /// Whether `name` stands in the text, and not just as a piece of a longer word.
-    fn holds(&self, name: &str) -> bool {
-        let joins =
-            |edge: Option<char>, next: Option<char>| edge.is_some_and(is_word_char) && next.is_some_and(is_word_char);
-        self.0.match_indices(name).any(|(at, _)| {
-            !joins(name.chars().next(), self.0[..at].chars().next_back())
-                && !joins(name.chars().next_back(), self.0[at + name.len()..].chars().next())
-        })
+    /// Whether `name` is shown.
+    pub fn holds(&self, name: &str) -> bool {
+        holds(&self.0, name)
     }
+}
+
+/// Whether `name` stands in `text`, and not just as a piece of a longer word or number.
+pub(crate) fn holds(text: &str, name: &str) -> bool {
+    text.match_indices(name).any(|(at, _)| {
+        !(text[..at].ends_with(is_word_char) && name.starts_with(is_word_char)
+            || text[at + name.len()..].starts_with(is_word_char) && name.ends_with(is_word_char))
+    })
 }
 
 /// Every language's way to reach a member, written one way.
@@ -124,6 +144,14 @@ mod tests {
         ] {
             assert_eq!(unknown(prose), [""; 0], "{prose}");
         }
+    }
+
+    #[test]
+    fn a_place_must_be_shown_whole() {
+        let mut names = Names::new();
+        names.add("web/tax.py:14 and web/cart.py:3");
+        assert_eq!(names.lacking_places("At `web/tax.py:14`, tax.py:14-15 or cart.py:3, at 10:30 or 1.5:1."), [""; 0]);
+        assert_eq!(names.lacking_places("At `web/tax.py:3` or (cart.py:31)."), ["web/tax.py:3", "cart.py:31"]);
     }
 
     #[test]

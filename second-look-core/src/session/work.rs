@@ -38,6 +38,8 @@ pub(crate) type Problems = Vec<String>;
 pub(crate) struct Checked<T> {
     pub value: T,
     pub stamp: Stamp,
+    /// What the model searched and read on the way.
+    pub calls: Vec<crate::ToolCall>,
 }
 
 /// Why there is no answer, in words for the reviewer.
@@ -154,8 +156,8 @@ impl Work<'_> {
             options.budget.add_cached();
             let stamp = Stamp { cached: true, ..kept.stamp };
             self.report().stamps.push(stamp.clone());
-            self.report().tool_calls.extend(kept.tool_calls);
-            return Ok(Checked { value, stamp });
+            self.report().tool_calls.extend(kept.tool_calls.iter().cloned());
+            return Ok(Checked { value, stamp, calls: kept.tool_calls });
         }
 
         let _slot = session.slots.take(self.priority);
@@ -207,8 +209,8 @@ impl Work<'_> {
         if let Some(failed) = failed {
             self.note(format!("a first answer failed its check, and was asked for again: {failed}"));
         }
-        let _ = entry.map(|entry| entry.write(answer, stamp.clone(), calls));
-        Ok(Checked { value, stamp })
+        let _ = entry.map(|entry| entry.write(answer, stamp.clone(), calls.clone()));
+        Ok(Checked { value, stamp, calls })
     }
 
     fn may_start(&self) -> Result<(), Stop> {

@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 use super::claims::QUOTE_CHARACTERS;
 use super::evidence::{self, Cited, Description};
+use super::grounds;
+use super::names::Names;
 use crate::digest::Digest;
 use crate::gate::Share;
 use crate::parts::Ids;
@@ -16,7 +18,7 @@ use crate::{Criterion, CriterionState, RepoPath, Review, Side};
 
 pub(super) const PASS: Pass = Pass { name: "criteria", after: &[], is_specialist: false, run };
 
-const QUESTION: Question = Question { name: "criteria", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "criteria", version: 2, instructions: include_str!("prompt.md") };
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {
@@ -97,15 +99,23 @@ fn judge(
         let problems: Problems = bare.map(|entry| format!("a criterion has no reason: {}", entry.criterion)).collect();
         if problems.is_empty() { Ok(entries) } else { Err(problems) }
     })?;
+    let seen = grounds::seen(work, &task, &checked.calls);
     let judged = checked.value.iter().zip(criteria).map(|(entry, criterion)| Criterion {
         stamp: Some(checked.stamp.clone()),
-        ..entry.checked(work, input.review, description, criterion)
+        ..entry.checked(work, input.review, description, criterion, &seen)
     });
     Ok(judged.collect())
 }
 
 impl Entry {
-    fn checked(&self, work: &Work<'_>, review: &Review, description: &Description, asked: &Criterion) -> Criterion {
+    fn checked(
+        &self,
+        work: &Work<'_>,
+        review: &Review,
+        description: &Description,
+        asked: &Criterion,
+        seen: &Names,
+    ) -> Criterion {
         let (implementation, mut wrong) = evidence::sifted(&self.implementation, |cited| cited.in_head(work.gate));
         let (mut tests, wrong_tests) = evidence::sifted(&self.tests, |cited| cited.in_head(work.gate));
         wrong.extend(wrong_tests);
@@ -130,9 +140,10 @@ impl Entry {
         };
         let is_unseen = self.only_a_person_can_see && manual_checks.is_empty();
         let is_bare = implementation.is_empty() && tests.is_empty() && manual_checks.is_empty();
+        let is_alone = tests.is_empty() && manual_checks.is_empty();
         let reason = evidence::reason(&self.reason);
         // The model's reason goes with a void answer, since it may rest on what was made up.
-        let (state, reason) = match (self.state, wrong.first()) {
+        let (state, mut reason) = match (self.state, wrong.first()) {
             (_, Some(why)) => (CriterionState::CantTell, format!("The model called it {called}, but {why}.")),
             (State::Met | State::CantTell, None) if is_unseen => {
                 notes.push("only a person can see this, and the description reports no such check".to_owned());
@@ -141,8 +152,17 @@ impl Entry {
             (State::Met | State::PartlyMet, None) if is_bare => {
                 (CriterionState::CantTell, format!("The model called it {called}, but gave no evidence."))
             }
+            (State::Met | State::PartlyMet, None)
+                if is_alone && grounds::is_hearsay(work, &asked.quote, &implementation) =>
+            {
+                let why = "cited only comments or documentation";
+                (CriterionState::CantTell, format!("The model called it {called}, but {why}."))
+            }
             _ => (state, reason),
         };
+        if reason == evidence::reason(&self.reason) {
+            grounds::keep_to(work, seen, implementation.iter().chain(&tests), &mut reason, &mut notes);
+        }
         let mut cited = implementation.iter().chain(&tests);
         let part = cited.find_map(|each| evidence::part_at(review, &RepoPath::from_text(&each.path), Some(each.line)));
         let part = part.map(|part| part.id.clone());

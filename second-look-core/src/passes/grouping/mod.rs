@@ -51,7 +51,7 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
 
     let (mut joins, mut left_over) = (Vec::new(), None);
     for (places, answer) in batches.iter().zip(&answers) {
-        let Ok(Checked { value: groups, stamp }) = answer else { continue };
+        let Ok(Checked { value: groups, stamp, .. }) = answer else { continue };
         let by = stamp.model.iter().fold(stamp.agent.clone(), |agent, model| format!("{agent}, {model}"));
         let grouping = |left_over| Grouping { by: by.clone(), left_over };
         joins.extend(groups.iter().filter(|group| group.len() > 1).map(|group| (group.clone(), grouping(false))));

@@ -15,7 +15,7 @@ use crate::{Importance, Review, Span};
 
 pub(super) static PASS: Pass = Pass { name: "story", after: &["grouping", "ranking"], is_specialist: false, run };
 
-const QUESTION: Question = Question { name: "story", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "story", version: 2, instructions: include_str!("prompt.md") };
 
 /// The model is shown no more parts than this, however large the change.
 const PARTS: usize = 40;

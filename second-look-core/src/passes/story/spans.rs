@@ -45,6 +45,8 @@ pub(crate) fn read(
         }
     }
     problems.extend(names.check(&unlinked));
+    let places = names.lacking_places(&unlinked);
+    problems.extend(places.iter().map(|place| format!("it has a line number in its prose: {place}")));
     spans
 }
 

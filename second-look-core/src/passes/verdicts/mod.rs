@@ -13,6 +13,8 @@ use self::check::{Ruling, State};
 use self::logs::Logs;
 use super::claims;
 use super::evidence::{self, Cited};
+use super::grounds;
+use super::names::Names;
 use crate::gate::{Batch, Share};
 use crate::session::{Done, Input, Pass, Problems, Question, Stop, Work};
 use crate::{Background, Claim, ClaimSource, Evidence, Gate, Library, Needs, Part, PassOutcome, PassReport};
@@ -20,7 +22,7 @@ use crate::{Result, Review, Session, Side, Verdict, VerdictState, Within};
 
 pub(super) const PASS: Pass = Pass { name: "verdicts", after: &["claims"], is_specialist: false, run };
 
-const QUESTION: Question = Question { name: "verdicts", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "verdicts", version: 2, instructions: include_str!("prompt.md") };
 
 const NAME_BYTES: usize = 214;
 
@@ -128,9 +130,10 @@ fn judge(work: &Work<'_>, review: &Review, logs: &Logs, claims: &[&Claim]) -> Re
         let problems: Problems = entries.iter().filter_map(problem).collect();
         if problems.is_empty() { Ok(entries) } else { Err(problems) }
     })?;
+    let seen = grounds::seen(work, &task, &checked.calls);
     let verdict = |(entry, claim): (&Entry, &&Claim)| Verdict {
         stamp: Some(checked.stamp.clone()),
-        ..entry.checked(claim, work.gate, logs)
+        ..entry.checked(claim, work, logs, &seen)
     };
     Ok(checked.value.iter().zip(claims).map(verdict).collect())
 }
@@ -169,7 +172,7 @@ fn listed(review: &Review, claims: &[&Claim]) -> String {
 
 impl Entry {
     fn problem(&self) -> Option<&'static str> {
-        let needs_one = self.ruling.verdict == State::Unverifiable && self.ruling.needs == Some(Needs::Library);
+        let needs_one = self.ruling.verdict != State::Refuted && self.ruling.needs == Some(Needs::Library);
         self.ruling.problem().or(match &self.library {
             Some(library) if !is_name(library.name.trim()) => Some("a library's name is not that of one package"),
             None if needs_one => Some("a claim that needs a library's source does not name the library"),
@@ -177,7 +180,8 @@ impl Entry {
         })
     }
 
-    fn checked(&self, claim: &Claim, gate: &Gate, logs: &Logs) -> Verdict {
+    fn checked(&self, claim: &Claim, work: &Work<'_>, logs: &Logs, seen: &Names) -> Verdict {
+        let gate = work.gate;
         let cite = |cited: &Cited| match logs.cite(cited) {
             Some(in_log) => in_log.or_else(|why| cited.in_head(gate).map_err(|_| why)),
             None => cited.in_head(gate),
@@ -189,6 +193,17 @@ impl Entry {
         };
         let needs = if self.library.is_some() { Needs::Library } else { needs };
         let mut verdict = self.ruling.checked(claim, evidence, needs, cite);
+        if grounds::is_hearsay(work, &claim.quote, &verdict.citations) {
+            let called = if verdict.state == VerdictState::Refuted { "refuted" } else { "verified" };
+            verdict.reason = format!("The model called it {called}, but cited only comments or documentation.");
+            verdict.unsettle(needs);
+        }
+        let is_models = verdict.reason == evidence::reason(&self.ruling.reason);
+        // A reason from memory, or about a library, rightly names what no file here has.
+        if is_models && evidence != Evidence::Memory && self.library.is_none() {
+            let cited = verdict.citations.iter().chain(&verdict.looked_at);
+            grounds::keep_to(work, seen, cited, &mut verdict.reason, &mut verdict.notes);
+        }
 
         // The lines say whether it rests on a log, whatever the answer calls them.
         let lines = if verdict.citations.is_empty() { &verdict.looked_at } else { &verdict.citations };

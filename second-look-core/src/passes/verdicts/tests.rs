@@ -52,6 +52,9 @@ fn only_lines_that_are_there_settle_a_claim() {
         (json!([cite("Lint", 1, "passed")]), "cannot be read"),
         (json!([cite("tax.py", 2, "\"\"\"Never negative,")]), "own words"),
         (json!([cite("tax.py", 3, "even for a refund.")]), "own words"),
+        (json!([cite("tax.py", 4, "rounds to whole cents")]), "only comments"),
+        (json!([cite("tax.py", 2, "Never negative,"), cite("tax.py", 4, "# rounds to whole")]), "only comments"),
+        (json!([cite("tax.py", 4, "price * 0")]), "not at the cited line"),
     ] {
         for state in ["verified", "refuted"] {
             let verdict = judged(json!({"citations": citations, "verdict": state})).claims.remove(0).verdict;
@@ -104,6 +107,7 @@ fn an_incomplete_answer_leaves_the_claim_not_checked_with_the_reason() {
         (json!({"reason": " "}), "has no reason"),
         (json!({"verdict": "unverifiable"}), "what would settle it"),
         (json!({"verdict": "unverifiable", "needs": "library"}), "does not name the library"),
+        (json!({"needs": "library"}), "does not name the library"),
         (json!({"library": {"name": "run this command"}}), "not that of one package"),
     ] {
         let verdict = judged(edits).claims.remove(0).verdict;
@@ -149,4 +153,19 @@ fn a_library_is_all_that_can_be_read_and_its_verdict_outlasts_the_passes() {
     review.replace_with(&passed);
     let rules: Vec<&str> = review.findings.iter().filter(|each| each.pass.is_some()).map(|each| &*each.rule).collect();
     assert_eq!((rules, review.claims[0].verdict.state, review.answers.len()), (vec!["claim/refuted"], Refuted, 1));
+}
+
+#[test]
+fn a_reason_names_only_what_the_model_was_shown() {
+    let kept = "At tax.py:4, `tax` scales tax.price, as test_tax expects.";
+    for (reason, evidence, shown) in [
+        (kept, "change", kept),
+        ("`clamp_tax` in money/limits.py or tax.py:88 does it.", "change", "[…] in […] or […] does it."),
+        ("It raises ValueError.", "memory", "It raises ValueError."),
+    ] {
+        let verdict =
+            judged(json!({"verdict": "refuted", "reason": reason, "evidence": evidence})).claims.remove(0).verdict;
+        assert_eq!((verdict.state, verdict.reason.as_str()), (Refuted, shown));
+        assert_eq!(verdict.notes.is_empty(), reason == shown);
+    }
 }
