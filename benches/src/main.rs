@@ -2,6 +2,7 @@
 
 mod cases;
 mod checkout;
+mod extremes;
 mod floor;
 mod measure;
 mod run;
@@ -19,7 +20,11 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 struct Arguments {
     /// A folder with clones of flask, ripgrep, sympy, netty and babel. They are only read
+    #[arg(required_unless_present = "extremes", default_value = ".", hide_default_value = true)]
     clones: PathBuf,
+    /// Measure made-up changes of extreme size or shape, and how cost grows, in place of the clones
+    #[arg(long)]
+    extremes: bool,
     /// Measure only the cases whose name holds this, such as `sympy` or `small`
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     only: String,
@@ -54,6 +59,9 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     let program = program
         .canonicalize()
         .map_err(|_| format!("there is no {}: run `cargo build --release --workspace`", program.display()))?;
+    if arguments.extremes {
+        return extremes::print(&program, &arguments.only);
+    }
     let mut measured = Vec::new();
     for case in cases::CASES.iter().filter(|case| case.name().contains(&arguments.only)) {
         eprintln!("measuring {}", case.name());
