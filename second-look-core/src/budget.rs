@@ -29,6 +29,7 @@ pub struct Usage {
 
 impl Usage {
     /// Adds what was used between `before` and `after`.
+    #[doc(hidden)]
     pub fn add_between(&mut self, before: &Self, after: &Self) {
         self.runs += after.runs.saturating_sub(before.runs);
         self.cached += after.cached.saturating_sub(before.cached);
@@ -108,6 +109,7 @@ impl Budget {
     }
 
     /// Refuses if no agent run is left. It counts nothing.
+    #[doc(hidden)]
     pub fn check_run(&self) -> Result<(), OverBudget> {
         within(self.lock().runs + 1, self.limits.runs, "agent runs", "max-runs")
     }

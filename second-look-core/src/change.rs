@@ -89,11 +89,13 @@ impl Change {
 
     /// The heading under which linked issues list their criteria, if the base's `.second-look.toml`
     /// names one.
+    #[doc(hidden)]
     pub fn criteria_heading(&self) -> Option<String> {
         Settings::of(&*self.base).0.criteria_heading().map(str::to_owned)
     }
 
     /// This change with other content for files of its head, which is then no commit. No file is written.
+    #[doc(hidden)]
     pub fn with_files(&self, files: impl IntoIterator<Item = (RepoPath, Vec<u8>)>) -> Result<Self> {
         let (mut change, mut edits) = (Self { head_commit: None, ..self.clone() }, Edits::default());
         for (path, content) in files {

@@ -60,26 +60,30 @@ mod testing;
 mod text;
 
 pub use agent::{Agent, AgentError, AgentErrorKind, Evaluation, Probe, Reply, Run};
-pub use asks::{About, Answered};
 pub use budget::{Budget, Limits, OverBudget, Usage};
 pub use change::Change;
 pub use control::{Cancel, Progress, Stage};
 pub use error::{Error, Result};
 pub use excerpt::{Excerpt, ExcerptLine, FileText, Passage, excerpts, file_text};
-pub use fix::{Confidence, FixPreview, Fixer, LineMap, MappedLine, MergedFinding, MergedState, Merger};
-pub use fix::{Refusal, RefusalKind, Splice};
+pub use fix::{Confidence, FixPreview, MappedLine, MergedFinding, MergedState, Refusal, RefusalKind};
 pub use gate::{Access, EgressRule, Gate, Prompt, ToolDefinition, ToolResult, Tools};
 pub use git::{Fallback, Repository, RepositoryOptions, Target};
-pub use lockfile::{LockedFile, LockedPackage, locked_packages};
 pub use model::*;
-pub use names::{FileNames, UsedNames, used_names};
 pub use options::Options;
-pub use passes::Judged;
-#[doc(hidden)]
-pub use passes::RANKING_PROMPT;
 pub use path::RepoPath;
 pub use pipeline::{review, snapshot_id};
 pub use secrets::mask_secrets;
 pub use session::{Background, Passes, ProbeAnswer, Probed, Session, SessionOptions};
 pub use snapshot::{ContentId, Entry, EntryKind, MemorySnapshot, Snapshot};
-pub use text::decode_text;
+
+/// What Second Look's other crates need, and embedders do not. No promise covers it, nor any other hidden
+/// item, so those crates depend on this one's exact version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::asks::{About, Answered};
+    pub use crate::fix::{Fixer, LineMap, Merger, Splice};
+    pub use crate::lockfile::{LockedFile, LockedPackage, locked_packages};
+    pub use crate::names::{FileNames, UsedNames, used_names};
+    pub use crate::passes::{Judged, RANKING_PROMPT};
+    pub use crate::text::decode_text;
+}

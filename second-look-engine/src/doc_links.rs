@@ -1,6 +1,7 @@
 //! Finds a review's documentation links.
 
-use second_look_core::{Budget, Options, used_names};
+use second_look_core::internal::used_names;
+use second_look_core::{Budget, Options};
 use second_look_libfetch::Fetcher;
 use serde::{Deserialize, Serialize};
 

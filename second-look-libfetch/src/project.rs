@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
-use second_look_core::{Entry, EntryKind, LockedPackage, RepoPath, Snapshot, decode_text, locked_packages};
+use second_look_core::internal::{LockedPackage, decode_text, locked_packages};
+use second_look_core::{Entry, EntryKind, RepoPath, Snapshot};
 
 use crate::ecosystems::{ECOSYSTEMS, Ecosystem, Found, Pin};
 use crate::{Error, Result, client, limits};

@@ -1,6 +1,7 @@
 //! Runs each prompt alone on a case, and scores its checked answer against the labels.
 
-use second_look_core::{About, AskAnswer, Claim, CriterionState, Finding, Part, PassReport, Passes, Review};
+use second_look_core::internal::About;
+use second_look_core::{AskAnswer, Claim, CriterionState, Finding, Part, PassReport, Passes, Review};
 use second_look_core::{Selection, Session, Severity, Span, VerdictState};
 use serde_json::json;
 

@@ -98,6 +98,7 @@ impl Session {
     /// # Errors
     /// [`Error::NotFound`] if the review has no such part, claim or lines; [`Error::Invalid`] if the ask does
     /// not take what it is put to, or a model may not see that.
+    #[doc(hidden)]
     pub fn ask(&self, review: &Review, background: &Background, name: &str, about: About<'_>) -> Result<Answered> {
         let row = Row::named(name)?;
         let absent = |what: &str| Error::NotFound(format!("the review has no such {what}. Name one that it lists"));

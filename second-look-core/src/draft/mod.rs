@@ -24,6 +24,7 @@ impl Session {
     ///
     /// # Errors
     /// [`Error::Invalid`] if the finding is in a file that a model may not see whole.
+    #[doc(hidden)]
     pub fn draft(&self, review: &Review, finding: &Finding) -> Result<Draft> {
         if let Some(path) = &finding.path {
             let is_redacted = finding.pass.is_none() && self.gate.files(Side::Head).hides_values(path);

@@ -57,6 +57,7 @@ pub enum MergedState {
 
 impl Review {
     /// Adds findings, each on the part that is nearest to its line, and keeps the gravest first.
+    #[doc(hidden)]
     pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.findings.extend(findings);
         crate::passes::settle(self);

@@ -94,6 +94,7 @@ pub enum RefusalKind {
 
 impl Refusal {
     /// A refusal of this kind.
+    #[doc(hidden)]
     pub fn new(kind: RefusalKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }

@@ -25,6 +25,7 @@ pub struct PassReport {
 
 impl PassReport {
     /// Ends it as fallen back, if it is still running.
+    #[doc(hidden)]
     pub fn break_off(&mut self, why: &str) {
         if self.outcome == PassOutcome::Running {
             (self.outcome, self.reason) = (PassOutcome::FellBack, Some(why.to_owned()));

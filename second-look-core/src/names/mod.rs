@@ -62,7 +62,8 @@ pub struct FileNames {
 /// `change` with `options`.
 ///
 /// ```
-/// use second_look_core::{Change, MemorySnapshot, Options, review, used_names};
+/// use second_look_core::internal::used_names;
+/// use second_look_core::{Change, MemorySnapshot, Options, review};
 ///
 /// let change = Change::new(MemorySnapshot::new(), MemorySnapshot::new().file("a.py", "import httpx as h\nh.get(u)\n"));
 /// let used = used_names(&change, &review(&change, &Options::new())?, &Options::new())?;

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use second_look_core::{Change, Fixer, LineMap, Merger, Splice, Target};
+use second_look_core::internal::{Fixer, LineMap, Merger, Splice};
+use second_look_core::{Change, Target};
 
 use super::{AgainFix, must_fix};
 use crate::context::Context;

@@ -9,7 +9,8 @@ mod tidy;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, mpsc};
 
-use second_look_core::{Agent, Background, Budget, Change, Merger, Passes, Session, SessionOptions};
+use second_look_core::internal::Merger;
+use second_look_core::{Agent, Background, Budget, Change, Passes, Session, SessionOptions};
 
 use self::fixing::Fixing;
 use self::folder::Folder;

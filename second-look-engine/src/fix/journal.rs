@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use second_look_core::{ContentId, Entry as File, EntryKind, Splice, Target};
+use second_look_core::internal::Splice;
+use second_look_core::{ContentId, Entry as File, EntryKind, Target};
 use serde::{Deserialize, Serialize};
 
 use super::{Tree, UndoRequest, Undone};

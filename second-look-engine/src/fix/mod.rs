@@ -6,7 +6,8 @@ mod messages;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use second_look_core::{Change, Fixer, LineMap, Splice};
+use second_look_core::Change;
+use second_look_core::internal::{Fixer, LineMap, Splice};
 
 pub(crate) use self::disk::{Tree, write_like};
 pub(crate) use self::journal::{Entry, Write};

@@ -1,6 +1,7 @@
 //! Reads a file of a fetched library.
 
-use second_look_core::{EntryKind, Snapshot, decode_text, mask_secrets};
+use second_look_core::internal::decode_text;
+use second_look_core::{EntryKind, Snapshot, mask_secrets};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Area;

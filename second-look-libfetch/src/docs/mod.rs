@@ -15,7 +15,8 @@ mod xref;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use second_look_core::{DocLinks, FileNames, RepoPath, UsedNames};
+use second_look_core::internal::{FileNames, UsedNames};
+use second_look_core::{DocLinks, RepoPath};
 
 use crate::ecosystems::{Ecosystem, Found, Pin};
 use crate::{Error, Fetcher, Project, Result};

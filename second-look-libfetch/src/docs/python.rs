@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use second_look_core::{FileNames, RepoPath};
+use second_look_core::RepoPath;
+use second_look_core::internal::FileNames;
 use url::Url;
 
 use super::list::{List, Outcome};

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use second_look_core::{LockedPackage, RepoPath};
+use second_look_core::RepoPath;
+use second_look_core::internal::LockedPackage;
 
 use super::framework::Framework;
 use super::msbuild::{self, Build, Reference};

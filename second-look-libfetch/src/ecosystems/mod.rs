@@ -7,7 +7,8 @@ mod npm;
 pub(crate) mod python;
 pub(crate) mod repository;
 
-use second_look_core::{Evidence, FetchedLibrary, LockedPackage, RepoPath};
+use second_look_core::internal::LockedPackage;
+use second_look_core::{Evidence, FetchedLibrary, RepoPath};
 
 use crate::addresses::{Chosen, Registry};
 use crate::client::{self, Client};

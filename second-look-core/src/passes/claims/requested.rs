@@ -1,7 +1,8 @@
 //! Puts what the reviewer asked for on a review, and keeps it there.
 
+use crate::internal::Answered;
 use crate::passes::settle;
-use crate::{Answered, Claim, Review, Verdict};
+use crate::{Claim, Review, Verdict};
 
 /// A review keeps no more answers than this, and drops the oldest.
 const ANSWERS: usize = 100;
@@ -13,6 +14,7 @@ impl Review {
     }
 
     /// Gives the claim with this id, if there is one, a verdict that the reviewer asked for. The findings follow.
+    #[doc(hidden)]
     pub fn set_verdict(&mut self, claim: &str, verdict: Verdict) {
         if let Some(claim) = self.claims.iter_mut().find(|listed| listed.id == claim) {
             claim.verdict = Verdict { on_request: true, ..verdict };

@@ -17,6 +17,7 @@ impl Session {
     ///
     /// # Errors
     /// [`Error::Invalid`] unless `evidence` [is fetched](Evidence::is_fetched).
+    #[doc(hidden)]
     pub fn judge_in_library(
         &self,
         review: &Review,

@@ -3,7 +3,8 @@
 mod csharp;
 mod inventories;
 
-use second_look_core::{Budget, Change, DocLinks, Limits, MemorySnapshot, Options, Usage, review, used_names};
+use second_look_core::internal::used_names;
+use second_look_core::{Budget, Change, DocLinks, Limits, MemorySnapshot, Options, Usage, review};
 use serde_json::json;
 
 use super::inventory;
