@@ -76,7 +76,7 @@ fn main() {
         let passes = [0, 1, 2].map(|shift| with_findings(review, shift));
         measure("merging", *lines, || {
             let mut merger = Merger::new();
-            passes.iter().for_each(|pass| _ = merger.add(pass));
+            passes.iter().for_each(|pass| merger.add(pass));
             merger.merged()
         });
     }

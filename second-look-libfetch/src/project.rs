@@ -10,12 +10,15 @@ use second_look_core::{Entry, EntryKind, RepoPath, Snapshot};
 use crate::ecosystems::{ECOSYSTEMS, Ecosystem, Found, Pin};
 use crate::{Error, Result, client, limits};
 
+/// A lock file's packages, or why it cannot be read.
+type Locked = Result<Rc<Vec<LockedPackage>>, String>;
+
 /// The files in which pins are looked for. It remembers what it has read, so keep it for many libraries.
 pub struct Project<'a> {
     head: &'a dyn Snapshot,
     base: Option<&'a dyn Snapshot>,
     listed: RefCell<HashMap<RepoPath, Rc<Vec<Entry>>>>,
-    locks: RefCell<HashMap<RepoPath, Result<Rc<Vec<LockedPackage>>, String>>>,
+    locks: RefCell<HashMap<RepoPath, Locked>>,
 }
 
 impl<'a> Project<'a> {

@@ -177,10 +177,11 @@ pub(crate) fn inside(path: &str) -> Option<String> {
             b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
         );
         // Windows drops dots and spaces from a name's end. A `.git` would configure tools that open the folder.
-        !name.trim_end_matches(['.', ' ']).is_empty()
-            && !name.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git")
-            && !name.contains(|c: char| c.is_control() || c == ':')
-            && !(cfg!(windows) && is_device)
+        let kept = name.trim_end_matches(['.', ' ']);
+        !(kept.is_empty()
+            || kept.eq_ignore_ascii_case(".git")
+            || name.contains(|c: char| c.is_control() || c == ':')
+            || cfg!(windows) && is_device)
     };
     if path.len() > limits::PATH_BYTES || path.starts_with(['/', '\\']) {
         return None;

@@ -55,8 +55,10 @@ pub(crate) struct Cli {
     /// Set whenever it runs, over the reviewer's own.
     variables: &'static [(&'static str, &'static str)],
     /// Asks the program what it supports, and fails if it cannot be locked down.
-    probe: fn(&Program<'_>, &mut Probe) -> Result<Box<dyn Driver>, AgentError>,
+    probe: Prober,
 }
+
+type Prober = fn(&Program<'_>, &mut Probe) -> Result<Box<dyn Driver>, AgentError>;
 
 /// How to start one version of a CLI, and how to read what it prints.
 trait Driver: Send + Sync {

@@ -92,6 +92,7 @@ fn cite(cited: &Cited, gate: &Gate, review: &Review, shown: &[Passage]) -> Resul
 mod tests {
     use serde_json::json;
 
+    use crate::internal::About;
     use crate::passes::overview::testing::shop;
     use crate::session::testing::Scripted;
     use crate::*;

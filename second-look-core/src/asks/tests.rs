@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::internal::About;
 use crate::passes::claims::tests::{change, cite, verdict};
 use crate::session::testing::Scripted;
 use crate::testing::snapshot;

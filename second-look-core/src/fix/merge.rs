@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::LineMap;
 use crate::{Finding, RepoPath, Review, Side};
 
+type FileSide = (Option<RepoPath>, Option<Side>);
+
 /// A finding is compared with no more than this many on each side of its line, so that merging stays linear.
 const NEIGHBOURS: usize = 16;
 
@@ -81,7 +83,7 @@ pub struct Merger {
     /// For each pass, the specialists that did not answer in full.
     unanswered: Vec<Vec<String>>,
     /// Specialists' findings, by their line now.
-    places: HashMap<(Option<RepoPath>, Option<Side>), BTreeSet<(u32, usize)>>,
+    places: HashMap<FileSide, BTreeSet<(u32, usize)>>,
     /// The findings that an edit of each file moves.
     in_head: HashMap<RepoPath, Vec<usize>>,
     /// A plain finding keeps its id when lines shift.

@@ -8,11 +8,11 @@ use crate::{RepoPath, Review, Side};
 pub(crate) fn settle(review: &mut Review) {
     super::claims::raise(review);
     let mut homes: HashMap<&str, &str> = HashMap::new();
-    let mut ranges: HashMap<(&RepoPath, Side), Vec<(u32, u32, &str)>> = HashMap::new();
+    let mut ranges: HashMap<(&RepoPath, Side), Vec<_>> = HashMap::new();
     for part in &review.parts {
         homes.extend(part.pieces.iter().chain([&part.id]).map(|id| (id.as_str(), part.id.as_str())));
         for range in &part.lines {
-            ranges.entry((&range.path, range.side)).or_default().push((range.from, range.to, &part.id));
+            ranges.entry((&range.path, range.side)).or_default().push((range.from, range.to, part.id.as_str()));
         }
     }
     let place = |part: &mut Option<String>, path: &Option<RepoPath>, side: Option<Side>, line: Option<u32>| {

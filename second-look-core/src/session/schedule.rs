@@ -139,7 +139,7 @@ impl Session {
                     let (review, sender) = (self.folded(plain, &passes.before(index), &ended), sender.clone());
                     scope.spawn(move || {
                         let input = Input { review: &review, background, is_named: passes.are_named };
-                        sender.send((index, self.one(index, &input)))
+                        let _ = sender.send((index, self.one(index, &input)));
                     });
                 }
                 if !self.options.cancel.is_cancelled() {

@@ -162,7 +162,7 @@ impl Engine {
         let offer = fetcher.offer(&super::project(change), library, near)?;
         let mut shown = offer.shown().clone();
         if let (Some(address), Some(file), true) = (&shown.address, &shown.pinned_by, shown.new_host) {
-            control.note(&format!("the base's {file} does not use the host of {address}"));
+            control.note(format!("the base's {file} does not use the host of {address}"));
         }
         match if decompile { fetcher.decompile(&offer) } else { fetcher.fetch(&offer) } {
             Ok(source) => Ok((shown, Some(source))),

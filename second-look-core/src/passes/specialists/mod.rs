@@ -26,8 +26,10 @@ struct Specialist {
     /// The categories in its scope, each with the gravest that such a finding can be.
     categories: &'static [(&'static str, Severity)],
     /// Decides which batches it looks at, and gives each of those its task.
-    route: for<'a> fn(&Work<'a>, &Review, &[Batch]) -> Result<Vec<Routed<'a>>, Stop>,
+    route: Route,
 }
+
+type Route = for<'a> fn(&Work<'a>, &Review, &[Batch]) -> Result<Vec<Routed<'a>>, Stop>;
 
 /// A batch's place among the batches, and its task.
 type Routed<'a> = (usize, Task<'a>);

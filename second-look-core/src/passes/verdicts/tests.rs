@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::VerdictState::*;
+use crate::internal::About;
 use crate::passes::claims::tests::{change, cite, quoted, run, verdict, with};
 use crate::session::testing::Scripted;
 use crate::testing::snapshot;
