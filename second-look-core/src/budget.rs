@@ -142,5 +142,6 @@ impl Budget {
 }
 
 fn within(wanted: u64, limit: u64, unit: &'static str, setting: &'static str) -> Result<(), OverBudget> {
+    let unit = if limit == 1 { unit.trim_end_matches('s') } else { unit };
     if limit == 0 || wanted <= limit { Ok(()) } else { Err(OverBudget { limit, unit, setting }) }
 }

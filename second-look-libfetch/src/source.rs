@@ -13,6 +13,15 @@ use crate::{Error, Result};
 pub(crate) const RECORD: &str = "library.json";
 pub(crate) const FILES: &str = "files";
 
+/// The format of [`RECORD`].
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Record {
+    pub version: u32,
+    pub library: FetchedLibrary,
+}
+
 /// The files of a fetched library. As a [`Snapshot`] it follows no link and never leaves its folder.
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -28,7 +37,8 @@ impl Source {
         let gone = || Error::NotFound(format!("the library `{id}` is not in the cache. Fetch it again"));
         let home = inside(id).filter(|name| !name.contains('/')).map(|name| cache.join(name)).ok_or_else(gone)?;
         let record = fs::read(home.join(RECORD)).map_err(|_| gone())?;
-        let mut library: FetchedLibrary = serde_json::from_slice(&record).map_err(|_| gone())?;
+        let read = serde_json::from_slice::<Record>(&record).ok().filter(|read| read.version == VERSION);
+        let mut library = read.ok_or_else(gone)?.library;
         let folder = home.join(FILES);
         if !folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()) {
             return Err(gone());

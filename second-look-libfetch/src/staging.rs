@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::client::{Capped, too_large};
-use crate::source::{FILES, RECORD};
+use crate::source::{FILES, RECORD, Record, VERSION};
 use crate::{Error, Result, limits};
 
 const UNPACKED: &str = "the unpacked library";
@@ -100,9 +100,10 @@ impl Staging {
             let count = self.left_out;
             library.notes.push(format!("left out as links, special files or unsafe paths: {count} of its entries"));
         }
-        let record = serde_json::to_vec(&library).map_err(|why| Error::damaged("the library's record", why))?;
-        fs::write(folder.path().join(RECORD), record).map_err(|error| Error::disk(folder.path(), error))?;
         let target = self.cache.join(&library.id);
+        let record = serde_json::to_vec(&Record { version: VERSION, library })
+            .map_err(|why| Error::damaged("the library's record", why))?;
+        fs::write(folder.path().join(RECORD), record).map_err(|error| Error::disk(folder.path(), error))?;
         match fs::rename(folder.path(), &target) {
             // Another process has fetched the same meanwhile.
             Err(_) if target.join(RECORD).is_file() => Ok(()),

@@ -108,5 +108,5 @@ fn what_the_limit_on_runs_leaves_says_so() {
     let (repo, model) = world();
     let review = Cli::at(repo.path()).model(&model).env("SECOND_LOOK_MAX_RUNS", "1").review(&["--agent", "openai"]);
     assert_eq!((model.requests().len(), &review["usage"]["runs"]), (1, &json!(1)));
-    assert!(review["passes"].to_string().contains("limit of 1 agent runs is reached"), "{review}");
+    assert!(review["passes"].to_string().contains("limit of 1 agent run is reached"), "{review}");
 }

@@ -92,7 +92,7 @@ fn no_run_starts_past_the_limit_not_even_a_retry() {
     let budget = Budget::new(Limits { runs: 1, ..Limits::default() }, Usage::default());
     for _ in 0..2 {
         let (result, _) = ask(&agent, SessionOptions::new().budget(budget.clone()));
-        assert!(result.unwrap_err().0.contains("limit of 1 agent runs"));
+        assert!(result.unwrap_err().0.contains("limit of 1 agent run is"));
     }
     assert_eq!((agent.prompts().len(), budget.used().runs), (1, 1));
 }

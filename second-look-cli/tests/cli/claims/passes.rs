@@ -100,12 +100,12 @@ fn what_an_exhausted_budget_leaves_is_not_checked() {
     let (shop, model) = (Shop::new(), Model::answering(usual()));
     let review = reviewed(&shop, &model, &["--only", "claims,verdicts", "--max-runs", "1"]);
     assert_eq!(each(&review["claims"], "/verdict/state"), json!(["not-checked", "not-checked", "not-checked"]));
-    assert_says(&review["claims"][0]["verdict"]["reason"].to_string(), &["limit of 1 agent runs", "max-runs"]);
+    assert_says(&review["claims"][0]["verdict"]["reason"].to_string(), &["limit of 1 agent run is", "max-runs"]);
     assert_eq!((model.requests().len(), &review["findings"]), (1, &json!([])));
 
     let model = Model::answering([("criteria", json!({"criteria": []}))]);
     let review = reviewed(&shop, &model, &["--only", "criteria", "--max-runs", "1"]);
-    assert_says(&review["criteria"][1].to_string(), &["not-checked", "limit of 1 agent runs"]);
+    assert_says(&review["criteria"][1].to_string(), &["not-checked", "limit of 1 agent run is"]);
 }
 
 #[test]
