@@ -946,6 +946,8 @@ export interface Fetched {
   offer: LibraryOffer;
   /** The id of the claim. */
   claim: string | null;
+  /** How judging it again went. `None` if no agent was asked. */
+  report: PassReport | null;
   /** The review, with the claim's new verdict and what was used. */
   reviewed: Reviewed | null;
 }

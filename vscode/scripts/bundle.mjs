@@ -13,24 +13,40 @@ export const checkout = dirname(source);
 /** Builds the addon with cargo, and gives its file. */
 export function buildAddon(profile) {
   const command = ["build", "--locked", "--package", "second-look-node", "--profile", profile];
-  const output = execFileSync(process.env.CARGO ?? "cargo", [...command, "--message-format", "json-render-diagnostics"], {
-    cwd: checkout,
-    encoding: "utf8",
-    maxBuffer: Infinity,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const messages = output.trim().split("\n").map((line) => JSON.parse(line));
-  const artifact = messages.findLast(({ target }) => target?.kind.includes("cdylib") && target.name === "second_look_node");
+  const output = execFileSync(
+    process.env.CARGO ?? "cargo",
+    [...command, "--message-format", "json-render-diagnostics"],
+    {
+      cwd: checkout,
+      encoding: "utf8",
+      maxBuffer: Infinity,
+      stdio: ["ignore", "pipe", "inherit"],
+    },
+  );
+  const messages = output
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const artifact = messages.findLast(
+    ({ target }) => target?.kind.includes("cdylib") && target.name === "second_look_node",
+  );
   return artifact.filenames.find((file) => /\.(so|dylib|dll)$/.test(file));
 }
 
 /** Writes `dist/` in `folder`. */
 export async function bundle(folder, addon, { isRelease }) {
-  if (!existsSync(addon)) throw new Error(`there is no addon at ${addon}. Build it with \`cargo build -p second-look-node\``);
+  if (!existsSync(addon))
+    throw new Error(`there is no addon at ${addon}. Build it with \`cargo build -p second-look-node\``);
   const dist = join(folder, "dist");
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist, { recursive: true });
-  const common = { absWorkingDir: source, bundle: true, minify: isRelease, sourcemap: !isRelease && "inline", logLevel: "warning" };
+  const common = {
+    absWorkingDir: source,
+    bundle: true,
+    minify: isRelease,
+    sourcemap: !isRelease && "inline",
+    logLevel: "warning",
+  };
   await Promise.all([
     build({
       ...common,

@@ -27,7 +27,8 @@ async function pack(addon, out, folder) {
   const copy = await bundle(folder, addon, { isRelease: true });
   // With no `strip`, the addon is only larger. On macOS, stripping would break its signature.
   if (process.platform === "linux") spawnSync("strip", ["--strip-unneeded", copy]);
-  for (const name of ["README.md", "CHANGELOG.md", "media"]) cpSync(join(source, name), join(folder, name), { recursive: true });
+  for (const name of ["README.md", "CHANGELOG.md", "media"])
+    cpSync(join(source, name), join(folder, name), { recursive: true });
   cpSync(join(checkout, "LICENSE"), join(folder, "LICENSE"));
   const notices = BUNDLED.map((name) => `${name}\n\n${readFileSync(join(source, "node_modules", name), "utf8")}`);
   writeFileSync(join(folder, "ThirdPartyNotices.txt"), notices.join("\n\n"));
@@ -35,19 +36,29 @@ async function pack(addon, out, folder) {
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, devDependencies: undefined }));
   writeFileSync(join(folder, ".vscodeignore"), "");
   mkdirSync(dirname(out), { recursive: true });
-  await createVSIX({ cwd: folder, packagePath: out, target: platform(), dependencies: false, allowMissingRepository: true });
+  await createVSIX({
+    cwd: folder,
+    packagePath: out,
+    target: platform(),
+    dependencies: false,
+    allowMissingRepository: true,
+  });
 }
 
 const folder = mkdtempSync(join(tmpdir(), "second-look-vsix-"));
 try {
-  const { values } = parseArgs({ options: { addon: { type: "string" }, out: { type: "string" }, help: { type: "boolean" } } });
+  const { values } = parseArgs({
+    options: { addon: { type: "string" }, out: { type: "string" }, help: { type: "boolean" } },
+  });
   if (values.help) {
     console.log(USAGE);
   } else {
     const out = resolve(values.out ?? join(checkout, "target", `second-look-${platform()}.vsix`));
     await pack(values.addon ? resolve(values.addon) : buildAddon("release"), out, folder);
     const name = relative(".", out);
-    console.log(`${name}: ${(statSync(out).size / 1e6).toFixed(1)} MB. Install it with: code --install-extension ${name}`);
+    console.log(
+      `${name}: ${(statSync(out).size / 1e6).toFixed(1)} MB. Install it with: code --install-extension ${name}`,
+    );
   }
 } catch (error) {
   console.error(`error: ${error.message}`);

@@ -97,11 +97,13 @@ export interface Actions {
   reviewNamed: (name: string) => unknown;
   reviewLocal: (repository: string, target: LocalTarget) => unknown;
   reviewAgain: () => unknown;
+  lookForDefects: () => unknown;
   cancel: () => unknown;
   openPart: (part: string) => unknown;
   mark: (part: string, isRead: boolean) => unknown;
   partMenu: (part: string) => unknown;
   openLines: (path: string, side: "base" | "head", line: number | null) => unknown;
+  openFinding: (finding: string) => unknown;
   openCitation: (citation: Citation, claim: string | null) => unknown;
   openUrl: (url: string) => unknown;
   openOverview: () => unknown;

@@ -21,5 +21,7 @@ export function nextToRead(parts: Part[], marked: string[], after: string | null
 export function successor(parts: Part[], before: Part | undefined): Part | undefined {
   if (!before) return undefined;
   const piece = before.pieces[0] ?? before.id;
-  return parts.find(({ id }) => id === before.id) ?? parts.find(({ id, pieces }) => id === piece || pieces.includes(piece));
+  return (
+    parts.find(({ id }) => id === before.id) ?? parts.find(({ id, pieces }) => id === piece || pieces.includes(piece))
+  );
 }

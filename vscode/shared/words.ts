@@ -1,8 +1,8 @@
 // What the engine's values are called in the editor.
 
-import type { Importance, Noise, Place, Probe, Severity, Stage, Stamp } from "second-look";
+import type { Finding, Importance, Noise, Place, Probe, Severity, Stage, Stamp } from "second-look";
 
-import type { Choice, State } from "./protocol";
+import { valueOf, type Choice, type State } from "./protocol";
 import { count, joined, sentence } from "./text";
 
 /** `key` is the variable that an API agent reads its key from. */
@@ -45,7 +45,9 @@ export function agentTitle(agent: string): string {
 }
 
 export function describeChoice(choice: Choice, probe: Probe | null): string {
-  const details = hasAgent(choice) ? [probe?.model ?? choice.model, probe?.effort ?? choice.effort, choice.account] : [];
+  const details = hasAgent(choice)
+    ? [probe?.model ?? choice.model, probe?.effort ?? choice.effort, choice.account]
+    : [];
   return joined(agentTitle(choice.agent), ...details);
 }
 
@@ -61,16 +63,24 @@ export function currentStage({ run, review }: Pick<State, "run" | "review">): st
   return pass ? `${passTitle(pass.name)} pass` : "Starting the agent";
 }
 
+/** A finding's labelled lines, without those that are empty. */
+export function advice({ why, consequence, check, action }: Finding): [string, string][] {
+  const all = Object.entries({ Why: why, "If it stays": consequence, Check: check, Do: action });
+  return all.flatMap(([title, text]) => (text ? [[title, text]] : []));
+}
+
 export function describeNoise({ label, state }: Noise): string {
   return `${label}, ${state}`;
 }
 
-export function describePlace(place: Place): string {
+export function describePlace(place: Place, context: State["context"]): string {
   switch (place.kind) {
     case "review":
       return "In the review's body";
-    case "reply":
-      return place.resolve ? "Reply that resolves its thread" : "Reply in a thread";
+    case "reply": {
+      const thread = valueOf(context)?.conversation?.threads.find(({ id }) => id === place.thread);
+      return `Reply ${thread ? `at ${describeLines(thread.path, thread.line)}` : "in a thread"}${place.resolve ? ", which resolves it" : ""}`;
+    }
     case "file":
       return place.path;
     case "lines":

@@ -22,7 +22,10 @@ export class Engines implements vscode.Disposable {
     this.#credentials = credentials;
     this.#usesGitHub = usesGitHub;
     const forget = () => (this.#current = undefined);
-    this.#listeners = vscode.Disposable.from(credentials.onDidChange(forget), settings.onDidChange(["mirrorViewed"], forget));
+    this.#listeners = vscode.Disposable.from(
+      credentials.onDidChange(forget),
+      settings.onDidChange(["mirrorViewed"], forget),
+    );
   }
 
   get(): Promise<Engine> {

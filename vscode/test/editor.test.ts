@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { hostile } from "./flows/hostile";
-import { pullRequest } from "./flows/pull-request";
+import { local } from "./flows/local";
+import { reading } from "./flows/reading";
+import { sending } from "./flows/sending";
 import { staged } from "./flows/staged";
 import { Stage } from "./support/stage";
 
@@ -12,7 +14,10 @@ const stage = new Stage();
 before(() => stage.start(process.env.VSIX ?? assert.fail("VSIX must name the packed extension")));
 after(() => stage.stop());
 
-for (const [title, flow] of Object.entries({ "a pull request": { ...pullRequest, ...hostile }, "the staged change": staged })) {
+for (const [title, flow] of Object.entries({
+  "a pull request": { ...reading, ...sending, ...hostile },
+  "local changes": { ...staged, ...local },
+})) {
   test(title, async (context) => {
     for (const [name, step] of Object.entries(flow)) {
       let isDone = false as boolean;

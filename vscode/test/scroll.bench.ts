@@ -16,7 +16,9 @@ function source(file: number, step: number): [string, string] {
 
 async function measure(stage: Stage): Promise<void> {
   const modules = (step: number) => Object.fromEntries(Array.from({ length: FILES }, (_, file) => source(file, step)));
-  const editor = await stage.open(new Repo(join(stage.scratch, "large")).commit(modules(1)).commit(modules(2), "Raise the prices").path);
+  const editor = await stage.open(
+    new Repo(join(stage.scratch, "large")).commit(modules(1)).commit(modules(2), "Raise the prices").path,
+  );
   await editor.trust();
   await editor.command("Second Look: Review pull request");
   await button(await editor.step("pick"), "Last commit").click();
@@ -28,7 +30,7 @@ async function measure(stage: Stage): Promise<void> {
     async (body, [count = 0, pixels = 0]) => {
       const nextFrame = () => new Promise<number>((resolve) => requestAnimationFrame(resolve));
       const frames = [];
-      for (let last = await nextFrame(); frames.length < count; ) {
+      for (let last = await nextFrame(); frames.length < count;) {
         body.scrollTop += pixels;
         const now = await nextFrame();
         frames.push(now - last);

@@ -66,12 +66,14 @@ def test_coupon_comes_off(coupon):
 export const BASE = {
   "shop/cart.py": CART,
   "shop/login.py": '"""Signing in."""\n\nSESSION_MINUTES = 30\n',
-  "shop/money.py": "def to_cents( price ):\n    return round( price*100 )\n\n\ndef to_text( cents,sign ):\n    return '%s%.2f'%( sign,cents/100 )\n",
+  "shop/money.py":
+    "def to_cents( price ):\n    return round( price*100 )\n\n\ndef to_text( cents,sign ):\n    return '%s%.2f'%( sign,cents/100 )\n",
   "tests/test_cart.py": TESTS,
 };
 
 export const LIBRARY = {
-  "tiny_http/client.py": '"""A small HTTP client."""\n\n\ndef get(url, follow_redirects=False):\n    return send("GET", url, follow_redirects)\n',
+  "tiny_http/client.py":
+    '"""A small HTTP client."""\n\n\ndef get(url, follow_redirects=False):\n    return send("GET", url, follow_redirects)\n',
 };
 
 const DESCRIPTION = `A coupon now comes off the cart's total, and is looked up by its code. Closes #7.
@@ -99,19 +101,26 @@ export const SCENE: Scene = {
     "shop/cart.py": CART.replace(/ {4}def total.*\n.*\n/, TOTAL),
     "shop/coupons.py": COUPONS,
     "shop/login.py": BASE["shop/login.py"].replace("30", "30 * 24 * 60"),
-    "shop/money.py": "def to_cents(price):\n    return round(price * 100)\n\n\ndef to_text(cents, sign):\n    return '%s%.2f' % (sign, cents / 100)\n",
+    "shop/money.py":
+      "def to_cents(price):\n    return round(price * 100)\n\n\ndef to_text(cents, sign):\n    return '%s%.2f' % (sign, cents / 100)\n",
     "tests/test_cart.py": TESTS + NEW_TEST,
   },
   threads: [{ id: "thread-1", path: "shop/coupons.py", line: 10, body: "Should this have a timeout?" }],
   checks: [
-    { name: "tests", passed: false, log: logged("tests/test_cart.py::test_coupon_comes_off ERROR", "fixture 'coupon' not found") },
+    {
+      name: "tests",
+      passed: false,
+      log: logged("tests/test_cart.py::test_coupon_comes_off ERROR", "fixture 'coupon' not found"),
+    },
     { name: "lint", passed: true, log: logged("Checked 5 files", "0 warnings") },
   ],
 };
 
 /** The label, such as `P2` or `C1`, that a task gives to the part or claim with these words. */
 function label(task: string, letter: string, words: string): string | undefined {
-  return task.split("\n").flatMap((line) => (line.includes(words) ? (new RegExp(`\\b${letter}\\d+\\b`).exec(line)?.[0] ?? []) : []))[0];
+  return task
+    .split("\n")
+    .flatMap((line) => (line.includes(words) ? (new RegExp(`\\b${letter}\\d+\\b`).exec(line)?.[0] ?? []) : []))[0];
 }
 
 const BELOW_ZERO = "The total never goes below zero.";
@@ -119,19 +128,48 @@ const REDIRECTS = "tiny_http.get follows redirects by default.";
 const LINTER = "The linter reports no warnings.";
 const SUBTRACTS = { path: "shop/cart.py", line: 19, quote: "return subtotal - coupon.cents" };
 const TESTED = { path: "tests/test_cart.py", line: 13, quote: "assert cart.total(coupon) == 750" };
-const OPEN = { verdict: "unverifiable", evidence: "change", citations: [], lookedAt: [], needs: null, library: null, check: null };
+const OPEN = {
+  verdict: "unverifiable",
+  evidence: "change",
+  citations: [],
+  lookedAt: [],
+  needs: null,
+  library: null,
+  check: null,
+};
 
 function verdicts(task: string) {
   const hasLog = task.includes("0 warnings");
   const all = {
-    [BELOW_ZERO]: { verdict: "refuted", reason: "A coupon that is worth more than the cart makes it negative.", citations: [SUBTRACTS] },
-    [REDIRECTS]: { reason: "It turns on the library's default.", needs: "library", library: { name: "tiny-http", repository: null, tag: null } },
+    [BELOW_ZERO]: {
+      verdict: "refuted",
+      reason: "A coupon that is worth more than the cart makes it negative.",
+      citations: [SUBTRACTS],
+    },
+    [REDIRECTS]: {
+      reason: "It turns on the library's default.",
+      needs: "library",
+      library: { name: "tiny-http", repository: null, tag: null },
+    },
     [LINTER]: hasLog
-      ? { verdict: "verified", reason: "The job counts none.", evidence: "ci-log", citations: [{ path: "lint", line: 2, quote: "0 warnings" }] }
+      ? {
+          verdict: "verified",
+          reason: "The job counts none.",
+          evidence: "ci-log",
+          citations: [{ path: "lint", line: 2, quote: "0 warnings" }],
+        }
       : { reason: "Only the linter's own output can show it.", needs: "ci-log", check: "lint" },
-    "A customer's cart": { verdict: "verified", reason: "The class holds a cart's items.", citations: [{ path: "shop/cart.py", line: 6, quote: "class Cart:" }] },
+    "A customer's cart": {
+      verdict: "verified",
+      reason: "The class holds a cart's items.",
+      citations: [{ path: "shop/cart.py", line: 6, quote: "class Cart:" }],
+    },
   };
-  const judged = Object.entries(all).map(([quote, verdict]) => ({ ...OPEN, ...verdict, claim: label(task, "C", quote) }));
+  const judged = Object.entries(all).map(([quote, verdict]) => ({
+    ...OPEN,
+    ...verdict,
+    claim: label(task, "C", quote),
+  }));
   return { verdicts: judged.filter(({ claim }) => claim) };
 }
 
@@ -142,7 +180,9 @@ function story(task: string) {
     SESSION_MINUTES: "Apart from that, [a session](P) lasts a month.",
   };
   const linked = Object.entries(sentences).map(([name, text]) => ({ part: label(task, "P", name) ?? "", text }));
-  const inOrder = linked.toSorted((one, other) => one.part.localeCompare(other.part)).map(({ part, text }) => text.replace("(P)", `(${part})`));
+  const inOrder = linked
+    .toSorted((one, other) => one.part.localeCompare(other.part))
+    .map(({ part, text }) => text.replace("(P)", `(${part})`));
   return { story: ["Coupons now come off an order.", ...inOrder].join(" ") };
 }
 
@@ -154,7 +194,15 @@ export const SCRIPT: Script = {
   }),
   story,
   unexplained: (task) => ({
-    parts: [{ part: task.split("SESSION_MINUTES")[0]?.match(/\bP\d+\b/g)?.at(-1), reason: "Sessions now last a month, which has nothing to do with coupons." }],
+    parts: [
+      {
+        part: task
+          .split("SESSION_MINUTES")[0]
+          ?.match(/\bP\d+\b/g)
+          ?.at(-1),
+        reason: "Sessions now last a month, which has nothing to do with coupons.",
+      },
+    ],
     statements: [],
   }),
   claims: () => ({
@@ -176,12 +224,43 @@ export const SCRIPT: Script = {
     const plain = { implementation: [], tests: [], manualChecks: [], onlyAPersonCanSee: false };
     return {
       criteria: [
-        { ...plain, criterion: "A1", state: "met", reason: "The total subtracts the coupon.", implementation: [SUBTRACTS], tests: [TESTED] },
+        {
+          ...plain,
+          criterion: "A1",
+          state: "met",
+          reason: "The total subtracts the coupon.",
+          implementation: [SUBTRACTS],
+          tests: [TESTED],
+        },
         { ...plain, criterion: "A2", state: "not-met", reason: "Nothing looks at when a coupon expires." },
       ],
     };
   },
+  correctness: () => ({
+    findings: [
+      {
+        ...SUBTRACTS,
+        category: "logic",
+        severity: "must-fix",
+        message: "A large coupon makes the total negative.",
+        reasoning: "Nothing bounds the difference.",
+        consequence: "The shop pays the customer.",
+        verify: "Use a coupon that is worth more than the cart.",
+        action: "Stop at zero.",
+        fix: {
+          from: 19,
+          to: 19,
+          original: `        ${SUBTRACTS.quote}`,
+          replacement: "        return max(subtotal - coupon.cents, 0)",
+        },
+      },
+    ],
+  }),
+  security: () => ({ findings: [] }),
   cover: () => ({ tests: [TESTED], manualChecks: [] }),
-  draft: () => ({ comment: "The comment at `shop/cart.py:15` does not hold for a coupon that is worth more than the cart. Could the total be clamped?" }),
+  draft: () => ({
+    comment:
+      "The comment at `shop/cart.py:15` does not hold for a coupon that is worth more than the cart. Could the total be clamped?",
+  }),
   "doc-links": () => ({ links: [] }),
 };

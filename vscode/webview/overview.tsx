@@ -35,9 +35,17 @@ export function Overview({ state }: { state: State }) {
         <h1>{review.title ?? sentence(review.compared)}</h1>
         <p class="quiet">
           <WebLink url={review.url}>{sentence(review.compared)}</WebLink> ·{" "}
-          {joined(review.author, count(review.files.length, "file"), `+${sum("added")} −${sum("removed")}`, count(review.parts.length, "part"))}
+          {joined(
+            review.author,
+            count(review.files.length, "file"),
+            `+${sum("added")} −${sum("removed")}`,
+            count(review.parts.length, "part"),
+          )}
         </p>
-        <Notices tone="warn" texts={[state.stale, ...(context?.notRead.map(({ what, why }) => `${what} not read: ${why}`) ?? [])]} />
+        <Notices
+          tone="warn"
+          texts={[state.stale, ...(context?.notRead.map(({ what, why }) => `${what} not read: ${why}`) ?? [])]}
+        />
       </header>
       {answer && <Answer answer={answer} review={review} state={state} />}
       <Section title="Story">
@@ -61,9 +69,19 @@ export function Overview({ state }: { state: State }) {
         <DocLinks review={review} isRunning={state.run?.state === "running"} />
         <Stamps stamps={review.docLinks?.report?.stamps ?? []} />
       </Section>
-      {context && <Section title="Pipeline report"><Pipeline report={context.pipelineReport} /></Section>}
-      {context?.ci && <Section title="CI"><Checks ci={context.ci} /></Section>}
-      <Section title="Description"><Description state={state} review={review} /></Section>
+      {context && (
+        <Section title="Pipeline report">
+          <Pipeline report={context.pipelineReport} />
+        </Section>
+      )}
+      {context?.ci && (
+        <Section title="CI">
+          <Checks ci={context.ci} />
+        </Section>
+      )}
+      <Section title="Description">
+        <Description state={state} review={review} />
+      </Section>
       {review.notDone.length > 0 && (
         <Section title="Not done">
           <Notices texts={review.notDone.map(({ what, why, path }) => [what, path, why].filter(Boolean).join(": "))} />
@@ -93,7 +111,9 @@ function Answer({ answer, review, state }: { answer: AskAnswer; review: Review; 
         {part && <Link onClick={() => send("openPart", part.id)}>{part.name}</Link>}
       </p>
       {claim ? (
-        <ul class="cards"><ClaimCard claim={claim} state={state} hasStamp /></ul>
+        <ul class="cards">
+          <ClaimCard claim={claim} state={state} hasStamp />
+        </ul>
       ) : (
         <div class="card edge-info">
           <Prose spans={answer.text} />
@@ -101,7 +121,11 @@ function Answer({ answer, review, state }: { answer: AskAnswer; review: Review; 
           <ManualChecks checks={answer.manualChecks} />
           {answer.lookedIn.length > 0 && (
             <Folded summary={`Looked in ${count(answer.lookedIn.length, "place")}`}>
-              {answer.lookedIn.map((place) => <p><Message text={place} /></p>)}
+              {answer.lookedIn.map((place) => (
+                <p>
+                  <Message text={place} />
+                </p>
+              ))}
             </Folded>
           )}
           <Stamps stamps={answer.report.stamps} />
@@ -117,9 +141,22 @@ function Description({ state, review }: { state: State; review: Review }) {
   const stretches = state.description ?? [{ text: review.description, hidden: false }];
   return (
     <>
-      {stretches.some(({ hidden }) => hidden) && <p><HiddenBadge /> <span class="quiet">It is marked below.</span></p>}
+      {stretches.some(({ hidden }) => hidden) && (
+        <p>
+          <HiddenBadge /> <span class="quiet">It is marked below.</span>
+        </p>
+      )}
       <div class="written">
-        {stretches.map(({ text, hidden }) => (hidden ? <mark><span class="unseen">Hidden text: </span>{text}</mark> : text))}
+        {stretches.map(({ text, hidden }) =>
+          hidden ? (
+            <mark>
+              <span class="unseen">Hidden text: </span>
+              {text}
+            </mark>
+          ) : (
+            text
+          ),
+        )}
       </div>
       <p class="stamp">As {review.author ?? "the author"} wrote it.</p>
     </>

@@ -10,7 +10,12 @@ import { send } from "./host";
 const KINDS: Record<SubmitAs, { title: string; icon: string; detail: string; press: string }> = {
   comment: { title: "Comment", icon: "comment", detail: "Feedback, with no decision", press: "Send the review" },
   approval: { title: "Approve", icon: "pass", detail: "It may be merged", press: "Send the approval" },
-  "request-for-changes": { title: "Request changes", icon: "request-changes", detail: "It must change first", press: "Send the request for changes" },
+  "request-for-changes": {
+    title: "Request changes",
+    icon: "request-changes",
+    detail: "It must change first",
+    press: "Send the request for changes",
+  },
 };
 
 export function SendPage({ state }: { state: State }) {
@@ -30,7 +35,13 @@ export function SendPage({ state }: { state: State }) {
           </p>
         )}
       </header>
-      {!review?.url ? <Notice>No pull request is open.</Notice> : sent?.state === "ready" ? <Done sent={sent.value} /> : <Form state={state} />}
+      {!review?.url ? (
+        <Notice>No pull request is open.</Notice>
+      ) : sent?.state === "ready" ? (
+        <Done sent={sent.value} />
+      ) : (
+        <Form state={state} />
+      )}
     </main>
   );
 }
@@ -44,16 +55,25 @@ function Form({ state }: { state: State }) {
     <>
       {ready?.movedTo && (
         <Notice tone="warn">
-          The pull request has moved on to {ready.movedTo.slice(0, 7)}. Your review stays pinned to {ready.commit.slice(0, 7)}, which you read.
+          The pull request has moved on to {ready.movedTo.slice(0, 7)}. Your review stays pinned to{" "}
+          {ready.commit.slice(0, 7)}, which you read.
         </Notice>
       )}
       <fieldset class="kinds" disabled={isSending}>
         <legend>Kind of review</legend>
         {Object.entries(KINDS).map(([kind, { title, icon, detail }]) => (
           <label key={kind}>
-            <input type="radio" name="kind" checked={kind === submitAs} onChange={() => send("preview", kind as SubmitAs)} />
+            <input
+              type="radio"
+              name="kind"
+              checked={kind === submitAs}
+              onChange={() => send("preview", kind as SubmitAs)}
+            />
             <span>
-              <strong class="status"><Icon name={icon} />{title}</strong>
+              <strong class="status">
+                <Icon name={icon} />
+                {title}
+              </strong>
               <span class="quiet">{detail}</span>
             </span>
           </label>
@@ -64,21 +84,33 @@ function Form({ state }: { state: State }) {
         {preview?.state === "failed" && (
           <>
             <Notices tone="bad" texts={[preview.error]} />
-            <div class="actions"><Button icon="refresh" onClick={() => send("preview", submitAs)}>Try again</Button></div>
+            <div class="actions">
+              <Button icon="refresh" onClick={() => send("preview", submitAs)}>
+                Try again
+              </Button>
+            </div>
           </>
         )}
         {preview?.state === "loading" && <Notice icon="loading">Checking each comment's place with GitHub…</Notice>}
-        {ready && <Outgoing preview={ready} />}
+        {ready && <Outgoing preview={ready} context={state.context} />}
       </section>
       <footer class="send-bar stack">
         {sent?.state === "failed" && (
           <Notice tone="bad">
             <strong>Sending did not finish. Your comments are kept.</strong>
-            <p><Message text={sent.error} /></p>
+            <p>
+              <Message text={sent.error} />
+            </p>
           </Notice>
         )}
         <div class="actions">
-          <Button isPrimary icon="send" isOff={!ready || isEmpty} isBusy={isSending} onClick={() => ready && send("send", ready.id)}>
+          <Button
+            isPrimary
+            icon="send"
+            isOff={!ready || isEmpty}
+            isBusy={isSending}
+            onClick={() => ready && send("send", ready.id)}
+          >
             {KINDS[submitAs].press}
           </Button>
           <span class="quiet">{sent ? "" : "Nothing reaches GitHub until you press this."}</span>
@@ -88,18 +120,33 @@ function Form({ state }: { state: State }) {
   );
 }
 
-function Outgoing({ preview: { comments, resolve, held, arrived, submitAs } }: { preview: Preview }) {
+function Outgoing({
+  preview: { comments, resolve, held, arrived, submitAs },
+  context,
+}: {
+  preview: Preview;
+  context: State["context"];
+}) {
   return (
     <>
-      {comments.length === 0 && <Notice>{submitAs === null ? "There is nothing to send. Write a comment, or choose another kind of review." : "The review has no comments."}</Notice>}
+      {comments.length === 0 && (
+        <Notice>
+          {submitAs === null
+            ? "There is nothing to send. Write a comment, or choose another kind of review."
+            : "The review has no comments."}
+        </Notice>
+      )}
       <ul class="cards">
         {comments.map(({ number, place, text, moved }) => (
           <li class="card">
             <div class="spread">
               <p>
-                <strong>{describePlace(place)}</strong> {number === null && <Badge icon="globe">written in the browser</Badge>}
+                <strong>{describePlace(place, context)}</strong>{" "}
+                {number === null && <Badge icon="globe">written in the browser</Badge>}
               </p>
-              {number !== null && <IconButton icon="trash" label="Drop this comment" onClick={() => send("removeComment", number)} />}
+              {number !== null && (
+                <IconButton icon="trash" label="Drop this comment" onClick={() => send("removeComment", number)} />
+              )}
             </div>
             <Notices tone="warn" texts={[moved]} />
             <p class="prose">{text}</p>
@@ -107,8 +154,14 @@ function Outgoing({ preview: { comments, resolve, held, arrived, submitAs } }: {
         ))}
       </ul>
       {resolve.length > 0 && <Notice>{count(resolve.length, "thread")} will be resolved.</Notice>}
-      {held.length > 0 && <Notice tone="warn">{count(held.length, "comment")} will stay pending, since the review's body has no room.</Notice>}
-      {arrived.length > 0 && <Notice>{count(arrived.length, "comment")} reached GitHub earlier, and will not go again.</Notice>}
+      {held.length > 0 && (
+        <Notice tone="warn">
+          {count(held.length, "comment")} will stay pending, since the review's body has no room.
+        </Notice>
+      )}
+      {arrived.length > 0 && (
+        <Notice>{count(arrived.length, "comment")} reached GitHub earlier, and will not go again.</Notice>
+      )}
     </>
   );
 }
@@ -118,7 +171,12 @@ function Done({ sent: { url, comments, resolved, notes } }: { sent: Sent }) {
     <div class="stack" role="status">
       <Notice tone="good">
         <strong>Your review is on GitHub.</strong>
-        <p>{joined(count(comments.length, "comment"), resolved.length > 0 && `${count(resolved.length, "thread")} resolved`)}</p>
+        <p>
+          {joined(
+            count(comments.length, "comment"),
+            resolved.length > 0 && `${count(resolved.length, "thread")} resolved`,
+          )}
+        </p>
         {url !== null && <WebLink url={url}>Open it there</WebLink>}
       </Notice>
       <Notices tone="warn" texts={notes} />

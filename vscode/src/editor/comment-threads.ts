@@ -25,8 +25,14 @@ export class CommentThreads implements vscode.Disposable {
 
   constructor(store: Store, comments: PendingComments, media: vscode.Uri) {
     this.#comments = comments;
-    this.#gitHub.controller.options = { prompt: "Reply…", placeHolder: "It stays on this machine until you send the review" };
-    this.#pending.controller.options = { prompt: "Comment…", placeHolder: "It stays on this machine until you send the review" };
+    this.#gitHub.controller.options = {
+      prompt: "Reply…",
+      placeHolder: "It stays on this machine until you send the review",
+    };
+    this.#pending.controller.options = {
+      prompt: "Comment…",
+      placeHolder: "It stays on this machine until you send the review",
+    };
     this.#pending.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, lineCount }) => {
         const [file, { review }] = [parseUri(uri), store.state];
@@ -117,7 +123,12 @@ function gitHubSpecs({ review, context, comments }: State, media: vscode.Uri): T
       subject: thread.id,
       uri: fileUri(review, line === null ? wholeSide(review, thread.path) : thread.side, thread.path),
       range: line === null ? undefined : lineRange(thread.startLine ?? line, line),
-      label: joined("Thread on GitHub", thread.resolved && "resolved", thread.outdated && "outdated", more > 0 && `${count(more, "more comment")} there`),
+      label: joined(
+        "Thread on GitHub",
+        thread.resolved && "resolved",
+        thread.outdated && "outdated",
+        more > 0 && `${count(more, "more comment")} there`,
+      ),
       context: "github",
       comments: [...written, ...repliesTo(thread).map((reply) => pending(reply, media))],
       canReply: true,

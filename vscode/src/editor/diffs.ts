@@ -53,16 +53,22 @@ export class Diffs implements vscode.Disposable {
     const earlier = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.#isPartTab(tab));
     await vscode.window.tabGroups.close(earlier, true);
     const { title } = (this.#opened = { title: forLabel(part.name), part: part.id });
-    const line = start?.line ?? 1;
-    const range = { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 };
+    const line = start?.line;
+    const range = line && { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 };
     const reveal = start?.side === "head" ? { modifiedUri: fileUri(review, "head", start.path), range } : undefined;
     try {
       // The Git extension's own way in. The documented command cannot scroll to a line.
       await vscode.commands.executeCommand("_workbench.openMultiDiffEditor", { title, resources, reveal });
     } catch {
-      const rows = resources.map(({ originalUri, modifiedUri }) => [modifiedUri ?? originalUri, originalUri, modifiedUri]);
+      const rows = resources.map(({ originalUri, modifiedUri }) => [
+        modifiedUri ?? originalUri,
+        originalUri,
+        modifiedUri,
+      ]);
       await vscode.commands.executeCommand("vscode.changes", title, rows);
     }
+    // As a preview, the tab would give way to the first citation that is opened.
+    await vscode.commands.executeCommand("workbench.action.keepEditor");
   }
 
   /** A changed file opens as a diff, and any other as it is. */
@@ -76,7 +82,12 @@ export class Diffs implements vscode.Disposable {
     if (side === "head" && originalUri && modifiedUri) {
       await vscode.commands.executeCommand("vscode.diff", originalUri, modifiedUri, forLabel(path), options);
     } else {
-      await vscode.commands.executeCommand("vscode.open", fileUri(review, side, path), options, forLabel(`${path} (${side})`));
+      await vscode.commands.executeCommand(
+        "vscode.open",
+        fileUri(review, side, path),
+        options,
+        forLabel(`${path} (${side})`),
+      );
     }
   }
 
@@ -88,13 +99,25 @@ export class Diffs implements vscode.Disposable {
       const check = valueOf(this.#store.state.context)?.ci?.checks.find(({ name }) => name === path);
       if (!check?.log && check?.url) return openUrl(check.url);
       if (!check?.log) throw new Error("that log is no longer at hand. Its lines are quoted beside the link");
-      await vscode.commands.executeCommand("vscode.open", uriOf("ci.log", { snapshot, check: path }), options, forLabel(`${path} (CI log)`));
+      await vscode.commands.executeCommand(
+        "vscode.open",
+        uriOf("ci.log", { snapshot, check: path }),
+        options,
+        forLabel(`${path} (CI log)`),
+      );
     } else {
       const fetched = claims.find(({ id }) => id === claim)?.verdict.fetched;
       if (!fetched) throw new Error("that library is no longer fetched. Fetch it again");
       await this.#session.request("libraryFile", () => ({ library: fetched.id, path }));
-      const title = forLabel(`${path} (${fetched.library} ${fetched.version}${within === "decompiled" ? ", decompiled" : ""})`);
-      await vscode.commands.executeCommand("vscode.open", uriOf(path, { snapshot, library: fetched.id }), options, title);
+      const title = forLabel(
+        `${path} (${fetched.library} ${fetched.version}${within === "decompiled" ? ", decompiled" : ""})`,
+      );
+      await vscode.commands.executeCommand(
+        "vscode.open",
+        uriOf(path, { snapshot, library: fetched.id }),
+        options,
+        title,
+      );
     }
   }
 

@@ -26,8 +26,11 @@ export class ReviewFiles implements vscode.FileSystemProvider {
     try {
       // After a reload, the editor asks for its open files before anything else.
       await this.#session.restore();
-      // The BOM overrules `files.encoding`. The editor would take a lone CR for a line break, and git does not.
-      return Buffer.from(`\ufeff${(await this.#text(uri)).replace(/\r(?!\n)/g, "␍")}`);
+      // The editor would take a lone CR for a line break, and git does not.
+      const text = (await this.#text(uri)).replace(/\r(?!\n)/g, "␍");
+      // A BOM overrules the setting.
+      const isUtf8 = vscode.workspace.getConfiguration("files", uri).get("encoding") === "utf8";
+      return Buffer.from(isUtf8 ? text : `\ufeff${text}`);
     } catch (error) {
       throw vscode.FileSystemError.Unavailable(messageOf(error));
     }
@@ -48,7 +51,8 @@ export class ReviewFiles implements vscode.FileSystemProvider {
   }
 
   async #log(name: string): Promise<string> {
-    const context = valueOf(this.#store.state.context) ?? (await this.#session.request("context", (review) => ({ review })));
+    const context =
+      valueOf(this.#store.state.context) ?? (await this.#session.request("context", (review) => ({ review })));
     const log = context?.ci?.checks.find((check) => check.name === name)?.log;
     if (!log) throw new Error(`the log of ${name} is not at hand`);
     return `${log.lines.join("\n")}\n`;

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 
 import type { State } from "../../shared/protocol";
 import { joined, sentence } from "../../shared/text";
-import { hasAgent, SEVERITY } from "../../shared/words";
+import { advice, hasAgent, SEVERITY } from "../../shared/words";
 import { forMarkdown } from "../escape";
 import type { Store } from "../store";
 import { paragraphs, Threads, type ThreadSpec } from "./threads";
@@ -16,6 +16,10 @@ export class FindingThreads implements vscode.Disposable {
 
   constructor(store: Store, media: vscode.Uri) {
     this.#listener = store.watch(["review", "comments", "choice"], (state) => this.#threads.show(specs(state, media)));
+  }
+
+  expand(finding: string): void {
+    this.#threads.expand(finding);
   }
 
   findingOf(thread: vscode.CommentThread): string {
@@ -40,7 +44,12 @@ function specs({ review, comments, choice }: State, media: vscode.Uri): ThreadSp
       uri: fileUri(review, finding.side ?? "head", finding.path),
       range: finding.line === null ? undefined : lineRange(finding.line),
       label: joined("Finding", SEVERITY[finding.severity], "only you see it"),
-      context: joined("finding", isOpen && "comment", isOpen && hasAgent(choice) && "draft", isOpen && finding.fix && "suggest"),
+      context: joined(
+        "finding",
+        isOpen && "comment",
+        isOpen && hasAgent(choice) && "draft",
+        isOpen && finding.fix && "suggest",
+      ),
       // Only what is likely a mistake comes between the lines unasked.
       isCollapsed: finding.severity === "suggestion",
       comments: [{ author, label: finding.rule, body: describe(finding), mode: vscode.CommentMode.Preview }],
@@ -48,8 +57,7 @@ function specs({ review, comments, choice }: State, media: vscode.Uri): ThreadSp
   });
 }
 
-function describe({ message, why, consequence, check, action }: Finding): vscode.MarkdownString {
-  const line = (title: string, text: string | null) => text && `**${title}:** ${forMarkdown(text)}`;
-  const details = [line("Why", why), line("If it stays", consequence), line("Check", check), line("Do", action)];
-  return paragraphs(forMarkdown(sentence(message)), details.filter(Boolean).join("  \n"));
+function describe(finding: Finding): vscode.MarkdownString {
+  const lines = advice(finding).map(([title, text]) => `**${title}:** ${forMarkdown(text)}`);
+  return paragraphs(forMarkdown(sentence(finding.message)), lines.join("  \n"));
 }

@@ -9,20 +9,23 @@ import { parseUri, SCHEME } from "./uris";
 
 /** Gives a library name on the head side its documentation link. */
 export function provideDocLinks(store: Store): vscode.Disposable {
-  return vscode.languages.registerHoverProvider({ scheme: SCHEME }, {
-    provideHover(document, position) {
-      const [file, { review }] = [parseUri(document.uri), store.state];
-      const range = document.getWordRangeAtPosition(position);
-      if (!range || file?.side !== "head" || file.snapshot !== review?.snapshot) return undefined;
-      const word = document.getText(range);
-      const links = (review.docLinks?.links ?? []).filter(
-        ({ api }) =>
-          api.name.split(/[^\p{L}\p{N}_$]+/u).includes(word) &&
-          api.uses.some(({ path, line }) => path === file.path && line === position.line + 1),
-      );
-      return links.length > 0 ? new vscode.Hover(links.map(describe), range) : undefined;
+  return vscode.languages.registerHoverProvider(
+    { scheme: SCHEME },
+    {
+      provideHover(document, position) {
+        const [file, { review }] = [parseUri(document.uri), store.state];
+        const range = document.getWordRangeAtPosition(position);
+        if (!range || file?.side !== "head" || file.snapshot !== review?.snapshot) return undefined;
+        const word = document.getText(range);
+        const links = (review.docLinks?.links ?? []).filter(
+          ({ api }) =>
+            api.name.split(/[^\p{L}\p{N}_$]+/u).includes(word) &&
+            api.uses.some(({ path, line }) => path === file.path && line === position.line + 1),
+        );
+        return links.length > 0 ? new vscode.Hover(links.map(describe), range) : undefined;
+      },
     },
-  });
+  );
 }
 
 function describe({ api, url, origin }: DocLink): vscode.MarkdownString {

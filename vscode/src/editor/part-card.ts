@@ -91,7 +91,10 @@ export class PartCard implements vscode.Disposable {
       if (!file) continue;
       const isOurs = file.snapshot === this.#store.state.review?.snapshot;
       const own = lines.filter(({ path, side }) => isOurs && path === file.path && side === file.side);
-      editor.setDecorations(this.#bar, own.map(({ from, to }) => lineRange(from, to)));
+      editor.setDecorations(
+        this.#bar,
+        own.map(({ from, to }) => lineRange(from, to)),
+      );
     }
   }
 

@@ -11,7 +11,10 @@ interface Selected extends FileName {
 
 /** The cursor's place in this review's files. While a page has the focus, it is any selection that is in view. */
 export function selectedLines(review: Review): Selected | undefined {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors.filter(({ selection }) => !selection.isEmpty)];
+  const editors = [
+    vscode.window.activeTextEditor,
+    ...vscode.window.visibleTextEditors.filter(({ selection }) => !selection.isEmpty),
+  ];
   for (const editor of editors) {
     const file = editor && parseUri(editor.document.uri);
     if (!editor || file?.snapshot !== review.snapshot) continue;

@@ -49,6 +49,12 @@ export class Threads<T> implements vscode.Disposable {
     return found.subject;
   }
 
+  expand(subject: T): void {
+    for (const shown of this.#shown.values()) {
+      if (shown.subject === subject) shown.thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+    }
+  }
+
   threadOf(comment: vscode.Comment): vscode.CommentThread | undefined {
     return [...this.#shown.values()].find(({ thread }) => thread.comments.includes(comment))?.thread;
   }

@@ -46,13 +46,17 @@ export class Asks {
       description: forLabel(joined(verdict.state.replace("-", " "), path !== null && describeLines(path, line))),
       run: () => this.verify(id),
     }));
-    const selection = { label: "$(selection) The text that is selected in the diff", run: () => this.verifySelection() };
+    const selection = {
+      label: "$(selection) The text that is selected in the diff",
+      run: () => this.verifySelection(),
+    };
     await (await vscode.window.showQuickPick([...items, selection], { title: "Verify a claim" }))?.run();
   }
 
   async verifySelection(): Promise<void> {
     const selected = selectedLines(this.#session.review);
-    if (selected?.side !== "head" || selected.text === "") throw new Error("select a statement on the new side of the diff first");
+    if (selected?.side !== "head" || selected.text === "")
+      throw new Error("select a statement on the new side of the diff first");
     const selection = { path: selected.path, from: selected.from, to: selected.to, text: selected.text };
     await this.#ask("verify", "Verifying the selection", "selection", { selection });
   }
@@ -72,11 +76,12 @@ export class Asks {
 
   async fetch(claim: string, decompile: boolean): Promise<void> {
     const title = decompile ? "Decompiling the library" : "Fetching the library";
-    const { reviewed, library, offer } = await this.#working(claim, title, (signal, agent) =>
+    const { reviewed, library, offer, report } = await this.#working(claim, title, (signal, agent) =>
       this.#session.request("fetch", (review) => ({ which: { review }, agent, claim, decompile }), { signal }),
     );
     if (reviewed) this.#session.update(reviewed);
     if (!library && offer) warn(offer.why);
+    if (report) mustHaveAnswered(report);
   }
 
   async findDocLinks(): Promise<void> {
@@ -105,7 +110,11 @@ export class Asks {
     if (!subject.claim || this.#store.state.step !== "claims") this.#panels.show("overview");
   }
 
-  async #working<T>(id: string, title: string, work: (signal: AbortSignal, agent: Params<"agent">) => Promise<T>): Promise<T> {
+  async #working<T>(
+    id: string,
+    title: string,
+    work: (signal: AbortSignal, agent: Params<"agent">) => Promise<T>,
+  ): Promise<T> {
     if (!hasAgent(settings.choice())) throw new Error("this needs an agent. Choose one in the first step, Set up");
     this.#store.set({ busy: [...this.#store.state.busy, id] });
     try {
@@ -117,5 +126,6 @@ export class Asks {
 }
 
 function mustHaveAnswered({ outcome, reason }: PassReport): void {
-  if (outcome === "fell-back" || outcome === "skipped") throw new Error(`there is no answer: ${reason ?? "none passed its check"}`);
+  if (outcome === "fell-back" || outcome === "skipped")
+    throw new Error(`there is no answer: ${reason ?? "none passed its check"}`);
 }

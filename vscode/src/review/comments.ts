@@ -26,7 +26,11 @@ export class PendingComments {
   /** On a pull request, the engine applies a fix as a pending suggestion. */
   async suggestFix(finding: string): Promise<void> {
     if (this.#session.review.url === null) throw new Error("only a pull request takes suggested changes");
-    const { fixes } = await this.#session.request("fix", (review) => ({ which: { review }, findings: [finding], apply: true }));
+    const { fixes } = await this.#session.request("fix", (review) => ({
+      which: { review },
+      findings: [finding],
+      apply: true,
+    }));
     await this.reload();
     const refusal = fixes[0]?.refusal;
     if (refusal) throw new Error(refusal.message);
@@ -46,7 +50,11 @@ export class PendingComments {
   async addDraft(body: string): Promise<void> {
     const { draft } = this.#store.state;
     if (!draft) return;
-    await this.#do("place" in draft ? { kind: "add", place: draft.place, body } : { kind: "addFinding", finding: draft.finding, body });
+    await this.#do(
+      "place" in draft
+        ? { kind: "add", place: draft.place, body }
+        : { kind: "addFinding", finding: draft.finding, body },
+    );
     this.#store.set({ draft: null });
   }
 

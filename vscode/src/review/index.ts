@@ -80,11 +80,17 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     reviewNamed: (name) => picker.reviewNamed(name),
     reviewLocal: (repository, target) => picker.reviewLocal(repository, target),
     reviewAgain: () => session.startAgain(),
+    lookForDefects: () => session.startAgain(true),
     cancel: () => session.cancel(),
     openPart: (part) => parts.open(part),
     mark: (part, isRead) => parts.mark(part, isRead),
     partMenu: (part) => parts.menu(part),
     openLines: (path, side, line) => diffs.openLines(path, side, line),
+    openFinding: async (id) => {
+      const { path, side, line } = session.review.findings.find((finding) => finding.id === id) ?? {};
+      findingThreads.expand(id);
+      if (path) await diffs.openLines(path, side ?? "head", line ?? null);
+    },
     openCitation: (citation, claim) => diffs.openCitation(citation, claim),
     openUrl,
     openOverview: () => panels.show("overview"),
@@ -114,10 +120,14 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
       await session.restore();
       await run(...values);
     };
-  const onFinding = (run: (finding: string) => unknown) => (thread: vscode.CommentThread) => run(findingThreads.findingOf(thread));
+  const onFinding = (run: (finding: string) => unknown) => (thread: vscode.CommentThread) =>
+    run(findingThreads.findingOf(thread));
 
   context.subscriptions.push(
-    vscode.workspace.registerFileSystemProvider(SCHEME, new ReviewFiles(store, session), { isReadonly: true, isCaseSensitive: true }),
+    vscode.workspace.registerFileSystemProvider(SCHEME, new ReviewFiles(store, session), {
+      isReadonly: true,
+      isCaseSensitive: true,
+    }),
     vscode.window.registerWebviewViewProvider("secondLook.steps", {
       resolveWebviewView(view) {
         const connection = pages.connect(view.webview, "steps");

@@ -74,7 +74,10 @@ export class Parts {
     const separator = hasAgent(this.#store.state.choice) ? "Ask the agent" : "These need an agent";
     const items: (vscode.QuickPickItem & { run?: () => Promise<void> })[] = [
       { label: "$(diff-multiple) Open", run: () => this.open(id) },
-      { label: isRead ? "$(circle-large) Mark as not read" : "$(pass) Mark as read", run: () => this.mark(id, !isRead) },
+      {
+        label: isRead ? "$(circle-large) Mark as not read" : "$(pass) Mark as read",
+        run: () => this.mark(id, !isRead),
+      },
       { label: separator, kind: vscode.QuickPickItemKind.Separator },
       ...(await this.#asks.all()).map((ask) => ({
         label: `$(sparkle) ${ask.title}`,

@@ -39,7 +39,9 @@ export class Sender implements vscode.Disposable {
     this.#previewing?.abort();
     const { signal } = (this.#previewing = new AbortController());
     this.#store.set({ submitAs, preview: { state: "loading" }, sent: null });
-    const preview = await load(() => this.#session.request("preview", (review) => ({ which: { review }, submitAs }), { signal }));
+    const preview = await load(() =>
+      this.#session.request("preview", (review) => ({ which: { review }, submitAs }), { signal }),
+    );
     if (!signal.aborted && this.#store.state.preview) this.#store.set({ preview });
   }
 
@@ -48,7 +50,9 @@ export class Sender implements vscode.Disposable {
     const { submitAs } = this.#store.state;
     this.#isSending = true;
     this.#store.set({ sent: { state: "loading" } });
-    const sent = await load(() => this.#session.request("send", (review) => ({ which: { review }, submitAs, preview })));
+    const sent = await load(() =>
+      this.#session.request("send", (review) => ({ which: { review }, submitAs, preview })),
+    );
     try {
       await this.#comments.reload();
       await this.#session.refresh();

@@ -1,4 +1,15 @@
-import type { Engine, Event, Method, Params, Part, RequestOptions, Result, Review, Reviewed, Source } from "second-look";
+import type {
+  Engine,
+  Event,
+  Method,
+  Params,
+  Part,
+  RequestOptions,
+  Result,
+  Review,
+  Reviewed,
+  Source,
+} from "second-look";
 import type * as vscode from "vscode";
 
 import type { Run, State, Step } from "../../shared/protocol";
@@ -57,7 +68,7 @@ export class Session implements vscode.Disposable {
   }
 
   /** Reviews a change: the plain review first, then the agent's passes if there is an agent. */
-  async start(source: Source, name: string): Promise<void> {
+  async start(source: Source, name: string, wantsSpecialists = false): Promise<void> {
     const life = this.#replace({ source, name });
     const running = (this.#running = new AbortController());
     const signal = AbortSignal.any([life, running.signal]);
@@ -67,14 +78,18 @@ export class Session implements vscode.Disposable {
       const engine = await this.#engines.get();
       const options = { signal, onEvent: (event: Event) => life.aborted || this.#follow(engine, event) };
       const context = { criteriaHeading: settings.criteriaHeading() };
-      const plain = await engine.request("review", { source, context, exclude: settings.exclude(), new: true }, options);
+      const plain = await engine.request(
+        "review",
+        { source, context, exclude: settings.exclude(), new: true },
+        options,
+      );
       if (life.aborted) return;
       this.#adopt(engine, plain);
       void this.#readSurroundings(life);
       if (hasAgent(settings.choice())) {
         const isOwn = source.target?.kind === "staged" || source.target?.kind === "worktree";
-        const only = isOwn && settings.runsSpecialists() ? ["all"] : [];
-        const request = { review: plain.id, agent: settings.agentOptions(), only, reading: true, docLinks: true };
+        const only = wantsSpecialists || (isOwn && settings.runsSpecialists()) ? ["all"] : [];
+        const request = { review: plain.id, agent: settings.agentOptions(), only, reading: true };
         const reviewed = await engine.request("passes", request, options);
         this.#unless(life, () => this.#adopt(engine, reviewed));
       }
@@ -91,8 +106,8 @@ export class Session implements vscode.Disposable {
     }
   }
 
-  async startAgain(): Promise<void> {
-    if (this.#picked) await this.start(this.#picked.source, this.#picked.name);
+  async startAgain(wantsSpecialists = false): Promise<void> {
+    if (this.#picked) await this.start(this.#picked.source, this.#picked.name, wantsSpecialists);
   }
 
   cancel(): void {
@@ -111,7 +126,11 @@ export class Session implements vscode.Disposable {
   }
 
   /** Makes a request about this review. If another review takes its place meanwhile, it ends as cancelled. */
-  async request<M extends Method>(method: M, params: (review: string) => Params<M>, options?: RequestOptions): Promise<Result<M>> {
+  async request<M extends Method>(
+    method: M,
+    params: (review: string) => Params<M>,
+    options?: RequestOptions,
+  ): Promise<Result<M>> {
     const life = this.#life.signal;
     const { engine, id } = await this.#opened();
     const signal = options?.signal ? AbortSignal.any([life, options.signal]) : life;
@@ -159,7 +178,11 @@ export class Session implements vscode.Disposable {
       this.#store.set({ ...place, run, stale });
       void this.#readSurroundings(life);
     } catch (error) {
-      const failed: Run = { ...run, state: "failed", error: `The last review could not be opened. ${messageOf(error)}` };
+      const failed: Run = {
+        ...run,
+        state: "failed",
+        error: `The last review could not be opened. ${messageOf(error)}`,
+      };
       this.#unless(life, () => this.#store.set({ run: failed, step: "run" }));
     }
   }
@@ -212,7 +235,15 @@ export class Session implements vscode.Disposable {
 
   #remember({ review, step, seen, part, draft }: State): void {
     if (!review || !this.#picked) return;
-    const remembered: Remembered = { ...this.#picked, url: review.url, snapshot: review.snapshot, step, seen, part, draft };
+    const remembered: Remembered = {
+      ...this.#picked,
+      url: review.url,
+      snapshot: review.snapshot,
+      step,
+      seen,
+      part,
+      draft,
+    };
     void this.#memento.update(KEY, remembered);
   }
 

@@ -61,7 +61,9 @@ export class Setup implements vscode.Disposable {
   }
 
   async setKey(): Promise<void> {
-    const withKeys = Object.entries(AGENTS).flatMap(([agent, { key }]) => (key ? [{ agent, key, label: agentTitle(agent) }] : []));
+    const withKeys = Object.entries(AGENTS).flatMap(([agent, { key }]) =>
+      key ? [{ agent, key, label: agentTitle(agent) }] : [],
+    );
     const chosen =
       withKeys.find(({ agent }) => agent === settings.choice().agent) ??
       (await vscode.window.showQuickPick(withKeys, { title: "Whose key?" }));

@@ -104,7 +104,11 @@ export class StagedChange implements vscode.Disposable {
     const { signal } = work.control;
     const show = (reviewed: Reviewed) => signal.aborted || this.update(engine, reviewed);
     // It is not saved: staging is no look at the change, and must not displace the reviewer's last review.
-    const plain = await engine.request("review", { source: this.source, exclude: settings.exclude(), noSave: true }, { signal });
+    const plain = await engine.request(
+      "review",
+      { source: this.source, exclude: settings.exclude(), noSave: true },
+      { signal },
+    );
     work.snapshot = plain.review.snapshot;
     this.#log.info(`${this.root.fsPath}: reviewed the staged change ${work.snapshot}`);
     show(plain);

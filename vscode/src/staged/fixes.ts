@@ -26,7 +26,9 @@ export class Fixes implements vscode.Disposable {
     const { path, fix } = finding;
     const document = await vscode.workspace.openTextDocument(vscode.Uri.joinPath(change.root, path));
     const { preview } = await check(opened, finding, path, document);
-    const staged = ((await opened.engine.readFile({ review: opened.id, side: "head", path })).text ?? "").split(/\r?\n/);
+    const staged = ((await opened.engine.readFile({ review: opened.id, side: "head", path })).text ?? "").split(
+      /\r?\n/,
+    );
     const fixed = staged.toSpliced(fix.from - 1, preview.old.length, ...preview.new);
     if (!(await this.#confirm(path, staged, fixed, fix.from))) return;
 
@@ -45,13 +47,21 @@ export class Fixes implements vscode.Disposable {
     const [before, after] = [this.#serve(path, staged), this.#serve(path, fixed)];
     const title = forLabel(`${posix.basename(path)} (staged ↔ fixed)`);
     try {
-      await vscode.commands.executeCommand("vscode.diff", before, after, title, { selection: lineRange(line), preview: false });
+      await vscode.commands.executeCommand("vscode.diff", before, after, title, {
+        selection: lineRange(line),
+        preview: false,
+      });
       const apply = { label: "$(check) Apply the fix", description: "as an unsaved edit; nothing is staged" };
-      const options = { placeHolder: "Apply this fix?", ignoreFocusOut: true };
-      return (await vscode.window.showQuickPick([apply, { label: "$(close) Cancel" }], options)) === apply;
+      // A second row would cover the first line of the preview.
+      return (
+        (await vscode.window.showQuickPick([apply], {
+          placeHolder: "Enter applies this fix, and Escape leaves it",
+        })) === apply
+      );
     } finally {
       const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-      const isOurs = ({ input }: vscode.Tab) => input instanceof vscode.TabInputTextDiff && input.modified.toString() === after.toString();
+      const isOurs = ({ input }: vscode.Tab) =>
+        input instanceof vscode.TabInputTextDiff && input.modified.toString() === after.toString();
       await vscode.window.tabGroups.close(tabs.filter(isOurs));
       for (const { query } of [before, after]) this.#texts.delete(query);
     }
@@ -73,6 +83,7 @@ async function check({ engine, id }: Opened, finding: Finding, path: string, doc
   const buffers = [{ path, text: document.getText() }];
   const [fix] = (await engine.request("fix", { which: { review: id }, findings: [finding.id], buffers })).fixes;
   if (fix?.state === "already-applied") throw new Error("this fix is in the file already. Save the file and stage it");
-  if (!fix?.preview || !fix.edit) throw new Error(`the fix was refused: ${fix?.refusal?.message ?? "it no longer fits"}`);
+  if (!fix?.preview || !fix.edit)
+    throw new Error(`the fix was refused: ${fix?.refusal?.message ?? "it no longer fits"}`);
   return { preview: fix.preview, edit: fix.edit };
 }

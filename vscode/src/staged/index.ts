@@ -45,9 +45,15 @@ export class Staged implements vscode.Disposable {
     const open = (repository: GitRepository) => {
       this.#close(repository.rootUri.fsPath);
       const engines = this.#newEngines();
-      this.#all.set(repository.rootUri.fsPath, { problems: new Problems(new StagedChange(repository, engines, this.#log)), engines });
+      this.#all.set(repository.rootUri.fsPath, {
+        problems: new Problems(new StagedChange(repository, engines, this.#log)),
+        engines,
+      });
     };
-    this.#listeners.push(git.onDidOpenRepository(open), git.onDidCloseRepository(({ rootUri }) => this.#close(rootUri.fsPath)));
+    this.#listeners.push(
+      git.onDidOpenRepository(open),
+      git.onDidCloseRepository(({ rootUri }) => this.#close(rootUri.fsPath)),
+    );
     git.repositories.forEach(open);
   }
 
@@ -83,7 +89,8 @@ export class Staged implements vscode.Disposable {
 
   /** The Source Control view names its repository. From the palette, the reviewer is asked if there are several. */
   async #choose(from: vscode.SourceControl | undefined) {
-    if (!vscode.workspace.isTrusted) throw new Error("this workspace's repositories are not read in Restricted Mode. Trust it first");
+    if (!vscode.workspace.isTrusted)
+      throw new Error("this workspace's repositories are not read in Restricted Mode. Trust it first");
     if (this.#all.size === 0) throw new Error("no git repository is open in this window");
     const roots = [...this.#all.keys()].sort();
     const items = roots.map((root) => ({ label: forLabel(basename(root)), description: forLabel(root), root }));

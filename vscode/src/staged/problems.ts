@@ -1,8 +1,8 @@
-import type { Finding, Severity } from "second-look";
+import type { Finding, MappedLine, Severity } from "second-look";
 import * as vscode from "vscode";
 
 import { sentence, visible } from "../../shared/text";
-import { passTitle } from "../../shared/words";
+import { advice, passTitle } from "../../shared/words";
 import { wholeLines } from "../editor/uris";
 import { messageOf } from "../notify";
 import type { Opened, StagedChange } from "./change";
@@ -15,6 +15,8 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
   "should-fix": vscode.DiagnosticSeverity.Warning,
   suggestion: vscode.DiagnosticSeverity.Information,
 };
+
+type LineNow = MappedLine & { indent: number };
 
 interface Problem {
   finding: Finding;
@@ -60,14 +62,22 @@ export class Problems implements vscode.Disposable {
         const findings = opened?.review.findings.filter((finding) => finding.path === path) ?? [];
         const lines = opened && path !== null ? await linesNow(opened, uri, path, findings).catch(messageOf) : [];
         if (typeof lines === "string") notes.push(`The findings of ${path ?? ""} may be at other lines. ${lines}`);
-        return { uri, problems: findings.map((finding, index) => problemOf(finding, typeof lines === "string" ? undefined : lines[index])) };
+        return {
+          uri,
+          problems: findings.map((finding, index) =>
+            problemOf(finding, typeof lines === "string" ? undefined : lines[index]),
+          ),
+        };
       }),
     );
     if (turn !== this.#turn) return;
     this.#byFile = new Map(files.map(({ uri, problems }) => [uri.toString(), problems]));
     this.#collection.clear();
     this.#collection.set([
-      ...files.map(({ uri, problems }): [vscode.Uri, vscode.Diagnostic[]] => [uri, problems.map(({ diagnostic }) => diagnostic)]),
+      ...files.map(({ uri, problems }): [vscode.Uri, vscode.Diagnostic[]] => [
+        uri,
+        problems.map(({ diagnostic }) => diagnostic),
+      ]),
       [root, notes.map((note) => diagnosticOf(wholeLines(1), note, "should-fix"))],
     ]);
   }
@@ -85,31 +95,48 @@ function unfinished(opened: Opened | undefined): string[] {
   return passes.map(({ name, reason }) => `${passTitle(name)} did not check all of the staged change: ${reason ?? ""}`);
 }
 
-async function linesNow(opened: Opened, uri: vscode.Uri, path: string, findings: Finding[]) {
+async function linesNow(opened: Opened, uri: vscode.Uri, path: string, findings: Finding[]): Promise<LineNow[]> {
   const isDeleted = opened.review.files.some((file) => file.path === path && file.status === "deleted");
   if (isDeleted || findings.every(({ line }) => line === null)) return [];
   const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   const text = document?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
   const lines = await Promise.all(findings.map((finding) => headLine(opened, finding)));
-  return opened.engine.request("lines", { review: opened.id, path, text, lines });
+  const [mapped, all] = [
+    await opened.engine.request("lines", { review: opened.id, path, text, lines }),
+    text.split("\n"),
+  ];
+  return mapped.map((now) => ({ ...now, indent: Math.max(all[now.line - 1]?.search(/\S/) ?? 0, 0) }));
 }
 
 /** A finding on a removed line stands at the line before the gap. */
 async function headLine({ engine, id }: Opened, { side, line, part, path }: Finding): Promise<number> {
   if (side !== "base" || part === null) return line ?? 1;
   const [excerpt] = await engine.request("excerpts", { review: id, parts: [part], context: 1 });
-  const lines = excerpt?.passages.find((passage) => passage.path === path && passage.lines.some(({ base }) => base === line))?.lines ?? [];
-  const before = lines.slice(0, Math.max(lines.findIndex(({ base }) => base === line), 0));
+  const lines =
+    excerpt?.passages.find((passage) => passage.path === path && passage.lines.some(({ base }) => base === line))
+      ?.lines ?? [];
+  const before = lines.slice(
+    0,
+    Math.max(
+      lines.findIndex(({ base }) => base === line),
+      0,
+    ),
+  );
   return before.findLast(({ head }) => head !== null)?.head ?? 1;
 }
 
-function problemOf(finding: Finding, now: { line: number; isChanged: boolean } | undefined): Problem {
+function problemOf(finding: Finding, now: LineNow | undefined): Problem {
   const isEdited = finding.side === "head" && now?.isChanged === true;
   const message = [
     sentence(finding.message) + (isEdited ? " (still staged, though you have edited this line since)" : ""),
-    ...[finding.why, finding.consequence, finding.action].flatMap((text) => (text ? sentence(text) : [])),
+    ...advice(finding).map(([title, text]) => `${title}: ${text}`),
   ];
-  const diagnostic = diagnosticOf(wholeLines(now?.line ?? finding.line ?? 1), message.join("\n"), finding.severity);
+  const line = wholeLines(now?.line ?? finding.line ?? 1);
+  const diagnostic = diagnosticOf(
+    line.with(line.start.translate(0, now?.indent)),
+    message.join("\n"),
+    finding.severity,
+  );
   diagnostic.code = finding.rule;
   return { finding, diagnostic };
 }

@@ -18,7 +18,8 @@ export class Panels implements vscode.Disposable {
     this.#icon = icon;
     this.#serializers = (Object.keys(TITLES) as Name[]).map((name) =>
       vscode.window.registerWebviewPanelSerializer(`secondLook.${name}`, {
-        deserializeWebviewPanel: (panel) => Promise.resolve(this.#open.has(name) ? void panel.dispose() : this.#adopt(name, panel)),
+        deserializeWebviewPanel: (panel) =>
+          Promise.resolve(this.#open.has(name) ? void panel.dispose() : this.#adopt(name, panel)),
       }),
     );
   }
@@ -31,10 +32,14 @@ export class Panels implements vscode.Disposable {
     const open = this.#open.get(name);
     if (open) return open.reveal();
     // A tab from before a reload is not handed to us until it is looked at.
-    const isEarlier = ({ input }: vscode.Tab) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(`secondLook.${name}`);
+    const isEarlier = ({ input }: vscode.Tab) =>
+      input instanceof vscode.TabInputWebview && input.viewType.endsWith(`secondLook.${name}`);
     void vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(isEarlier));
     const options = { enableFindWidget: true };
-    this.#adopt(name, vscode.window.createWebviewPanel(`secondLook.${name}`, TITLES[name], vscode.ViewColumn.Active, options));
+    this.#adopt(
+      name,
+      vscode.window.createWebviewPanel(`secondLook.${name}`, TITLES[name], vscode.ViewColumn.Active, options),
+    );
   }
 
   #adopt(name: Name, panel: vscode.WebviewPanel): void {

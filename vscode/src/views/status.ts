@@ -13,7 +13,9 @@ export function showStatus(store: Store): vscode.Disposable {
   const update = (state: State) => {
     if (!hasAgent(state.choice) && !state.run) return item.hide();
     const [stage, warnings] = [currentStage(state), warningsOf(state)];
-    const words = [stage && `${stage}…`, forLabel(describeChoice(state.choice, valueOf(state.probe)))].filter(Boolean).join(" · ");
+    const words = [stage && `${stage}…`, forLabel(describeChoice(state.choice, valueOf(state.probe)))]
+      .filter(Boolean)
+      .join(" · ");
     item.text = `$(${stage ? "loading~spin" : warnings.length > 0 ? "warning" : "eye"}) ${words}`;
     const whole = [`Second Look: ${words}`, ...warnings.map((warning) => visible(sentence(warning)))].join("\n");
     item.tooltip = whole;

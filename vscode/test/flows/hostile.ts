@@ -9,15 +9,20 @@ import { button, says } from "../support/editor";
 import type { Flow } from "../support/stage";
 
 const COMMAND = "[run](command:workbench.action.terminal.new)";
-const FILE = `shop/${COMMAND} $(bug) <b>.py`;
+const FILE = `shop/${COMMAND} $(flame) <b>.py`;
 
 /** Its addresses are those of the tests' own site, which notes any visit. */
 function markup(site: string): string {
-  return `<img src="${site}/canary" onerror="document.title='ran'"> ![x](${site}/canary) ${COMMAND} $(bug) \u202eevil`;
+  return `<img src="${site}/canary" onerror="document.title='ran'"> ![x](${site}/canary) ${COMMAND} $(flame) \u202eevil`;
 }
 
 async function isOnlyText(within: Locator): Promise<void> {
-  assert.equal(await within.locator('img[src*="canary"], [onerror], [href*="terminal"], [data-href*="terminal"], .codicon-bug').count(), 0);
+  assert.equal(
+    await within
+      .locator('img[src*="canary"], [onerror], [href*="terminal"], [data-href*="terminal"], .codicon-flame')
+      .count(),
+    0,
+  );
   assert(!(await within.allTextContents()).join("").includes("\u202e"));
 }
 
@@ -30,13 +35,27 @@ export const hostile: Flow = {
       issue: `## Acceptance criteria\n\n- ${text}\n`,
       head: { [FILE]: `# ${text}\nlimit = 1\n` },
       threads: [{ id: "thread-2", path: FILE, line: 2, body: text }],
-      checks: SCENE.checks.map((check) => ({ ...check, name: `${check.name} ${text}`, log: `2026-01-01T12:00:10.0000000Z ${text}\n` })),
+      checks: SCENE.checks.map((check) => ({
+        ...check,
+        name: `${check.name} ${text}`,
+        log: `2026-01-01T12:00:10.0000000Z ${text}\n`,
+      })),
     });
-    const verdict = { claim: "C1", verdict: "refuted", evidence: "change", lookedAt: [], needs: null, library: null, check: null };
+    const verdict = {
+      claim: "C1",
+      verdict: "refuted",
+      evidence: "change",
+      lookedAt: [],
+      needs: null,
+      library: null,
+      check: null,
+    };
     world.script = {
       ...SCRIPT,
       claims: () => ({ claims: [{ source: "comment", quote: text.slice(0, text.indexOf(" \u202e")), part: null }] }),
-      verdicts: () => ({ verdicts: [{ ...verdict, reason: text, citations: [{ path: FILE, line: 2, quote: "limit = 1" }] }] }),
+      verdicts: () => ({
+        verdicts: [{ ...verdict, reason: text, citations: [{ path: FILE, line: 2, quote: "limit = 1" }] }],
+      }),
     };
 
     await editor.command("View: Close All Editors");
@@ -65,7 +84,10 @@ export const hostile: Flow = {
     await isOnlyText(overview.locator("main"));
     assert.equal(await overview.locator("main :is(img, script, a, iframe)").count(), 0);
     assert.equal(await overview.title(), "Second Look");
-    assert.deepEqual(world.visited.filter((path) => path.includes("canary")), []);
+    assert.deepEqual(
+      world.visited.filter((path) => path.includes("canary")),
+      [],
+    );
   },
 
   async "a notification that quotes a file's name has no link"({ editor, world }) {
@@ -78,8 +100,16 @@ export const hostile: Flow = {
   },
 
   async "a page refuses HTML from strings, and loads nothing remote"({ editor, world }) {
-    const refusals = await (await editor.frame("steps")).evaluate(async (address) => {
-      const fails = (work: () => unknown) => Promise.resolve().then(work).then(() => false, () => true);
+    const refusals = await (
+      await editor.frame("steps")
+    ).evaluate(async (address) => {
+      const fails = (work: () => unknown) =>
+        Promise.resolve()
+          .then(work)
+          .then(
+            () => false,
+            () => true,
+          );
       const image = Object.assign(new Image(), { src: address });
       return Promise.all([
         fails(() => (document.createElement("p").innerHTML = "<b>bold</b>")),

@@ -5,9 +5,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { TOKEN } from "../shop";
-import { button, says, type Editor } from "../support/editor";
+import { says, type Editor } from "../support/editor";
 import { eventually, Repo } from "../support/processes";
-import type { Flow } from "../support/stage";
+import type { Flow, Stage } from "../support/stage";
 
 const START = '"""Averages."""\n';
 const MEAN = `${START}\n\ndef mean(values):\n    token = "${TOKEN}"\n    return sum(values) / len(values)\n`;
@@ -30,19 +30,24 @@ const DEFECT = {
 
 const pageTest = (it: string) => `// The page.\n${it}("has a title", () => expect(title()).toBe("Shop"));\n`;
 
-let api: Repo;
-let web: Repo;
-
+const repo = ({ scratch }: Stage, name: string) => new Repo(join(scratch, name));
 const problems = (editor: Editor) => editor.page.locator(".markers-panel");
 const problem = (editor: Editor, text: string) => problems(editor).locator(".monaco-list-row", { hasText: text });
 
 export const staged: Flow = {
   async "staging reviews each repository, and findings stand at the lines of the file as it is"(stage) {
-    api = new Repo(join(stage.scratch, "api")).commit({ "stats.py": START });
-    web = new Repo(join(stage.scratch, "web")).commit({ "page.test.js": pageTest("it") });
+    const api = repo(stage, "api").commit({ "stats.py": START });
+    const web = repo(stage, "web").commit({ "page.test.js": pageTest("it") });
     const workspace = join(stage.scratch, "both.code-workspace");
-    writeFileSync(workspace, JSON.stringify({ folders: [{ path: "api" }, { path: "web" }], settings: { "secondLook.staged.specialists": true } }));
+    writeFileSync(
+      workspace,
+      JSON.stringify({
+        folders: [{ path: "api" }, { path: "web" }],
+        settings: { "secondLook.staged.specialists": true },
+      }),
+    );
     stage.world.script = { correctness: () => ({ findings: [DEFECT] }), security: () => ({ findings: [] }) };
+    stage.server.set({ "secondLook.agent": "openai" });
     const asked = stage.world.asked.length;
     const editor = await stage.open(workspace);
     await editor.trust();
@@ -63,37 +68,52 @@ export const staged: Flow = {
     assert.equal(stage.world.asked.length, asked, "a workspace cannot turn the specialists on");
   },
 
-  async "the same snapshot is not reviewed twice, and unstaging clears its findings"({ editor, server }) {
-    const reviews = () => server.log().split("\n").filter((line) => line.includes(`${api.path}: reviewed`)).length;
+  async "the same snapshot is not reviewed twice, and unstaging clears its findings"(stage) {
+    const [{ editor, server }, api, web] = [stage, repo(stage, "api"), repo(stage, "web")];
+    const reviews = () =>
+      server
+        .log()
+        .split("\n")
+        .filter((line) => line.includes(`${api.path}: reviewed`)).length;
     api.write({ "notes.txt": "Not staged.\n" });
     await editor.page.locator(".activitybar .badge-content", { hasText: "4" }).waitFor();
     web.git("restore", "--staged", ".");
     await problem(editor, "test/focused").waitFor({ state: "detached" });
     assert.equal(reviews(), 1);
     await editor.command("Second Look: Review staged change");
-    await editor.choose(api.path);
+    await editor.choose("/api");
     await eventually(() => assert.equal(reviews(), 2));
     await problem(editor, "secret/github-token").waitFor();
   },
 
-  async "specialists run once turned on, and an answer for an older snapshot is dropped"({ editor, server, world }) {
-    await editor.command("Second Look: Set API key");
-    await editor.page.locator('.quick-input-box input[type="password"]').fill(world.variables.OPENAI_API_KEY ?? "");
-    await editor.page.keyboard.press("Enter");
+  async "specialists run once turned on, and an answer for an older snapshot is dropped"(stage) {
+    const [{ editor, world }, api] = [stage, repo(stage, "api")];
     const script = world.script;
-    world.script = { ...script, correctness: () => ({ findings: [{ ...DEFECT, message: "This is of the older snapshot." }] }) };
+    world.script = {
+      ...script,
+      correctness: () => ({ findings: [{ ...DEFECT, message: "This is of the older snapshot." }] }),
+    };
     const release = world.hold("correctness");
-    server.set({ "secondLook.staged.specialists": true });
+    await editor.turnOn("secondLook.staged.specialists");
     await eventually(() => assert(world.asked.includes("correctness")));
 
     world.script = script;
-    api.stage({ "stats.py": MEAN.replace(/token = .*/, '"""The mean."""') }).write({ "stats.py": UNSTAGED + api.read("stats.py") });
+    api
+      .stage({ "stats.py": MEAN.replace(/token = .*/, '"""The mean."""') })
+      .write({ "stats.py": UNSTAGED + api.read("stats.py") });
     await says(problem(editor, "An empty list divides"), "[Ln 9,");
     release();
+    await editor.clickLine("return sum(values)");
+    await editor.page.keyboard.press("Control+Home");
+    await editor.page.keyboard.press("Enter");
+    await says(problem(editor, "An empty list divides"), "[Ln 10,");
     assert.equal(await problem(editor, "older snapshot").or(problem(editor, "secret/github-token")).count(), 0);
+    await editor.command("File: Revert File");
+    await says(problem(editor, "An empty list divides"), "[Ln 9,");
   },
 
-  async "a quick fix is previewed, and then is an unsaved edit"({ editor }) {
+  async "a quick fix is previewed, and then is an unsaved edit"(stage) {
+    const [{ editor }, api] = [stage, repo(stage, "api")];
     const [onDisk, inIndex] = [api.read("stats.py"), api.git("write-tree")];
     const preview = async () => {
       await editor.clickLine("return sum(values)");
@@ -102,13 +122,18 @@ export const staged: Flow = {
       await editor.page.keyboard.press("Enter");
       await says(editor.tab, "staged ↔ fixed");
       await editor.line("if values else 0").waitFor();
+      await editor.page.getByPlaceholder("Enter applies this fix").waitFor();
     };
     await editor.line("The mean.").waitFor();
     await editor.picture("staged");
     await preview();
-    assert.equal(await editor.page.locator(".monaco-diff-editor .view-line", { hasText: "# One." }).count(), 0, "it shows staged content");
+    assert.equal(
+      await editor.page.locator(".monaco-diff-editor .view-line", { hasText: "# One." }).count(),
+      0,
+      "it shows staged content",
+    );
     await editor.picture("staged-fix");
-    await editor.choose("Cancel");
+    await editor.page.keyboard.press("Escape");
     await editor.line("if values else 0").waitFor({ state: "detached" });
 
     await preview();
@@ -123,7 +148,7 @@ export const staged: Flow = {
 
   async "looking again reports, and a finding can be dismissed"({ editor }) {
     await editor.command("Second Look: Look again");
-    await editor.choose(api.path);
+    await editor.choose("/api");
     await editor.choose("Only review");
     await says(editor.notifications, /Looked again: \d passes, 1 open finding/);
     await editor.picture("staged-again");
@@ -133,15 +158,5 @@ export const staged: Flow = {
     await editor.page.keyboard.press("ArrowDown");
     await editor.page.keyboard.press("Enter");
     await problem(editor, "An empty list divides").waitFor({ state: "detached" });
-  },
-
-  async "a local change of either repository is reviewed in the side bar"({ editor, server }) {
-    server.set({ "secondLook.agent": "none" });
-    await editor.status.waitFor({ state: "hidden" });
-    await editor.command("Second Look: Review pull request");
-    await button((await editor.step("pick")).getByRole("group", { name: "web" }), "Working tree").click();
-    await (await editor.step("parts")).locator(".row .main").click();
-    await says(editor.thread("Finding"), "test/focused");
-    await says(await editor.goTo("send"), "Only the review of a pull request");
   },
 };

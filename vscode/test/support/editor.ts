@@ -24,11 +24,13 @@ export class Editor {
         throw error;
       });
     });
-    await row.click();
+    await this.choose(title);
   }
 
   async choose(label: string): Promise<void> {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    // Left there, the pointer would raise a tooltip over the next list.
+    await this.page.mouse.move(20, 600);
   }
 
   async openFile(name: string): Promise<void> {
@@ -38,11 +40,29 @@ export class Editor {
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
   }
 
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+  }
+
   async trust(): Promise<void> {
     await this.command("Workspaces: Manage Workspace Trust");
-    await this.page.locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ }).first().click();
+    await this.page
+      .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })
+      .first()
+      .click();
     await this.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
     await this.command("View: Close All Editors");
+  }
+
+  /** Ticks a user setting in the settings editor. */
+  async turnOn(setting: string): Promise<void> {
+    await this.command("Preferences: Open User Settings");
+    await this.page.locator(".settings-editor .monaco-editor.focused").waitFor();
+    await this.page.keyboard.insertText(`@id:${setting}`);
+    const item = this.page.locator(`.setting-item-contents[data-key="${setting}"]`);
+    await item.getByRole("checkbox").click();
+    await item.and(this.page.locator(".is-configured")).waitFor();
+    await this.page.locator(".modal-editor-header .codicon-close").click();
   }
 
   async setTheme(name: string): Promise<void> {
@@ -75,11 +95,16 @@ export class Editor {
   }
 
   thread(text: string): Locator {
-    return this.page.locator(".review-widget", { hasText: text }).filter({ visible: true });
+    return this.shown(".review-widget", text);
   }
 
   line(text: string): Locator {
-    return this.page.locator(".view-line", { hasText: text }).filter({ visible: true }).last();
+    return this.shown(".view-line", text).last();
+  }
+
+  /** The multi-file diff parks the editors that it is not using far above the window. */
+  private shown(selector: string, hasText: string): Locator {
+    return this.page.locator(`${selector}:not([style*="top: -100000px"] *)`, { hasText }).filter({ visible: true });
   }
 
   /** Puts the cursor `offset` pixels into a line. A locator's own click would scroll what must not be scrolled. */
@@ -114,7 +139,9 @@ export class Editor {
     if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(axe.source);
     const violations = await frame.evaluate(async () => {
       const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(document, { preload: false });
-      return violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}: ${failureSummary ?? ""}`));
+      return violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html}: ${failureSummary ?? ""}`),
+      );
     });
     assert.deepEqual(violations, []);
   }
@@ -125,11 +152,22 @@ export async function says(locator: Locator, ...expected: (string | RegExp)[]): 
   await eventually(async () => {
     const text = (await locator.allTextContents()).join("\n").replaceAll("\u00a0", " ");
     for (const wanted of expected) {
-      assert(typeof wanted === "string" ? text.includes(wanted) : wanted.test(text), `${String(wanted)} is not in:\n${text}`);
+      assert(
+        typeof wanted === "string" ? text.includes(wanted) : wanted.test(text),
+        `${String(wanted)} is not in:\n${text}`,
+      );
     }
   });
 }
 
 export function button(within: Locator | Frame, name: string): Locator {
   return within.getByRole("button", { name, exact: true });
+}
+
+export function card(within: Locator, text: string): Locator {
+  return within.locator(".card", { hasText: text });
+}
+
+export function row(within: Locator, name: string): Locator {
+  return within.locator(`.row:has(.name:has-text("${name}"))`);
 }

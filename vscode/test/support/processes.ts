@@ -23,7 +23,9 @@ export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
 /** The ids of a process and of all that it has started. */
 export function family(id: number): number[] {
   try {
-    const lists = readdirSync(`/proc/${id}/task`).map((task) => readFileSync(`/proc/${id}/task/${task}/children`, "utf8"));
+    const lists = readdirSync(`/proc/${id}/task`).map((task) =>
+      readFileSync(`/proc/${id}/task/${task}/children`, "utf8"),
+    );
     return [id, ...lists.join(" ").split(" ").filter(Boolean).map(Number).flatMap(family)];
   } catch {
     return [];

@@ -27,6 +27,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.cursorBlinking": "solid",
   "remote.autoForwardPorts": false,
+  "typescript.tsserver.useSyntaxServer": "always",
   "files.autoSave": "off",
   "security.workspace.trust.startupPrompt": "never",
 };
@@ -49,6 +50,7 @@ export class Server {
     return JSON.parse(readFileSync(join(this.#folder, "data/User/settings.json"), "utf8")) as Record<string, unknown>;
   }
 
+  /** For windows that are opened later. */
   set(settings: Record<string, unknown>): void {
     writeFileSync(join(this.#folder, "data/User/settings.json"), JSON.stringify({ ...this.userSettings, ...settings }));
   }
@@ -64,27 +66,46 @@ export class Server {
     const tools = join(checkout, "target/tools/code-server");
     const [home, data] = [join(this.#folder, "home"), join(this.#folder, "data")];
     mkdirSync(home, { recursive: true });
-    for (const [scope, settings] of Object.entries({ User: SETTINGS, Machine: { "secondLook.path.pi": "/nowhere/pi" } })) {
+    for (const [scope, settings] of Object.entries({
+      User: SETTINGS,
+      Machine: { "secondLook.path.pi": "/nowhere/pi" },
+    })) {
       mkdirSync(join(data, scope), { recursive: true });
       writeFileSync(join(data, scope, "settings.json"), JSON.stringify(settings));
     }
     const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...variables };
     // The wrapper script would take another `node`.
     const node = join(tools, "bin/node");
-    const entry = [join(tools, "share/code-server/out/node/entry.js"), "--user-data-dir", data, "--extensions-dir", this.extensions];
+    const entry = [
+      join(tools, "share/code-server/out/node/entry.js"),
+      "--user-data-dir",
+      data,
+      "--extensions-dir",
+      this.extensions,
+    ];
     execFileSync(node, [...entry, "--install-extension", vsix], { env, stdio: "pipe" });
 
     const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-    const child = (this.#child = spawn(node, [...entry, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet], { env }));
+    const child = (this.#child = spawn(node, [...entry, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet], {
+      env,
+    }));
     let output = "";
-    for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk: Buffer) => (output += chunk.toString()));
+    for (const stream of [child.stdout, child.stderr])
+      stream.on("data", (chunk: Buffer) => (output += chunk.toString()));
     this.#browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+      executablePath:
+        process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
       headless: true,
       timeout: PATIENCE,
-      args: ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: [
+        "--disable-background-networking",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ],
     });
-    this.#address = await eventually(() => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0] ?? assert.fail(`no server:\n${output}`));
+    this.#address = await eventually(
+      () => /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0] ?? assert.fail(`no server:\n${output}`),
+    );
   }
 
   /** Opens a window on a folder or a workspace file. It starts in Restricted Mode. */
@@ -93,7 +114,9 @@ export class Server {
     const context = await this.#browser.newContext({ viewport: { width: 1440, height: 900 } });
     context.setDefaultTimeout(PATIENCE);
     const page = await context.newPage();
-    await page.goto(`${this.#address}/?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`);
+    await page.goto(
+      `${this.#address}/?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`,
+    );
     return new Editor(page);
   }
 

@@ -33,7 +33,9 @@ export type Script = Record<string, (task: string) => unknown>;
 const WHEEL = "tiny_http-1.2.0-py3-none-any.whl";
 
 const INVENTORY = Buffer.concat([
-  Buffer.from("# Sphinx inventory version 2\n# Project: tiny-http\n# Version: 1.2.0\n# The remainder of this file is compressed using zlib.\n"),
+  Buffer.from(
+    "# Sphinx inventory version 2\n# Project: tiny-http\n# Version: 1.2.0\n# The remainder of this file is compressed using zlib.\n",
+  ),
   deflateSync("tiny_http.get py:function 1 api.html#$ -\n"),
 ]);
 
@@ -67,12 +69,25 @@ export class World {
   }
 
   /** `base` gets a `requirements.txt` that pins the library, whose files are `library`. */
-  async start(scratch: string, base: Record<string, string>, library: Record<string, string>, scene: Scene): Promise<void> {
+  async start(
+    scratch: string,
+    base: Record<string, string>,
+    library: Record<string, string>,
+    scene: Scene,
+  ): Promise<void> {
     await once(this.#site.listen(0, "127.0.0.1"), "listening");
-    new Repo(join(scratch, "library")).commit(library).git("archive", "--format=zip", "-o", join(scratch, WHEEL), "HEAD");
+    new Repo(join(scratch, "library"))
+      .commit(library)
+      .git("archive", "--format=zip", "-o", join(scratch, WHEEL), "HEAD");
     const wheel = readFileSync(join(scratch, WHEEL));
-    this.#files.set(`/${WHEEL}`, wheel).set("/simple/tiny-http/", `<a href="/${WHEEL}">`).set("/en/1.2.0/objects.inv", INVENTORY);
-    this.#files.set("/pypi/tiny-http/1.2.0/json", JSON.stringify({ info: { project_urls: { Documentation: this.site } } }));
+    this.#files
+      .set(`/${WHEEL}`, wheel)
+      .set("/simple/tiny-http/", `<a href="/${WHEEL}">`)
+      .set("/en/1.2.0/objects.inv", INVENTORY);
+    this.#files.set(
+      "/pypi/tiny-http/1.2.0/json",
+      JSON.stringify({ info: { project_urls: { Documentation: this.site } } }),
+    );
     const pin = `tiny-http==1.2.0 --hash=sha256:${createHash("sha256").update(wheel).digest("hex")}\n`;
     const first = { ...scene, base: { ...base, "requirements.txt": pin } };
     const { url, variables } = await this.#ask<{ url: string; variables: Record<string, string> }>(first);

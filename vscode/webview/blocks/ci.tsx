@@ -22,7 +22,9 @@ export function Checks({ ci }: { ci: Ci }) {
           <CheckRow check={check} />
         ))}
       </ul>
-      {ci.checks.length > 0 && <p class="stamp">From GitHub. Checks run on the merge commit, whose line numbers may differ.</p>}
+      {ci.checks.length > 0 && (
+        <p class="stamp">From GitHub. Checks run on the merge commit, whose line numbers may differ.</p>
+      )}
     </>
   );
 }
@@ -73,7 +75,9 @@ export function Pipeline({ report: { state, commit, steps } }: { report: Pipelin
           </li>
         ))}
       </ul>
-      {state === "fresh" && <p class="stamp">From the description, for the head commit {short}. It is the author's word.</p>}
+      {state === "fresh" && (
+        <p class="stamp">From the description, for the head commit {short}. It is the author's word.</p>
+      )}
     </>
   );
 }

@@ -46,12 +46,19 @@ export function Claims({ state, hasStamps = false }: { state: State; hasStamps?:
   const order = Object.keys(VERDICTS);
   const claims = state.review?.claims ?? [];
   // The worst come first, but a claim that the reviewer has judged again does not jump away from them.
-  const ranks = useMemo(() => new Map(claims.map(({ id, verdict }) => [id, order.indexOf(verdict.state)])), [claims.length, state.run?.state]);
+  const ranks = useMemo(
+    () => new Map(claims.map(({ id, verdict }) => [id, order.indexOf(verdict.state)])),
+    [claims.length, state.run?.state],
+  );
   const sorted = claims.toSorted((one, other) => (ranks.get(one.id) ?? 0) - (ranks.get(other.id) ?? 0));
   const areListed = passOf(state, "claims")?.outcome === "accepted";
   return (
     <>
-      <PassNotice state={state} name={areListed ? "verdicts" : "claims"} work={areListed ? "Judging the claims" : "Checking claims"} />
+      <PassNotice
+        state={state}
+        name={areListed ? "verdicts" : "claims"}
+        work={areListed ? "Judging the claims" : "Checking claims"}
+      />
       {sorted.length > 0 && (
         <ul class="cards">
           {sorted.map((claim) => (
@@ -72,7 +79,8 @@ export function ClaimCard({ claim, state, hasStamp }: { claim: Claim; state: Sta
   return (
     <li class={`card edge-${VERDICTS[verdict.state].tone}`}>
       <p>
-        <Status look={VERDICTS[verdict.state]} /> <span class="quiet">{verdict.evidence && EVIDENCE[verdict.evidence]}</span>
+        <Status look={VERDICTS[verdict.state]} />{" "}
+        <span class="quiet">{verdict.evidence && EVIDENCE[verdict.evidence]}</span>
       </p>
       <blockquote>{claim.quote}</blockquote>
       <p class="small quiet">
@@ -80,7 +88,11 @@ export function ClaimCard({ claim, state, hasStamp }: { claim: Claim; state: Sta
         {claim.path !== null && " · "}
         <Lines path={claim.path} line={claim.line} />
       </p>
-      {verdict.reason && <p><Message text={verdict.reason} /></p>}
+      {verdict.reason && (
+        <p>
+          <Message text={verdict.reason} />
+        </p>
+      )}
       <Citations citations={verdict.citations} claim={id} />
       {verdict.needs && !offer && <p class="quiet">It would be settled by {NEEDS[verdict.needs]}.</p>}
       {verdict.lookedAt.length > 0 && (
@@ -119,22 +131,35 @@ function Offer({ offer }: { offer: LibraryOffer }) {
       <Notice icon="library">
         <strong>{[offer.library, offer.version].filter(Boolean).join(" ")}</strong>
         {offer.pinnedBy !== null && !offer.why.includes(offer.pinnedBy) && `, pinned by ${offer.pinnedBy}`}
-        <p><Message text={offer.why} /></p>
-        {offer.address !== null && <p class="small"><Message text={joined(`From ${offer.address}`, offer.addressFrom)} /></p>}
+        <p>
+          <Message text={offer.why} />
+        </p>
+        {offer.address !== null && (
+          <p class="small">
+            <Message text={joined(`From ${offer.address}`, offer.addressFrom)} />
+          </p>
+        )}
       </Notice>
       {offer.newHost && <Notice tone="warn">This change names that host, and the base does not use it.</Notice>}
-      {offer.evidence === "named-repository" && <Notice tone="warn">The agent named this repository. It is weaker than pinned source.</Notice>}
+      {offer.evidence === "named-repository" && (
+        <Notice tone="warn">The agent named this repository. It is weaker than pinned source.</Notice>
+      )}
       <Notices texts={offer.notes} />
     </>
   );
 }
 
 function Fetched({ library }: { library: FetchedLibrary }) {
-  const proof = library.checkedAgainst === null ? "nothing vouches for its hash" : `checked against ${library.checkedAgainst}`;
+  const proof =
+    library.checkedAgainst === null ? "nothing vouches for its hash" : `checked against ${library.checkedAgainst}`;
   return (
     <Folded summary={`${library.library} ${library.version}, ${proof}`}>
-      <p class="small quiet">{joined(library.file, library.hash, library.address, count(library.files, "file"), library.folder)}</p>
-      {library.unproven.length > 0 && <Notice tone="warn">{count(library.unproven.length, "file")} could not be proved.</Notice>}
+      <p class="small quiet">
+        {joined(library.file, library.hash, library.address, count(library.files, "file"), library.folder)}
+      </p>
+      {library.unproven.length > 0 && (
+        <Notice tone="warn">{count(library.unproven.length, "file")} could not be proved.</Notice>
+      )}
       <Notices texts={library.notes} />
     </Folded>
   );

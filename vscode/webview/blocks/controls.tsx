@@ -18,7 +18,9 @@ interface Children {
 }
 
 export function Icon({ name, tone }: { name: string; tone?: Tone | undefined }) {
-  return <span class={`codicon codicon-${name} ${name === "loading" ? "spin" : ""} ${tone ?? ""}`} aria-hidden="true" />;
+  return (
+    <span class={`codicon codicon-${name} ${name === "loading" ? "spin" : ""} ${tone ?? ""}`} aria-hidden="true" />
+  );
 }
 
 interface ButtonProps extends Children {
@@ -33,7 +35,12 @@ interface ButtonProps extends Children {
 export function Button({ onClick, icon, isPrimary, isBusy = false, isOff = false, children }: ButtonProps) {
   const shown = isBusy ? "loading" : icon;
   return (
-    <button type="button" class={isPrimary ? "button primary" : "button"} aria-disabled={isOff || isBusy} onClick={() => isOff || isBusy || onClick()}>
+    <button
+      type="button"
+      class={isPrimary ? "button primary" : "button"}
+      aria-disabled={isOff || isBusy}
+      onClick={() => isOff || isBusy || onClick()}
+    >
       {shown && <Icon name={shown} />}
       {children}
     </button>
@@ -51,7 +58,14 @@ export function IconButton({ icon, label, onClick }: { icon: string; label: stri
 /** It has no `href`: the extension decides what opens. */
 export function Link({ onClick, title, children }: Children & { onClick: () => unknown; title?: string }) {
   return (
-    <span class="link" role="link" tabIndex={0} title={title} onClick={onClick} onKeyDown={({ key }) => key === "Enter" && onClick()}>
+    <span
+      class="link"
+      role="link"
+      tabIndex={0}
+      title={title}
+      onClick={onClick}
+      onKeyDown={({ key }) => key === "Enter" && onClick()}
+    >
       {children}
     </span>
   );
@@ -104,7 +118,14 @@ export function Message({ text }: { text: string }) {
 export function Notices({ tone = "quiet", texts }: { tone?: Tone; texts: (string | null | undefined)[] }) {
   return (
     <>
-      {texts.map((text) => text && <Notice tone={tone}><Message text={text} /></Notice>)}
+      {texts.map(
+        (text) =>
+          text && (
+            <Notice tone={tone}>
+              <Message text={text} />
+            </Notice>
+          ),
+      )}
     </>
   );
 }
@@ -152,7 +173,9 @@ export function Writer({ name, label, initial = "", save, onSave, cancel, onCanc
         <textarea
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && !isEmpty && !isSaving && submit()}
+          onKeyDown={({ key, ctrlKey, metaKey }) =>
+            key === "Enter" && (ctrlKey || metaKey) && !isEmpty && !isSaving && submit()
+          }
         />
       </label>
       <div class="actions">

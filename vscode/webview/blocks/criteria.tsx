@@ -29,11 +29,17 @@ export function Criteria({ state }: { state: State }) {
   if (context?.state === "failed") return <Notices tone="warn" texts={[context.error]} />;
   if (context?.state !== "ready") return <Notice icon="loading">Reading the linked issues…</Notice>;
   const linked = valueOf(context)?.linkedIssues;
-  if (!linked) return <Notices tone="warn" texts={(context.value?.notRead ?? []).map(({ what, why }) => `${what} not read: ${why}`)} />;
-  if (linked.issues.length === 0) return <Notices texts={[linked.note ?? "No issue is linked to this pull request."]} />;
+  if (!linked)
+    return (
+      <Notices tone="warn" texts={(context.value?.notRead ?? []).map(({ what, why }) => `${what} not read: ${why}`)} />
+    );
+  if (linked.issues.length === 0)
+    return <Notices texts={[linked.note ?? "No issue is linked to this pull request."]} />;
   return (
     <>
-      {linked.issues.some(({ criteria }) => criteria.length > 0) && <PassNotice state={state} name="criteria" work="Checking the criteria" />}
+      {linked.issues.some(({ criteria }) => criteria.length > 0) && (
+        <PassNotice state={state} name="criteria" work="Checking the criteria" />
+      )}
       {linked.issues.map((issue) => (
         <Issue key={issue.name} issue={issue} heading={linked.criteriaHeading} judged={review?.criteria ?? []} />
       ))}
@@ -45,8 +51,8 @@ function Issue({ issue, heading, judged }: { issue: LinkedIssue; heading: string
   return (
     <>
       <p>
-        <span class="quiet">{issue.link === "closes" ? "Closes" : "Referred to by"}</span> <WebLink url={issue.url}>{issue.name}</WebLink>{" "}
-        {issue.title} {issue.hasHiddenText && <HiddenBadge />}
+        <span class="quiet">{issue.link === "closes" ? "Closes" : "Referred to by"}</span>{" "}
+        <WebLink url={issue.url}>{issue.name}</WebLink> {issue.title} {issue.hasHiddenText && <HiddenBadge />}
       </p>
       {issue.criteria.length === 0 && <Notice>It lists nothing under “{heading}”.</Notice>}
       <ul class="cards">
@@ -56,7 +62,8 @@ function Issue({ issue, heading, judged }: { issue: LinkedIssue; heading: string
           return (
             <li key={line} class={`card edge-${look.tone}`}>
               <p>
-                <Status look={look} /> <span class="quiet">{joined(ticked && "ticked in the issue")}</span> {hasHiddenText && <HiddenBadge />}
+                <Status look={look} /> <span class="quiet">{joined(ticked && "ticked in the issue")}</span>{" "}
+                {hasHiddenText && <HiddenBadge />}
               </p>
               <blockquote>{quote}</blockquote>
               {verdict && <Judgement criterion={verdict} />}
@@ -71,7 +78,11 @@ function Issue({ issue, heading, judged }: { issue: LinkedIssue; heading: string
 function Judgement({ criterion: { reason, implementation, tests, manualChecks, notes } }: { criterion: Criterion }) {
   return (
     <>
-      {reason && <p><Message text={reason} /></p>}
+      {reason && (
+        <p>
+          <Message text={reason} />
+        </p>
+      )}
       <Citations citations={implementation} />
       {tests.length > 0 && <p class="small quiet">Tested by</p>}
       <Citations citations={tests} />

@@ -9,7 +9,9 @@ export function DocLinks({ review: { docLinks }, isRunning }: { review: Review; 
   if (!docLinks) {
     return (
       <div class="actions">
-        <Button icon="search" onClick={() => send("findDocLinks")}>Find documentation links</Button>
+        <Button icon="search" onClick={() => send("findDocLinks")}>
+          Find documentation links
+        </Button>
         <span class="quiet">This downloads the indexes of the libraries that the change uses.</span>
       </div>
     );
@@ -17,19 +19,27 @@ export function DocLinks({ review: { docLinks }, isRunning }: { review: Review; 
   const { links, unlinked, notRead, leftOut, notes } = docLinks;
   return (
     <>
-      {links.length + unlinked.length === 0 && <Notice>No use of a pinned library was found in the changed lines.</Notice>}
+      {links.length + unlinked.length === 0 && (
+        <Notice>No use of a pinned library was found in the changed lines.</Notice>
+      )}
       <ul class="stack">
         {links.map(({ api, url, origin }) => (
           <li>
             <WebLink url={url}>{api.name}</WebLink> <span class="quiet">{`${api.library} ${api.version}`}</span>{" "}
-            {origin === "agent" && <Badge icon="warning" tone="warn">from the agent, unchecked</Badge>}
+            {origin === "agent" && (
+              <Badge icon="warning" tone="warn">
+                from the agent, unchecked
+              </Badge>
+            )}
           </li>
         ))}
       </ul>
       {unlinked.length > 0 && (
         <Folded summary={`${count(unlinked.length, "name")} with no link`}>
           {unlinked.map(({ api, why }) => (
-            <p><code>{api.name}</code> <Message text={why} /></p>
+            <p>
+              <code>{api.name}</code> <Message text={why} />
+            </p>
           ))}
         </Folded>
       )}

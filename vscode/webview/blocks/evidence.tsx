@@ -35,7 +35,15 @@ export function Citations({ citations, claim = null }: { citations: Citation[]; 
   );
 }
 
-export function Lines({ path, line, side }: { path: string | null; line: number | null; side?: "base" | "head" | null }) {
+export function Lines({
+  path,
+  line,
+  side,
+}: {
+  path: string | null;
+  line: number | null;
+  side?: "base" | "head" | null;
+}) {
   if (path === null) return null;
   return <Link onClick={() => send("openLines", path, side ?? "head", line)}>{describeLines(path, line)}</Link>;
 }

@@ -2,10 +2,10 @@ import type { Finding, Severity } from "second-look";
 
 import type { State } from "../../shared/protocol";
 import { count } from "../../shared/text";
-import { hasAgent, SEVERITY } from "../../shared/words";
+import { describeLines, hasAgent, SEVERITY } from "../../shared/words";
 import { send } from "../host";
-import { Badge, Button, Folded, IconButton, Message, Notice, Status, type Look } from "./controls";
-import { Lines, PassNotice, passOf } from "./evidence";
+import { Badge, Button, Folded, IconButton, Link, Message, Notice, Status, type Look } from "./controls";
+import { PassNotice, passOf } from "./evidence";
 
 export const SEVERITIES: Record<Severity, Look> = {
   "must-fix": { icon: "error", tone: "bad", words: SEVERITY["must-fix"] },
@@ -40,20 +40,38 @@ function FindingCard({ finding, state }: { finding: Finding; state: State }) {
         </p>
         <IconButton icon="eye-closed" label="Dismiss" onClick={() => send("dismiss", id, false)} />
       </div>
-      <p><Message text={finding.message} /></p>
+      <p>
+        <Message text={finding.message} />
+      </p>
       {finding.path === null ? (
-        <p class="quiet"><Message text={finding.why} /></p>
+        <p class="quiet">
+          <Message text={finding.why} />
+        </p>
       ) : (
-        <p class="small"><Lines path={finding.path} line={finding.line} side={finding.side} /></p>
+        <p class="small">
+          <Link onClick={() => send("openFinding", id)}>{describeLines(finding.path, finding.line)}</Link>
+        </p>
       )}
-      {isCommented && <p><Badge icon="comment">has a pending comment</Badge></p>}
+      {isCommented && (
+        <p>
+          <Badge icon="comment">has a pending comment</Badge>
+        </p>
+      )}
       {takesComment && (
         <div class="actions">
-          <Button icon="comment" onClick={() => send("commentOnFinding", id)}>Comment</Button>
+          <Button icon="comment" onClick={() => send("commentOnFinding", id)}>
+            Comment
+          </Button>
           {hasAgent(state.choice) && (
-            <Button icon="sparkle" isBusy={state.busy.includes(id)} onClick={() => send("draft", id)}>Draft</Button>
+            <Button icon="sparkle" isBusy={state.busy.includes(id)} onClick={() => send("draft", id)}>
+              Draft
+            </Button>
           )}
-          {finding.fix && <Button icon="lightbulb" onClick={() => send("suggestFix", id)}>Suggest the fix</Button>}
+          {finding.fix && (
+            <Button icon="lightbulb" onClick={() => send("suggestFix", id)}>
+              Suggest the fix
+            </Button>
+          )}
         </div>
       )}
     </li>
@@ -84,7 +102,9 @@ export function SetAside({ state }: { state: State }) {
           <p>
             <Badge>{as}</Badge> <Message text={finding.message} />
           </p>
-          {as === "dismissed" && <IconButton icon="discard" label="Raise it again" onClick={() => send("dismiss", finding.id, true)} />}
+          {as === "dismissed" && (
+            <IconButton icon="discard" label="Raise it again" onClick={() => send("dismiss", finding.id, true)} />
+          )}
         </div>
       ))}
     </Folded>

@@ -21,13 +21,20 @@ export function CommentsStep({ state }: { state: State }) {
       {comments && (
         <>
           <h3>Pending comments</h3>
-          {comments.comments.length === 0 && <Notice icon="comment">None yet. Press + beside a line of the diff, or start from a finding.</Notice>}
+          {comments.comments.length === 0 && (
+            <Notice icon="comment">None yet. Press + beside a line of the diff, or start from a finding.</Notice>
+          )}
           <ul class="cards">
             {comments.comments.map((comment) => (
-              <Pending key={comment.number} comment={comment} name={`${name}/${comment.number}`} isOutdated={comment.commit !== comments.commit} />
+              <Pending key={`${name}/${comment.number}`} comment={comment} state={state} />
             ))}
           </ul>
-          <Writer name={`${name}/summary`} label="On the whole review" save="Add to review" onSave={(body) => request("addSummary", body)} />
+          <Writer
+            name={`${name}/summary`}
+            label="On the whole review"
+            save="Add to review"
+            onSave={(body) => request("addSummary", body)}
+          />
         </>
       )}
       <h3>Findings</h3>
@@ -36,7 +43,9 @@ export function CommentsStep({ state }: { state: State }) {
       <SetAside state={state} />
       {comments && (
         <div class="actions">
-          <Button isPrimary onClick={() => send("openSend")}>Continue</Button>
+          <Button isPrimary onClick={() => send("openSend")}>
+            Continue
+          </Button>
         </div>
       )}
     </>
@@ -52,24 +61,37 @@ function Draft({ state: { draft, review } }: { state: State }) {
     <div class="card edge-info" ref={card}>
       <Writer
         name={JSON.stringify(draft)}
-        label={"place" in draft ? `On ${describePlace(draft.place)}` : "The agent's draft"}
+        label={"place" in draft ? `On ${describePlace(draft.place, null)}` : "The agent's draft"}
         initial={"place" in draft ? "" : draft.body}
         save="Add to review"
         onSave={(body) => request("addDraft", body)}
         cancel="Drop"
         onCancel={() => send("dropDraft")}
       />
-      {finding && <p class="small"><Lines path={finding.path} line={finding.line} side={finding.side} /></p>}
+      {finding && (
+        <p class="small">
+          <Lines path={finding.path} line={finding.line} side={finding.side} />
+        </p>
+      )}
     </div>
   );
 }
 
-function Pending({ comment: { number, place, body, suggestion }, name, isOutdated }: { comment: Comment; name: string; isOutdated: boolean }) {
+function Pending({
+  comment: { number, place, body, suggestion, commit },
+  state: { comments, context },
+}: {
+  comment: Comment;
+  state: State;
+}) {
+  const name = `${comments?.pullRequest ?? ""}/${number}`;
+  const isOutdated = commit !== comments?.commit;
   const [isEditing, setEditing] = useKept(`${name}/editing`, false);
   const card = useRef<HTMLLIElement>(null);
   const wasEditing = useRef(isEditing);
   useEffect(() => {
-    if (wasEditing.current !== isEditing) card.current?.querySelector<HTMLElement>(isEditing ? "textarea" : ".icon-button")?.focus();
+    if (wasEditing.current !== isEditing)
+      card.current?.querySelector<HTMLElement>(isEditing ? "textarea" : ".icon-button")?.focus();
     wasEditing.current = isEditing;
   }, [isEditing]);
   const save = async (text: string) => {
@@ -83,17 +105,29 @@ function Pending({ comment: { number, place, body, suggestion }, name, isOutdate
       <div class="spread">
         <p class="small">
           {place.kind === "lines" || place.kind === "file" ? (
-            <Link onClick={() => send("openLines", place.path, lines?.side ?? "head", lines?.from ?? null)}>{describePlace(place)}</Link>
+            <Link onClick={() => send("openLines", place.path, lines?.side ?? "head", lines?.from ?? null)}>
+              {describePlace(place, context)}
+            </Link>
           ) : (
-            <span class="quiet">{describePlace(place)}</span>
+            <span class="quiet">{describePlace(place, context)}</span>
           )}
         </p>
         <IconButton icon="edit" label="Edit this comment" onClick={() => setEditing(true)} />
         <IconButton icon="trash" label="Drop this comment" onClick={() => send("removeComment", number)} />
       </div>
-      {isOutdated && place.kind === "lines" && <Notice tone="warn">Its lines have changed. It will go with them quoted.</Notice>}
+      {isOutdated && place.kind === "lines" && (
+        <Notice tone="warn">Its lines have changed. It will go with them quoted.</Notice>
+      )}
       {isEditing ? (
-        <Writer name={name} label="Your comment" initial={body} save="Save" onSave={save} cancel="Cancel" onCancel={() => setEditing(undefined)} />
+        <Writer
+          name={name}
+          label="Your comment"
+          initial={body}
+          save="Save"
+          onSave={save}
+          cancel="Cancel"
+          onCancel={() => setEditing(undefined)}
+        />
       ) : (
         <p class="prose">{body}</p>
       )}
@@ -107,8 +141,14 @@ export function SendStep({ state: { review, memory, comments, sent, draft } }: {
   if (sent?.state === "ready") {
     return (
       <>
-        <Notice tone="good">Your review is <WebLink url={sent.value.url}>on GitHub</WebLink>.</Notice>
-        <div class="actions"><Button isPrimary onClick={() => send("goTo", "pick")}>Pick the next one</Button></div>
+        <Notice tone="good">
+          Your review is <WebLink url={sent.value.url}>on GitHub</WebLink>.
+        </Notice>
+        <div class="actions">
+          <Button isPrimary onClick={() => send("goTo", "pick")}>
+            Pick the next one
+          </Button>
+        </div>
       </>
     );
   }
@@ -116,10 +156,16 @@ export function SendStep({ state: { review, memory, comments, sent, draft } }: {
   const unread = review.parts.filter((part) => !isProved(part) && !marked.has(part.id)).length;
   return (
     <>
-      <Notice icon="comment">{count(comments?.comments.length ?? 0, "pending comment")}. You see all that will go before it does.</Notice>
+      <Notice icon="comment">
+        {count(comments?.comments.length ?? 0, "pending comment")}. You see all that will go before it does.
+      </Notice>
       {unread > 0 && <Notice tone="warn">{count(unread, "part")} not marked as read.</Notice>}
       {draft && <Notice tone="warn">A draft is not added yet, and will not go.</Notice>}
-      <div class="actions"><Button isPrimary icon="send" onClick={() => send("openSend")}>Preview and send…</Button></div>
+      <div class="actions">
+        <Button isPrimary icon="send" onClick={() => send("openSend")}>
+          Preview and send…
+        </Button>
+      </div>
     </>
   );
 }

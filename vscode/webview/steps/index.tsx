@@ -45,20 +45,47 @@ export function Steps({ state }: { state: State }) {
         const { summary, status } = standing(name, state);
         const isOpen = name === step;
         return (
-          <section key={name} class={`step ${isOpen ? "open" : ""} ${status}`} data-step={name} aria-labelledby={`title-${name}`}>
+          <section
+            key={name}
+            class={`step ${isOpen ? "open" : ""} ${status}`}
+            data-step={name}
+            aria-labelledby={`title-${name}`}
+          >
             <h2>
-              <button type="button" ref={isOpen ? current : null} aria-expanded={isOpen} aria-current={isOpen ? "step" : undefined} onClick={() => send("goTo", name)}>
+              <button
+                type="button"
+                ref={isOpen ? current : null}
+                aria-expanded={isOpen}
+                aria-current={isOpen ? "step" : undefined}
+                onClick={() => send("goTo", name)}
+              >
                 <span class="number" aria-hidden="true">
-                  {status === "done" && !isOpen ? <Icon name="check" /> : status === "working" ? <Icon name="loading" /> : index + 1}
+                  {status === "done" && !isOpen ? (
+                    <Icon name="check" />
+                  ) : status === "working" ? (
+                    <Icon name="loading" />
+                  ) : (
+                    index + 1
+                  )}
                 </span>
                 <span class="unseen">{`Step ${index + 1} of ${STEPS.length}${status === "done" ? ", done" : ""}: `}</span>
-                <span id={`title-${name}`} class="title">{title}</span>
-                <span class="summary" title={summary}>{summary}</span>
+                <span id={`title-${name}`} class="title">
+                  {title}
+                </span>
+                <span class="summary" title={summary}>
+                  {summary}
+                </span>
               </button>
             </h2>
             {isOpen && (
               <div class="body stack">
-                {status === "waiting" ? <Notice>{state.run?.state === "running" ? "This comes with the plain review." : "Pick a change first."}</Notice> : <Body state={state} />}
+                {status === "waiting" ? (
+                  <Notice>
+                    {state.run?.state === "running" ? "This comes with the plain review." : "Pick a change first."}
+                  </Notice>
+                ) : (
+                  <Body state={state} />
+                )}
               </div>
             )}
           </section>

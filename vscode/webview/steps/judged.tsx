@@ -11,9 +11,13 @@ export function ClaimsStep({ state }: { state: State }) {
     <>
       <Claims state={state} />
       <div class="actions">
-        <Button isPrimary onClick={() => send("goTo", "criteria")}>Continue</Button>
+        <Button isPrimary onClick={() => send("goTo", "criteria")}>
+          Continue
+        </Button>
         {hasAgent(state.choice) && (
-          <Button icon="selection" isBusy={state.busy.includes("selection")} onClick={() => send("verifySelection")}>Verify the selection</Button>
+          <Button icon="selection" isBusy={state.busy.includes("selection")} onClick={() => send("verifySelection")}>
+            Verify the selection
+          </Button>
         )}
       </div>
     </>
@@ -28,7 +32,9 @@ export function CriteriaStep({ state }: { state: State }) {
       <h3>Unexplained changes</h3>
       <Unexplained state={state} />
       <div class="actions">
-        <Button isPrimary onClick={() => send("goTo", "comments")}>Continue</Button>
+        <Button isPrimary onClick={() => send("goTo", "comments")}>
+          Continue
+        </Button>
       </div>
     </>
   );

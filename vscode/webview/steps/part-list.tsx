@@ -9,7 +9,14 @@ import { Badge, Icon, Message } from "../blocks/controls";
 import { isUnexplained, SEVERITIES } from "../blocks/findings";
 import { send } from "../host";
 
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8, End: Infinity, Home: -Infinity };
+const MOVES: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 8,
+  PageUp: -8,
+  End: Infinity,
+  Home: -Infinity,
+};
 const NONE: Finding[] = [];
 
 interface ListProps {
@@ -117,25 +124,73 @@ class Row extends Component<RowProps> {
     };
     const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && event.altKey && event.preventDefault();
     return (
-      <li class={`row ${isCurrent ? "current" : ""} ${isRead ? "read" : ""}`} onFocusIn={() => onFocus(id)} onContextMenu={menu}>
-        <button type="button" class="icon-button" role="checkbox" aria-checked={isRead} aria-label={`Read: ${name}`} title="Read" tabIndex={tabIndex} onClick={toggle}>
+      <li
+        class={`row ${isCurrent ? "current" : ""} ${isRead ? "read" : ""}`}
+        onFocusIn={() => onFocus(id)}
+        onContextMenu={menu}
+      >
+        <button
+          type="button"
+          class="icon-button"
+          role="checkbox"
+          aria-checked={isRead}
+          aria-label={`Read: ${name}`}
+          title="Read"
+          tabIndex={tabIndex}
+          onClick={toggle}
+        >
           <Icon name={isRead ? "pass-filled" : "circle-large"} tone={isRead ? "good" : "quiet"} />
         </button>
-        <button type="button" class="main" aria-current={isCurrent} tabIndex={tabIndex} onClick={() => send("openPart", id)} onKeyUp={onKeyUp} onKeyDown={onKeyDown}>
+        <button
+          type="button"
+          class="main"
+          aria-current={isCurrent}
+          tabIndex={tabIndex}
+          onClick={() => send("openPart", id)}
+          onKeyUp={onKeyUp}
+          onKeyDown={onKeyDown}
+        >
           <span class="name">{name}</span>
           {isRead && <span class="unseen">Read.</span>}
-          {!isProved(part) && <span class="small quiet"><Message text={part.reason} /></span>}
+          {!isProved(part) && (
+            <span class="small quiet">
+              <Message text={part.reason} />
+            </span>
+          )}
           {noise && <span class="small quiet">Blind spot: {noise.blindSpot}</span>}
           <span class="badges">
             <span class="small quiet">{count(changedLines(part), "line")}</span>
-            {noise && <Badge icon={isProved(part) ? "verified" : "unverified"} tone={isProved(part) ? "good" : "warn"}>{describeNoise(noise)}</Badge>}
-            {gravest && <Badge icon={gravest.icon} tone={gravest.tone}>{count(others.length, "finding")}</Badge>}
-            {findings.some(isUnexplained) && <Badge icon="question" tone="warn">unexplained</Badge>}
-            {isNew && <Badge icon="circle-filled" tone="info">new</Badge>}
-            {part.grouping?.leftOver && <Badge>not grouped</Badge>}
+            {noise && (
+              <Badge icon={isProved(part) ? "verified" : "unverified"} tone={isProved(part) ? "good" : "warn"}>
+                {describeNoise(noise)}
+              </Badge>
+            )}
+            {gravest && (
+              <Badge icon={gravest.icon} tone={gravest.tone}>
+                {count(others.length, "finding")}
+              </Badge>
+            )}
+            {findings.some(isUnexplained) && (
+              <Badge icon="question" tone="warn">
+                unexplained
+              </Badge>
+            )}
+            {isNew && (
+              <Badge icon="circle-filled" tone="info">
+                new
+              </Badge>
+            )}
           </span>
         </button>
-        <button type="button" class="icon-button more" aria-label={`Menu: ${name}`} aria-haspopup="true" title="Asks and more" tabIndex={tabIndex} onClick={menu}>
+        <button
+          type="button"
+          class="icon-button more"
+          aria-label={`Menu: ${name}`}
+          aria-haspopup="true"
+          title="Asks and more"
+          tabIndex={tabIndex}
+          onClick={menu}
+        >
           <Icon name="ellipsis" />
         </button>
       </li>

@@ -31,7 +31,9 @@ export function PartsStep({ state }: { state: State }) {
       )}
       {since && since.dropped.length > 0 && (
         <Folded summary={`${count(since.dropped.length, "part")} gone since then`}>
-          {since.dropped.map((name) => <p class="quiet">{name}</p>)}
+          {since.dropped.map((name) => (
+            <p class="quiet">{name}</p>
+          ))}
         </Folded>
       )}
       <PartList review={review} memory={memory} current={state.part} onlyNew={onlyNew} />

@@ -6,9 +6,18 @@ import { CHECKS } from "../blocks/ci";
 import { Badge, Button, Icon, IconButton, Notice, Notices } from "../blocks/controls";
 import { send, useKept } from "../host";
 
-const GROUPS: Record<ListGroup, string> = { requested: "Waiting for your review", own: "Yours", repository: "In this repository" };
+const GROUPS: Record<ListGroup, string> = {
+  requested: "Waiting for your review",
+  own: "Yours",
+  repository: "In this repository",
+};
 
-const LOCAL: Record<LocalTarget, string> = { staged: "Staged", worktree: "Working tree", branch: "Branch", commit: "Last commit" };
+const LOCAL: Record<LocalTarget, string> = {
+  staged: "Staged",
+  worktree: "Working tree",
+  branch: "Branch",
+  commit: "Last commit",
+};
 
 export function PickStep({ state }: { state: State }) {
   const { pulls, login, repositories } = state;
@@ -28,7 +37,9 @@ export function PickStep({ state }: { state: State }) {
           onInput={({ currentTarget }) => setName(currentTarget.value)}
           onKeyDown={({ key }) => key === "Enter" && review()}
         />
-        <Button isPrimary isOff={name.trim() === ""} onClick={review}>Review</Button>
+        <Button isPrimary isOff={name.trim() === ""} onClick={review}>
+          Review
+        </Button>
       </div>
       <div class="spread">
         <h3>{joined("Pull requests", login)}</h3>
@@ -38,18 +49,31 @@ export function PickStep({ state }: { state: State }) {
       {pulls?.state === "failed" && <Notices tone="warn" texts={[pulls.error]} />}
       {pulls?.state === "ready" && <PullRequests list={pulls.value} />}
       {mayNeedToken && login === null && (
-        <div class="actions"><Button icon="github" onClick={() => send("signIn")}>Sign in with GitHub</Button></div>
+        <div class="actions">
+          <Button icon="github" onClick={() => send("signIn")}>
+            Sign in with GitHub
+          </Button>
+        </div>
       )}
       <h3>Local changes</h3>
       {repositories.length === 0 && (
-        <Notice>{state.isTrusted ? "No git repository is open in this window." : "Repositories are not read in Restricted Mode."}</Notice>
+        <Notice>
+          {state.isTrusted
+            ? "No git repository is open in this window."
+            : "Repositories are not read in Restricted Mode."}
+        </Notice>
       )}
       {repositories.map(({ name, path }) => (
         <div key={path} class="stack" role="group" aria-label={name}>
-          <p class="status" title={path}><Icon name="repo" />{name}</p>
+          <p class="status" title={path}>
+            <Icon name="repo" />
+            {name}
+          </p>
           <div class="actions grid">
             {Object.entries(LOCAL).map(([target, title]) => (
-              <Button key={target} onClick={() => send("reviewLocal", path, target as LocalTarget)}>{title}</Button>
+              <Button key={target} onClick={() => send("reviewLocal", path, target as LocalTarget)}>
+                {title}
+              </Button>
             ))}
           </div>
         </div>
@@ -68,7 +92,11 @@ function PullRequests({ list: { pullRequests, notRead } }: { list: PullRequestLi
           listed.length > 0 && (
             <div key={group}>
               <p class="small quiet">{title}</p>
-              <ul class="rows" aria-label={title}>{listed.map((pull) => <PullRequest key={pull.url} pull={pull} />)}</ul>
+              <ul class="rows" aria-label={title}>
+                {listed.map((pull) => (
+                  <PullRequest key={pull.url} pull={pull} />
+                ))}
+              </ul>
             </div>
           )
         );
@@ -89,8 +117,16 @@ function PullRequest({ pull }: { pull: ListedPullRequest }) {
         <span class="badges">
           {pull.added !== null && <Badge>{`+${pull.added} −${pull.removed ?? 0}`}</Badge>}
           {pull.draft && <Badge>draft</Badge>}
-          {ci && <Badge icon={ci.icon} tone={ci.tone}>CI {ci.words.toLowerCase()}</Badge>}
-          {pull.changedSinceLastLook && <Badge icon="circle-filled" tone="info">changed since your last look</Badge>}
+          {ci && (
+            <Badge icon={ci.icon} tone={ci.tone}>
+              CI {ci.words.toLowerCase()}
+            </Badge>
+          )}
+          {pull.changedSinceLastLook && (
+            <Badge icon="circle-filled" tone="info">
+              changed since your last look
+            </Badge>
+          )}
         </span>
       </button>
     </li>

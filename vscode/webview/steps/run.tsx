@@ -2,7 +2,7 @@ import type { PassOutcome, PassReport, Usage } from "second-look";
 
 import type { State } from "../../shared/protocol";
 import { count } from "../../shared/text";
-import { currentStage, dollars, passTitle, STAGES } from "../../shared/words";
+import { currentStage, dollars, hasAgent, passTitle, STAGES } from "../../shared/words";
 import { Button, Icon, Message, Notices, type Look } from "../blocks/controls";
 import { PassNotice } from "../blocks/evidence";
 import { send } from "../host";
@@ -25,10 +25,18 @@ export function RunStep({ state }: { state: State }) {
   const passLook = ({ outcome }: PassReport) => (outcome === "running" ? unfinished : OUTCOMES[outcome]);
   return (
     <>
-      <p class="unseen" role="status">{currentStage(state) ?? `The run is ${run.state}`}</p>
+      <p class="unseen" role="status">
+        {currentStage(state) ?? `The run is ${run.state}`}
+      </p>
       <ul class="stages">
         {review ? (
-          <Stage title="Plain review" look={{ ...OUTCOMES.accepted, words: `${count(review.parts.length, "part")}, ${count(review.files.length, "file")}` }} />
+          <Stage
+            title="Plain review"
+            look={{
+              ...OUTCOMES.accepted,
+              words: `${count(review.parts.length, "part")}, ${count(review.files.length, "file")}`,
+            }}
+          />
         ) : (
           run.stages.map(({ stage, done, total }, index) => {
             const look = index < run.stages.length - 1 ? { ...OUTCOMES.accepted, words: "done" } : unfinished;
@@ -37,16 +45,37 @@ export function RunStep({ state }: { state: State }) {
           })
         )}
         {isRunning && !review && run.stages.length === 0 && <Stage title="Reading the change" look={unfinished} />}
-        {review?.passes.map((pass) => <Stage key={pass.name} title={passTitle(pass.name)} look={passLook(pass)} reason={pass.reason} />)}
+        {review?.passes.map((pass) => (
+          <Stage key={pass.name} title={passTitle(pass.name)} look={passLook(pass)} reason={pass.reason} />
+        ))}
       </ul>
-      {review?.passes.length === 0 && !isRunning && run.state !== "failed" && <PassNotice state={state} name="story" work="Anything more" />}
+      {review?.passes.length === 0 && !isRunning && run.state !== "failed" && (
+        <PassNotice state={state} name="story" work="Anything more" />
+      )}
       <Notices tone="bad" texts={[run.error]} />
       <Notices texts={run.notes} />
       {review && <Budget usage={review.usage} limits={state.limits} />}
       <div class="actions">
-        {review && <Button isPrimary onClick={() => send("goTo", "parts")}>Read the parts</Button>}
-        {isRunning && <Button icon="debug-stop" onClick={() => send("cancel")}>Cancel</Button>}
-        {!isRunning && <Button icon="refresh" onClick={() => send("reviewAgain")}>Review again</Button>}
+        {review && (
+          <Button isPrimary onClick={() => send("goTo", "parts")}>
+            Read the parts
+          </Button>
+        )}
+        {isRunning && (
+          <Button icon="debug-stop" onClick={() => send("cancel")}>
+            Cancel
+          </Button>
+        )}
+        {!isRunning && (
+          <Button icon="refresh" onClick={() => send("reviewAgain")}>
+            Review again
+          </Button>
+        )}
+        {review && !isRunning && hasAgent(state.choice) && (
+          <Button icon="bug" onClick={() => send("lookForDefects")}>
+            Look for defects too
+          </Button>
+        )}
       </div>
     </>
   );
@@ -58,13 +87,18 @@ function Stage({ title, look, reason }: { title: string; look: Look; reason?: st
       <Icon name={look.icon} tone={look.tone} />
       <span>{title}</span>
       <span class="small quiet">{look.words}</span>
-      {reason && <p class="small quiet"><Message text={reason} /></p>}
+      {reason && (
+        <p class="small quiet">
+          <Message text={reason} />
+        </p>
+      )}
     </li>
   );
 }
 
 function Budget({ usage, limits }: { usage: Usage; limits: State["limits"] }) {
-  const of = (used: string | number, limit: number) => (limit > 0 ? `${used} of ${limit.toLocaleString("en")}` : String(used));
+  const of = (used: string | number, limit: number) =>
+    limit > 0 ? `${used} of ${limit.toLocaleString("en")}` : String(used);
   const rows = {
     "Agent runs": of(usage.runs, limits.runs) + (usage.cached > 0 ? `, ${usage.cached} cached` : ""),
     Tokens: (usage.inputTokens + usage.outputTokens).toLocaleString("en"),
@@ -77,7 +111,10 @@ function Budget({ usage, limits }: { usage: Usage; limits: State["limits"] }) {
       <h3>Budget used</h3>
       <dl class="figures">
         {Object.entries(rows).map(([name, value]) => (
-          <div key={name}><dt class="quiet">{name}</dt><dd>{value}</dd></div>
+          <div key={name}>
+            <dt class="quiet">{name}</dt>
+            <dd>{value}</dd>
+          </div>
         ))}
       </dl>
     </>

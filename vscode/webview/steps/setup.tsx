@@ -15,24 +15,40 @@ export function SetupStep({ state }: { state: State }) {
       <label class="field">
         Agent
         <select value={choice.agent} onChange={({ currentTarget }) => send("choose", "agent", currentTarget.value)}>
-          {Object.entries(AGENTS).map(([name, { title }]) => <option key={name} value={name}>{title}</option>)}
+          {Object.entries(AGENTS).map(([name, { title }]) => (
+            <option key={name} value={name}>
+              {title}
+            </option>
+          ))}
         </select>
       </label>
       {!hasAgent(choice) && (
         <Notice>
-          With no agent you get the whole plain review: ranked parts, proved noise, findings, comments and sending. An agent adds the story, claims and
-          criteria.
+          With no agent you get the whole plain review: ranked parts, proved noise, findings, comments and sending. An
+          agent adds the story, claims and criteria.
         </Notice>
       )}
       {hasAgent(choice) && (
         <>
-          <Setting label="Model" name="model" choice={choice} placeholder={!choice.model && found?.model ? `Default: ${found.model}` : "The agent's default"} />
+          <Setting
+            label="Model"
+            name="model"
+            choice={choice}
+            placeholder={!choice.model && found?.model ? `Default: ${found.model}` : "The agent's default"}
+          />
           <div class="pair">
             <label class="field">
               Effort
-              <select value={choice.effort} onChange={({ currentTarget }) => send("choose", "effort", currentTarget.value)}>
+              <select
+                value={choice.effort}
+                onChange={({ currentTarget }) => send("choose", "effort", currentTarget.value)}
+              >
                 <option value="">Default</option>
-                {efforts.map((effort) => <option key={effort} value={effort}>{effort}</option>)}
+                {efforts.map((effort) => (
+                  <option key={effort} value={effort}>
+                    {effort}
+                  </option>
+                ))}
               </select>
             </label>
             <Setting label="Account label" name="account" choice={choice} placeholder="Such as work" />
@@ -40,7 +56,9 @@ export function SetupStep({ state }: { state: State }) {
           {probe?.state === "loading" && <Notice icon="loading">Probing the agent…</Notice>}
           {probe?.state === "failed" && (
             <Notice tone="bad">
-              <p><Message text={probe.error} /></p>
+              <p>
+                <Message text={probe.error} />
+              </p>
               <Link onClick={() => send("probe")}>Probe again</Link>
             </Notice>
           )}
@@ -48,15 +66,31 @@ export function SetupStep({ state }: { state: State }) {
         </>
       )}
       <div class="actions">
-        <Button isPrimary onClick={() => send("goTo", state.review ? "parts" : "pick")}>Continue</Button>
-        {AGENTS[choice.agent]?.key && <Button icon="key" onClick={() => send("setKey")}>{hasKey ? "Change key" : "Set key"}</Button>}
+        <Button isPrimary onClick={() => send("goTo", state.review ? "parts" : "pick")}>
+          Continue
+        </Button>
+        {AGENTS[choice.agent]?.key && (
+          <Button icon="key" onClick={() => send("setKey")}>
+            {hasKey ? "Change key" : "Set key"}
+          </Button>
+        )}
         <Link onClick={() => send("openSettings")}>All settings</Link>
       </div>
     </>
   );
 }
 
-function Setting({ label, name, choice, placeholder }: { label: string; name: keyof Choice; choice: Choice; placeholder: string }) {
+function Setting({
+  label,
+  name,
+  choice,
+  placeholder,
+}: {
+  label: string;
+  name: keyof Choice;
+  choice: Choice;
+  placeholder: string;
+}) {
   return (
     <label class="field">
       {label}
@@ -90,7 +124,11 @@ function Found({ probe }: { probe: Probe }) {
       </Notice>
       {probe.supports.length > 0 && (
         <Folded summary="What the probe found">
-          {probe.supports.map((line) => <p class="quiet"><Message text={line} /></p>)}
+          {probe.supports.map((line) => (
+            <p class="quiet">
+              <Message text={line} />
+            </p>
+          ))}
         </Folded>
       )}
     </>

@@ -20,7 +20,9 @@ function at(isDone: boolean, summary: string): Standing {
 export function standing(step: Step, state: State): Standing {
   const { review, run, choice, probe } = state;
   if (step === "setup") {
-    return probe?.state === "failed" ? at(false, "Not ready") : at(state.step !== "setup", describeChoice(choice, valueOf(probe)));
+    return probe?.state === "failed"
+      ? at(false, "Not ready")
+      : at(state.step !== "setup", describeChoice(choice, valueOf(probe)));
   }
   if (step === "pick") return at(review !== null, state.comments?.pullRequest ?? run?.name ?? "");
   if (!run) return WAITING;
@@ -50,11 +52,24 @@ export function standing(step: Step, state: State): Standing {
     case "criteria": {
       const met = review.criteria.filter((criterion) => criterion.state === "met").length;
       const unexplained = review.findings.filter(isUnexplained).length;
-      return at(isSeen, review.criteria.length > 0 ? `${met} of ${review.criteria.length} met` : unexplained > 0 ? count(unexplained, "finding") : "");
+      const isJudged = review.criteria.some((criterion) => criterion.state !== "not-checked");
+      return at(
+        isSeen,
+        isJudged ? `${met} of ${review.criteria.length} met` : unexplained > 0 ? count(unexplained, "finding") : "",
+      );
     }
     case "comments":
-      return at(isSeen || isSent, joined(pending > 0 && `${pending} pending`, review.findings.length > 0 && count(review.findings.length, "finding")));
+      return at(
+        isSeen || isSent,
+        joined(
+          pending > 0 && `${pending} pending`,
+          review.findings.length > 0 && count(review.findings.length, "finding"),
+        ),
+      );
     case "send":
-      return at(isSent, review.url === null ? "Pull requests only" : isSent ? "Sent" : state.sent?.state === "failed" ? "Failed" : "");
+      return at(
+        isSent,
+        review.url === null ? "Pull requests only" : isSent ? "Sent" : state.sent?.state === "failed" ? "Failed" : "",
+      );
   }
 }
