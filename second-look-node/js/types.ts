@@ -1796,8 +1796,10 @@ export interface PassesRequest {
    * else the reading passes.
    */
   only?: string[];
-  /** Whether the default is the reading passes for a staged or working-tree change too. */
+  /** Whether the default is the reading passes, whatever the change. */
   reading?: boolean;
+  /** Whether the default is the specialists, whatever the change. With `reading`, it is both. */
+  specialists?: boolean;
   /**
    * Whether to find the documentation links meanwhile, which downloads inventories. The default is the
    * `doc-links` setting, or no if `only` names passes.

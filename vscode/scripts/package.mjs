@@ -55,7 +55,7 @@ try {
   } else {
     const out = resolve(values.out ?? join(checkout, "target", `second-look-${platform()}.vsix`));
     await pack(values.addon ? resolve(values.addon) : buildAddon("release"), out, folder);
-    const name = relative(".", out);
+    const name = out.startsWith(process.cwd()) ? relative(".", out) : out;
     console.log(
       `${name}: ${(statSync(out).size / 1e6).toFixed(1)} MB. Install it with: code --install-extension ${name}`,
     );

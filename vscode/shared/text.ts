@@ -18,7 +18,7 @@ export function splitAtCode(text: string): string[] {
 
 /** The engine's messages start in lower case, to follow `error:`. A first word that is a name stays as it is. */
 export function sentence(text: string): string {
-  return text.replace(/^[a-z](?=[a-z]*[ ,:]|[a-z]*$)/, (first) => first.toUpperCase());
+  return text.replace(/^[a-z](?=[a-z]*([,:]? |$))/, (first) => first.toUpperCase());
 }
 
 /** The address in its normal form, if it is one of the web. Any other scheme could run a command. */

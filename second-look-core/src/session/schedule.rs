@@ -87,6 +87,11 @@ impl Passes {
         Self::such_that(|pass| pass.is_specialist, false)
     }
 
+    /// Both kinds. Unlike `all`, it names none, so a pass that waits to be named still does.
+    pub fn reading_and_specialists() -> Self {
+        Self::such_that(|_| true, false)
+    }
+
     /// Just these, in any order and letter case. `all` names every one. An unknown name is [`Error::Invalid`].
     pub fn named(names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let names: Vec<String> = names.into_iter().map(|name| name.as_ref().trim().to_lowercase()).collect();

@@ -23,9 +23,12 @@ pub struct PassesRequest {
     /// else the reading passes.
     #[serde(default)]
     pub only: Vec<String>,
-    /// Whether the default is the reading passes for a staged or working-tree change too.
+    /// Whether the default is the reading passes, whatever the change.
     #[serde(default)]
     pub reading: bool,
+    /// Whether the default is the specialists, whatever the change. With `reading`, it is both.
+    #[serde(default)]
+    pub specialists: bool,
     /// Whether to find the documentation links meanwhile, which downloads inventories. The default is the
     /// `doc-links` setting, or no if `only` names passes.
     #[serde(default)]
@@ -46,6 +49,8 @@ impl PassesRequest {
     pub(super) fn passes(&self, plain: &Saved) -> Result<Passes> {
         Ok(match plain.origin {
             _ if !self.only.is_empty() => Passes::named(&self.only)?,
+            _ if self.reading && self.specialists => Passes::reading_and_specialists(),
+            _ if self.specialists => Passes::specialists(),
             Origin::Staged | Origin::Worktree if !self.reading => Passes::specialists(),
             _ => Passes::reading(),
         })

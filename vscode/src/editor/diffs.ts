@@ -7,6 +7,7 @@ import { forLabel } from "../escape";
 import type { Session } from "../review/session";
 import type { Store } from "../store";
 import type { PartCard } from "./part-card";
+import { revealWhenShown } from "./reveal";
 import { fileUri, uriOf, wholeLines } from "./uris";
 
 /** Opens parts, lines and citations in the editor's own diff views. */
@@ -17,6 +18,7 @@ export class Diffs implements vscode.Disposable {
   readonly #listener: vscode.Disposable;
   /** The one tab that parts open in. A regrouping may change the part, and not the tab. */
   #opened: { title: string; part: string } | undefined;
+  #revealing: vscode.Disposable | undefined;
 
   constructor(store: Store, session: Session, card: PartCard) {
     this.#store = store;
@@ -45,28 +47,18 @@ export class Diffs implements vscode.Disposable {
 
   async openPart(part: Part): Promise<void> {
     const { review } = this.#session;
-    const files = part.paths.flatMap((path) => review.files.find((file) => file.path === path) ?? []);
-    const resources = files.map((file) => sidesOf(review, file));
     const start = await this.#card.startOf(part);
     if (this.#store.state.part !== part.id && !this.#session.part?.pieces.includes(part.id)) return;
+    const paths = [...new Set([...(start ? [start.path] : []), ...part.paths])];
+    const files = paths.flatMap((path) => review.files.find((file) => file.path === path) ?? []);
+    const rows = files.map((file) => sidesOf(review, file)).map(({ base, head }) => [head ?? base, base, head]);
 
     const earlier = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter((tab) => this.#isPartTab(tab));
+    this.#revealing?.dispose();
     await vscode.window.tabGroups.close(earlier, true);
     const { title } = (this.#opened = { title: forLabel(part.name), part: part.id });
-    const line = start?.line;
-    const range = line && { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 };
-    const reveal = start?.side === "head" ? { modifiedUri: fileUri(review, "head", start.path), range } : undefined;
-    try {
-      // The Git extension's own way in. The documented command cannot scroll to a line.
-      await vscode.commands.executeCommand("_workbench.openMultiDiffEditor", { title, resources, reveal });
-    } catch {
-      const rows = resources.map(({ originalUri, modifiedUri }) => [
-        modifiedUri ?? originalUri,
-        originalUri,
-        modifiedUri,
-      ]);
-      await vscode.commands.executeCommand("vscode.changes", title, rows);
-    }
+    await vscode.commands.executeCommand("vscode.changes", title, rows);
+    this.#revealing = start?.line ? revealWhenShown(fileUri(review, start.side, start.path), start.line) : undefined;
     // As a preview, the tab would give way to the first citation that is opened.
     await vscode.commands.executeCommand("workbench.action.keepEditor");
   }
@@ -75,12 +67,13 @@ export class Diffs implements vscode.Disposable {
   async openLines(path: string, side: Side, from: number | null, to = from): Promise<void> {
     const { review } = this.#session;
     const file = review.files.find((file) => file.path === path);
+    this.#revealing?.dispose();
     // The editor would not say why a file cannot be read.
     await this.#session.request("readFile", (review) => ({ review, side, path }));
-    const { originalUri, modifiedUri } = file ? sidesOf(review, file) : {};
+    const { base, head } = file ? sidesOf(review, file) : {};
     const options = from === null ? {} : { selection: wholeLines(from, to ?? from) };
-    if (side === "head" && originalUri && modifiedUri) {
-      await vscode.commands.executeCommand("vscode.diff", originalUri, modifiedUri, forLabel(path), options);
+    if (side === "head" && base && head) {
+      await vscode.commands.executeCommand("vscode.diff", base, head, forLabel(path), options);
     } else {
       await vscode.commands.executeCommand(
         "vscode.open",
@@ -129,6 +122,7 @@ export class Diffs implements vscode.Disposable {
 
   dispose(): void {
     this.#listener.dispose();
+    this.#revealing?.dispose();
   }
 }
 
@@ -138,9 +132,9 @@ export async function openUrl(text: string): Promise<void> {
   await vscode.env.openExternal(vscode.Uri.parse(address, true));
 }
 
-function sidesOf(review: Review, { path, status }: FileChange): { originalUri?: vscode.Uri; modifiedUri?: vscode.Uri } {
+function sidesOf(review: Review, { path, status }: FileChange): { base?: vscode.Uri; head?: vscode.Uri } {
   return {
-    ...(status !== "added" && { originalUri: fileUri(review, "base", path) }),
-    ...(status !== "deleted" && { modifiedUri: fileUri(review, "head", path) }),
+    ...(status !== "added" && { base: fileUri(review, "base", path) }),
+    ...(status !== "deleted" && { head: fileUri(review, "head", path) }),
   };
 }

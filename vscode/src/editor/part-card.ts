@@ -1,4 +1,4 @@
-import type { Part, Side } from "second-look";
+import type { Part, Passage, Side } from "second-look";
 import * as vscode from "vscode";
 
 import { joined, sentence } from "../../shared/text";
@@ -14,6 +14,8 @@ interface Start {
   path: string;
   side: Side;
   line: number | undefined;
+  /** Whether a line differs only in the spaces at its ends, as one does that is indented anew. */
+  hasSpacingEdit: boolean;
 }
 
 /** Shows the open part's name and reason above its first line, and which lines of the diff are its own. */
@@ -53,7 +55,8 @@ export class PartCard implements vscode.Disposable {
     const side = isDeleted ? "base" : "head";
     const first = passage?.lines.find((line) => line[side] !== null);
     const isContext = first === passage?.lines[0] && first?.base !== null && first?.head !== null;
-    return { path, side, line: (first?.[side] ?? 1) - (isContext ? 0 : 1) || undefined };
+    const line = (first?.[side] ?? 1) - (isContext ? 0 : 1) || undefined;
+    return { path, side, line, hasSpacingEdit: excerpts[0]?.passages.some(hasSpacingEdit) ?? false };
   }
 
   async #show(): Promise<void> {
@@ -62,8 +65,15 @@ export class PartCard implements vscode.Disposable {
     const start = part && (await this.startOf(part).catch(() => undefined));
     const { review, memory } = this.#store.state;
     if (part !== this.#session.part) return;
-    if (!review || !part || !start) return this.#threads.show([]);
+    if (!review || !part || !start) {
+      this.#threads.show([]);
+      return;
+    }
+    const hidesSpacing = vscode.workspace.getConfiguration("diffEditor").get("ignoreTrimWhitespace") === true;
     const body = paragraphs(
+      hidesSpacing &&
+        start.hasSpacingEdit &&
+        "**The diff hides lines here whose indentation changed.** Turn off `diffEditor.ignoreTrimWhitespace` to see them.",
       forMarkdown(sentence(part.reason)),
       part.noise && `**${sentence(describeNoise(part.noise))}.** Blind spot: ${forMarkdown(part.noise.blindSpot)}`,
       ...part.notes.map((note) => forMarkdown(sentence(note))),
@@ -101,4 +111,11 @@ export class PartCard implements vscode.Disposable {
   dispose(): void {
     vscode.Disposable.from(this.#listeners, this.#threads, this.#bar).dispose();
   }
+}
+
+function hasSpacingEdit({ lines }: Passage): boolean {
+  const removed = new Map(lines.filter(({ head }) => head === null).map(({ text }) => [text.trim(), text]));
+  return lines.some(
+    ({ base, text }) => base === null && text.trim() !== "" && (removed.get(text.trim()) ?? text) !== text,
+  );
 }

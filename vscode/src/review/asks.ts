@@ -80,7 +80,7 @@ export class Asks {
       this.#session.request("fetch", (review) => ({ which: { review }, agent, claim, decompile }), { signal }),
     );
     if (reviewed) this.#session.update(reviewed);
-    if (!library && offer) warn(offer.why);
+    if (!library) warn(offer.why);
     if (report) mustHaveAnswered(report);
   }
 

@@ -50,8 +50,9 @@ export class Parts {
     try {
       const current = this.#session.part;
       if (current && !this.#diffs.hasOpened(current)) {
-        void inform("not all of this part was in view, so it is not marked yet. Here is the whole of it.");
-        return await this.open(current.id);
+        void inform("not marked yet: here is the whole part.");
+        await this.open(current.id);
+        return;
       }
       if (current) await this.mark(current.id, true);
       const { memory, part, choice } = this.#store.state;

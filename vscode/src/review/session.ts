@@ -88,8 +88,8 @@ export class Session implements vscode.Disposable {
       void this.#readSurroundings(life);
       if (hasAgent(settings.choice())) {
         const isOwn = source.target?.kind === "staged" || source.target?.kind === "worktree";
-        const only = wantsSpecialists || (isOwn && settings.runsSpecialists()) ? ["all"] : [];
-        const request = { review: plain.id, agent: settings.agentOptions(), only, reading: true };
+        const specialists = wantsSpecialists || (isOwn && settings.runsSpecialists());
+        const request = { review: plain.id, agent: settings.agentOptions(), reading: true, specialists };
         const reviewed = await engine.request("passes", request, options);
         this.#unless(life, () => this.#adopt(engine, reviewed));
       }

@@ -62,7 +62,8 @@ export async function lookAgain(change: StagedChange, engine: Engine): Promise<v
   const next: Record<string, () => unknown> = {
     "Show Problems": () => vscode.commands.executeCommand("workbench.panel.markers.view.focus"),
   };
-  if (folder !== null) next["Open the report"] = () => vscode.window.showTextDocument(vscode.Uri.file(join(folder, "report.md")));
+  if (folder !== null)
+    next["Open the report"] = () => vscode.window.showTextDocument(vscode.Uri.file(join(folder, "report.md")));
   if (undo !== null) next["Undo the fixes"] = () => engine.request("undo", { repo: change.root.fsPath, name: undo });
   await next[(await inform(message, ...Object.keys(next))) ?? ""]?.();
 }

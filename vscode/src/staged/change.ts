@@ -81,7 +81,10 @@ export class StagedChange implements vscode.Disposable {
 
   async #check(): Promise<void> {
     const check = ++this.#checks;
-    if (this.#repository.state.indexChanges.length === 0) return this.#clear();
+    if (this.#repository.state.indexChanges.length === 0) {
+      this.#clear();
+      return;
+    }
     if (!settings.reviewsStaged() && !this.#work) return;
     try {
       const engine = await this.#engines.get();

@@ -60,12 +60,11 @@ export class Staged implements vscode.Disposable {
   #quickFixes(uri: vscode.Uri, range: vscode.Range): vscode.CodeAction[] {
     return [...this.#all].flatMap(([root, { problems }]) =>
       problems.at(uri, range).flatMap(({ finding, diagnostic }) => {
-        const action = (title: string, command: string): vscode.CodeAction => ({
-          title: forLabel(title),
-          kind: vscode.CodeActionKind.QuickFix,
-          diagnostics: [diagnostic],
-          command: { title, command: `secondLook.${command}`, arguments: [root, finding.id] },
-        });
+        const action = (title: string, command: string) =>
+          Object.assign(new vscode.CodeAction(forLabel(title), vscode.CodeActionKind.QuickFix), {
+            diagnostics: [diagnostic],
+            command: { title, command: `secondLook.${command}`, arguments: [root, finding.id] },
+          });
         const dismiss = action(`Dismiss this finding (${finding.rule})`, "dismissStaged");
         return finding.fix ? [action(`Preview the fix (${finding.rule})`, "previewFix"), dismiss] : [dismiss];
       }),

@@ -18,8 +18,11 @@ export class Panels implements vscode.Disposable {
     this.#icon = icon;
     this.#serializers = (Object.keys(TITLES) as Name[]).map((name) =>
       vscode.window.registerWebviewPanelSerializer(`secondLook.${name}`, {
-        deserializeWebviewPanel: (panel) =>
-          Promise.resolve(this.#open.has(name) ? void panel.dispose() : this.#adopt(name, panel)),
+        deserializeWebviewPanel: (panel) => {
+          if (this.#open.has(name)) panel.dispose();
+          else this.#adopt(name, panel);
+          return Promise.resolve();
+        },
       }),
     );
   }
@@ -30,7 +33,10 @@ export class Panels implements vscode.Disposable {
 
   show(name: Name): void {
     const open = this.#open.get(name);
-    if (open) return open.reveal();
+    if (open) {
+      open.reveal();
+      return;
+    }
     // A tab from before a reload is not handed to us until it is looked at.
     const isEarlier = ({ input }: vscode.Tab) =>
       input instanceof vscode.TabInputWebview && input.viewType.endsWith(`secondLook.${name}`);

@@ -11,7 +11,10 @@ export function showStatus(store: Store): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("secondLook.status", vscode.StatusBarAlignment.Right, 100);
   item.name = "Second Look";
   const update = (state: State) => {
-    if (!hasAgent(state.choice) && !state.run) return item.hide();
+    if (!hasAgent(state.choice) && !state.run) {
+      item.hide();
+      return;
+    }
     const [stage, warnings] = [currentStage(state), warningsOf(state)];
     const words = [stage && `${stage}…`, forLabel(describeChoice(state.choice, valueOf(state.probe)))]
       .filter(Boolean)

@@ -16,6 +16,8 @@ function steps(by: number): string {
   ).join("");
 }
 
+const guard = (indent: string) => `def pay(user):\n    if user.may_pay:\n        log(user)\n${indent}charge(user)\n`;
+
 const NOTES = Array.from({ length: 12 }, (_, index) => `Note number ${index}.\n`).join("");
 
 export const local: Flow = {
@@ -26,10 +28,11 @@ export const local: Flow = {
       "old.txt": NOTES,
       "gone.py": "def gone():\n    return 1\n",
       "logo.bin": "\0one",
+      "guard.py": guard("        "),
     });
     web.git("rm", "-q", "old.txt", "gone.py");
     web.commit(
-      { "steps.py": steps(2), "new #1?.txt": `${NOTES}One\rmore.\n`, "logo.bin": "\0two" },
+      { "steps.py": steps(2), "new #1?.txt": `${NOTES}One\rmore.\n`, "logo.bin": "\0two", "guard.py": guard("    ") },
       "Change all sorts",
     );
 
@@ -39,13 +42,23 @@ export const local: Flow = {
     await editor.command("Second Look: Review pull request");
     await button((await editor.step("pick")).getByRole("group", { name: "web" }), "Last commit").click();
     const parts = await editor.step("parts");
-    const shown = { step_39: "size * 39 + 2", "gone.py": "def gone", "new #1?.txt": "One␍more.", "logo.bin": "binary" };
+    const shown = {
+      step_39: "size * 39 + 2",
+      step_20: "size * 20 + 2",
+      "step_0 ": "size * 0 + 2",
+      "gone.py": "def gone",
+      "new #1?.txt": "One␍more.",
+      "logo.bin": "binary",
+    };
     for (const [name, line] of Object.entries(shown)) {
       await row(parts, name).locator(".main").click();
       await editor.line(line).waitFor();
-      await editor.picture(`local-${name.slice(0, 3)}`);
+      await editor.picture(`local-${name.replace(/\W/g, "")}`);
       await says(editor.thread("Part "), name);
     }
+    await row(parts, "guard.py").locator(".main").click();
+    await says(editor.thread("Part "), "guard.py", "whose indentation changed");
+    await editor.picture("local-indent");
     await says(await editor.goTo("send"), "Only the review of a pull request");
   },
 

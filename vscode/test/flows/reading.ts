@@ -81,12 +81,12 @@ export const reading: Flow = {
     await input.fill(world.pullRequest);
     await input.press("Enter");
     const run = await editor.step("run");
-    await says(run, "Plain review", /Grouping\s*running/, "Agent runs");
+    await says(run, "Plain review", /Grouping\s*pending/, "Agent runs");
     await says(editor.status, "Grouping pass");
     await button(run, "Cancel").click();
     await says(run, "Cancelled");
     await button(run, "Review again").click();
-    await says(run, /Grouping\s*running/);
+    await says(run, /Grouping\s*pending/);
     await editor.picture("3-run");
     await editor.checkAccessibility("steps");
   },
@@ -109,6 +109,8 @@ export const reading: Flow = {
     await editor.clickLine("if coupon is None");
     await editor.page.keyboard.press("Alt+Enter");
     await says(editor.tab, "(2 files)");
+    await says(editor.notifications, "Not marked yet");
+    await editor.page.keyboard.press("Escape");
     assert.equal(await parts.getByRole("checkbox", { checked: true }).count(), 0);
   },
 

@@ -134,6 +134,7 @@ export const sending: Flow = {
     assert(!world.asked.includes("correctness"));
     await button(await editor.goTo("run"), "Look for defects too").click();
     await editor.step("parts");
+    assert(!world.asked.includes("ranking"), "a model that was not evaluated still does not rank");
     const step = await editor.goTo("comments");
     await button(card(step, "correctness/logic"), "Suggest the fix").click();
     await says(card(step, "shop/cart.py:19").locator("pre"), "max(subtotal - coupon.cents, 0)");

@@ -1,6 +1,6 @@
 import { execFileSync, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
@@ -49,7 +49,7 @@ export async function end(child: ChildProcess): Promise<void> {
 export class Repo {
   constructor(readonly path: string) {
     mkdirSync(path, { recursive: true });
-    this.git("init", "-q", "-b", "main");
+    if (!existsSync(join(path, ".git"))) this.git("init", "-q", "-b", "main");
   }
 
   git(...values: string[]): string {

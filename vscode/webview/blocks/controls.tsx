@@ -173,9 +173,9 @@ export function Writer({ name, label, initial = "", save, onSave, cancel, onCanc
         <textarea
           value={text}
           onInput={({ currentTarget }) => setText(currentTarget.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) =>
-            key === "Enter" && (ctrlKey || metaKey) && !isEmpty && !isSaving && submit()
-          }
+          onKeyDown={({ key, ctrlKey, metaKey }) => {
+            if (key === "Enter" && (ctrlKey || metaKey) && !isEmpty && !isSaving) void submit();
+          }}
         />
       </label>
       <div class="actions">

@@ -159,7 +159,7 @@ class Row extends Component<RowProps> {
           )}
           {noise && <span class="small quiet">Blind spot: {noise.blindSpot}</span>}
           <span class="badges">
-            <span class="small quiet">{count(changedLines(part), "line")}</span>
+            {part.lines.length > 0 && <span class="small quiet">{count(changedLines(part), "line")}</span>}
             {noise && (
               <Badge icon={isProved(part) ? "verified" : "unverified"} tone={isProved(part) ? "good" : "warn"}>
                 {describeNoise(noise)}

@@ -8,7 +8,7 @@ import { PassNotice } from "../blocks/evidence";
 import { send } from "../host";
 
 const OUTCOMES: Record<PassOutcome, Look> = {
-  running: { icon: "loading", tone: "quiet", words: "running" },
+  running: { icon: "loading", tone: "quiet", words: "pending" },
   accepted: { icon: "pass", tone: "good", words: "checked" },
   partial: { icon: "warning", tone: "warn", words: "in part" },
   "fell-back": { icon: "warning", tone: "warn", words: "fell back" },
@@ -62,7 +62,7 @@ export function RunStep({ state }: { state: State }) {
           </Button>
         )}
         {isRunning && (
-          <Button icon="debug-stop" onClick={() => send("cancel")}>
+          <Button icon="stop-circle" onClick={() => send("cancel")}>
             Cancel
           </Button>
         )}
