@@ -14,8 +14,8 @@ interface Start {
   path: string;
   side: Side;
   line: number | undefined;
-  /** Whether a line differs only in the spaces at its ends, as one does that is indented anew. */
-  hasSpacingEdit: boolean;
+  /** Whether the diff is set to show no change in a line of the part that is indented anew. */
+  hidesSpacing: boolean;
 }
 
 /** Shows the open part's name and reason above its first line, and which lines of the diff are its own. */
@@ -56,7 +56,11 @@ export class PartCard implements vscode.Disposable {
     const first = passage?.lines.find((line) => line[side] !== null);
     const isContext = first === passage?.lines[0] && first?.base !== null && first?.head !== null;
     const line = (first?.[side] ?? 1) - (isContext ? 0 : 1) || undefined;
-    return { path, side, line, hasSpacingEdit: excerpts[0]?.passages.some(hasSpacingEdit) ?? false };
+    const spaced = new Set(excerpts[0]?.passages.filter(hasSpacingEdit).map((passage) => passage.path));
+    const hidden = await Promise.all(
+      [...spaced].map((path) => ignoresSpacing(fileUri(this.#session.review, "head", path))),
+    );
+    return { path, side, line, hidesSpacing: hidden.includes(true) };
   }
 
   async #show(): Promise<void> {
@@ -69,11 +73,9 @@ export class PartCard implements vscode.Disposable {
       this.#threads.show([]);
       return;
     }
-    const hidesSpacing = vscode.workspace.getConfiguration("diffEditor").get("ignoreTrimWhitespace") === true;
     const body = paragraphs(
-      hidesSpacing &&
-        start.hasSpacingEdit &&
-        "**The diff hides lines here whose indentation changed.** Turn off `diffEditor.ignoreTrimWhitespace` to see them.",
+      start.hidesSpacing &&
+        "**The diff does not mark lines here whose indentation changed.** Turn off `diffEditor.ignoreTrimWhitespace` to see them.",
       forMarkdown(sentence(part.reason)),
       part.noise && `**${sentence(describeNoise(part.noise))}.** Blind spot: ${forMarkdown(part.noise.blindSpot)}`,
       ...part.notes.map((note) => forMarkdown(sentence(note))),
@@ -118,4 +120,10 @@ function hasSpacingEdit({ lines }: Passage): boolean {
   return lines.some(
     ({ base, text }) => base === null && text.trim() !== "" && (removed.get(text.trim()) ?? text) !== text,
   );
+}
+
+/** The setting depends on the file's language. */
+async function ignoresSpacing(uri: vscode.Uri): Promise<boolean> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  return vscode.workspace.getConfiguration("diffEditor", document).get("ignoreTrimWhitespace") === true;
 }

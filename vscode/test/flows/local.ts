@@ -28,11 +28,11 @@ export const local: Flow = {
       "old.txt": NOTES,
       "gone.py": "def gone():\n    return 1\n",
       "logo.bin": "\0one",
-      "guard.py": guard("        "),
+      "guard.txt": guard("        "),
     });
     web.git("rm", "-q", "old.txt", "gone.py");
     web.commit(
-      { "steps.py": steps(2), "new #1?.txt": `${NOTES}One\rmore.\n`, "logo.bin": "\0two", "guard.py": guard("    ") },
+      { "steps.py": steps(2), "new #1?.txt": `${NOTES}One\rmore.\n`, "logo.bin": "\0two", "guard.txt": guard("    ") },
       "Change all sorts",
     );
 
@@ -56,8 +56,8 @@ export const local: Flow = {
       await editor.picture(`local-${name.replace(/\W/g, "")}`);
       await says(editor.thread("Part "), name);
     }
-    await row(parts, "guard.py").locator(".main").click();
-    await says(editor.thread("Part "), "guard.py", "whose indentation changed");
+    await row(parts, "guard.txt").locator(".main").click();
+    await says(editor.thread("Part "), "guard.txt", "whose indentation changed");
     await editor.picture("local-indent");
     await says(await editor.goTo("send"), "Only the review of a pull request");
   },

@@ -17,6 +17,7 @@ const MOVES: Record<string, number> = {
   End: Infinity,
   Home: -Infinity,
 };
+const BLOCK_ROWS = 16;
 const NONE: Finding[] = [];
 
 interface ListProps {
@@ -38,9 +39,10 @@ export function PartList({ review, memory, current, onlyNew }: ListProps) {
 
   // The open part stays in view as the reviewer moves on, and when a regrouping or the story moves it.
   const position = parts.findIndex(({ id }) => id === current);
+  const hadFocus = document.hasFocus() && list.current?.contains(document.activeElement);
   useLayoutEffect(() => {
     const button = buttons()[position];
-    if (document.hasFocus() && list.current?.contains(document.activeElement)) button?.focus({ preventScroll: true });
+    if (hadFocus) button?.focus({ preventScroll: true });
     button?.scrollIntoView({ block: "nearest" });
   }, [current, position, review.story.length]);
 
@@ -59,20 +61,24 @@ export function PartList({ review, memory, current, onlyNew }: ListProps) {
           <h3>
             {title} <span class="quiet">{members.length.toLocaleString("en")}</span>
           </h3>
-          <ul class="rows" aria-label={title}>
-            {members.map((part) => (
-              <Row
-                key={part.id}
-                part={part}
-                findings={findings.get(part.id) ?? NONE}
-                isRead={marked.has(part.id)}
-                isNew={fresh.has(part.id)}
-                isCurrent={part.id === current}
-                isStop={part.id === stop}
-                onFocus={setFocused}
-              />
+          <div class="rows" role="list" aria-label={title}>
+            {blocksOf(members).map((block, index) => (
+              <div key={index} class="block" style={{ "--rows": block.length }}>
+                {block.map((part) => (
+                  <Row
+                    key={part.id}
+                    part={part}
+                    findings={findings.get(part.id) ?? NONE}
+                    isRead={marked.has(part.id)}
+                    isNew={fresh.has(part.id)}
+                    isCurrent={part.id === current}
+                    isStop={part.id === stop}
+                    onFocus={setFocused}
+                  />
+                ))}
+              </div>
             ))}
-          </ul>
+          </div>
         </div>
       ))}
     </div>
@@ -88,6 +94,12 @@ function runsOf(parts: Part[]): { title: string; members: Part[] }[] {
     runs.at(-1)?.members.push(part);
   }
   return runs;
+}
+
+/** The browser lays out and paints only the blocks that are near the view. */
+function blocksOf(parts: Part[]): Part[][] {
+  const length = Math.ceil(parts.length / BLOCK_ROWS);
+  return Array.from({ length }, (_, index) => parts.slice(index * BLOCK_ROWS, (index + 1) * BLOCK_ROWS));
 }
 
 interface RowProps {
@@ -124,7 +136,8 @@ class Row extends Component<RowProps> {
     };
     const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && event.altKey && event.preventDefault();
     return (
-      <li
+      <div
+        role="listitem"
         class={`row ${isCurrent ? "current" : ""} ${isRead ? "read" : ""}`}
         onFocusIn={() => onFocus(id)}
         onContextMenu={menu}
@@ -193,7 +206,7 @@ class Row extends Component<RowProps> {
         >
           <Icon name="ellipsis" />
         </button>
-      </li>
+      </div>
     );
   }
 }
