@@ -113,7 +113,7 @@ function Form({ state }: { state: State }) {
           >
             {KINDS[submitAs].press}
           </Button>
-          <span class="quiet">{sent ? "" : "Nothing reaches GitHub until you press this."}</span>
+          <span class="quiet">{sent ? "" : "Nothing is written to GitHub until you press this."}</span>
         </div>
       </footer>
     </>

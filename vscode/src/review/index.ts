@@ -125,7 +125,7 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
 
   context.subscriptions.push(
     vscode.workspace.registerFileSystemProvider(SCHEME, new ReviewFiles(store, session), {
-      isReadonly: true,
+      isReadonly: new vscode.MarkdownString("A file under review is read-only."),
       isCaseSensitive: true,
     }),
     vscode.window.registerWebviewViewProvider("secondLook.steps", {

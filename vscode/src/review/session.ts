@@ -162,7 +162,8 @@ export class Session implements vscode.Disposable {
 
   async #restore(): Promise<void> {
     const remembered = this.#memento.get<Remembered>(KEY);
-    if (!remembered) return;
+    // A workspace may have lost its trust since.
+    if (!remembered || (remembered.source.repo && !this.#store.state.isTrusted)) return;
     const { source, name, url, snapshot, ...place } = remembered;
     const life = this.#life.signal;
     const run: Run = { name, state: "done", stages: [], notes: [], error: null };

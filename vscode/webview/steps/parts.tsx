@@ -36,12 +36,12 @@ export function PartsStep({ state }: { state: State }) {
           ))}
         </Folded>
       )}
-      <PartList review={review} memory={memory} current={state.part} onlyNew={onlyNew} />
       {review.parts.length > 0 && (
         <p class="small quiet">
           <kbd>Alt</kbd>+<kbd>Enter</kbd> marks the open part and opens the next.
         </p>
       )}
+      <PartList review={review} memory={memory} current={state.part} onlyNew={onlyNew} />
     </>
   );
 }
