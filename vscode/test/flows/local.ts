@@ -22,7 +22,7 @@ const NOTES = Array.from({ length: 12 }, (_, index) => `Note number ${index}.\n`
 
 export const local: Flow = {
   async "a part opens at its lines, whatever kind of file it is in"({ editor, scratch }) {
-    const web = new Repo(join(scratch, "web"));
+    const web = new Repo(join(scratch, "both", "web"));
     web.commit({
       "steps.py": steps(1),
       "old.txt": NOTES,

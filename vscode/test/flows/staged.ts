@@ -1,7 +1,7 @@
 // The author's side, in a window with two repositories.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { TOKEN } from "../shop";
@@ -30,7 +30,7 @@ const DEFECT = {
 
 const pageTest = (it: string) => `// The page.\n${it}("has a title", () => expect(title()).toBe("Shop"));\n`;
 
-const repo = ({ scratch }: Stage, name: string) => new Repo(join(scratch, name));
+const repo = ({ scratch }: Stage, name: string) => new Repo(join(scratch, "both", name));
 const problems = (editor: Editor) => editor.page.locator(".markers-panel");
 const problem = (editor: Editor, text: string) => problems(editor).locator(".monaco-list-row", { hasText: text });
 
@@ -38,14 +38,9 @@ export const staged: Flow = {
   async "staging reviews each repository, and findings stand at the lines of the file as it is"(stage) {
     const api = repo(stage, "api").commit({ "stats.py": START });
     const web = repo(stage, "web").commit({ "page.test.js": pageTest("it") });
-    const workspace = join(stage.scratch, "both.code-workspace");
-    writeFileSync(
-      workspace,
-      JSON.stringify({
-        folders: [{ path: "api" }, { path: "web" }],
-        settings: { "secondLook.staged.specialists": true },
-      }),
-    );
+    const workspace = join(stage.scratch, "both");
+    mkdirSync(join(workspace, ".vscode"));
+    writeFileSync(join(workspace, ".vscode/settings.json"), JSON.stringify({ "secondLook.staged.specialists": true }));
     stage.world.script = { correctness: () => ({ findings: [DEFECT] }), security: () => ({ findings: [] }) };
     stage.server.set({ "secondLook.agent": "openai" });
     const asked = stage.world.asked.length;

@@ -108,15 +108,13 @@ export class Server {
     );
   }
 
-  /** Opens a window on a folder or a workspace file. It starts in Restricted Mode. */
+  /** Opens a window on a folder. It starts in Restricted Mode. */
   async open(path: string): Promise<Editor> {
     assert(this.#browser);
     const context = await this.#browser.newContext({ viewport: { width: 1440, height: 900 } });
     context.setDefaultTimeout(PATIENCE);
     const page = await context.newPage();
-    await page.goto(
-      `${this.#address}/?${path.endsWith(".code-workspace") ? "workspace" : "folder"}=${encodeURIComponent(path)}`,
-    );
+    await page.goto(`${this.#address}/?folder=${encodeURIComponent(path)}`);
     return new Editor(page);
   }
 
