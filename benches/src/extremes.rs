@@ -21,7 +21,7 @@ const EXTREMES: &[Extreme] = &[
     ("10,000 files", || files(10_000)),
     ("a new 100 MB file", || [Vec::new(), one("data.py", statements(4_200_000, 0))]),
     ("a 100 MB file, one line in 50 edited", || [0, 1].map(|edit| one("data.py", statements(4_200_000, edit)))),
-    ("a 100 MB file of empty lines", || [Vec::new(), one("empty.txt", "\n".repeat(100_000_000))]),
+    ("100 MB of line breaks", || [Vec::new(), one("empty.txt", "\n".repeat(100_000_000))]),
     ("a 10 MB line, in four kinds of file", || {
         let line = |edit: usize| format!("[{}{edit}]\n", "\"token\",1,".repeat(1_000_000));
         [0, 1].map(|edit| ["a.js", "a.py", "a.json", "a.md"].map(|name| (name.to_owned(), line(edit))).into())

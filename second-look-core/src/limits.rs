@@ -7,6 +7,9 @@ pub(crate) const COMPARED_BYTES: u64 = 128 << 20;
 /// A larger file is not shown whole.
 pub(crate) const SHOWN_BYTES: u64 = 32 << 20;
 
+/// So is a file with more lines.
+pub(crate) const COMPARED_LINES: usize = 8_000_000;
+
 /// A larger file is compared, but not parsed.
 pub(crate) const PARSED_BYTES: usize = 4 << 20;
 

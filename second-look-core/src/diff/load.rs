@@ -59,13 +59,20 @@ fn load(change: &Change, pair: Pair) -> Result<LoadedPair> {
         } else if snapshot.size(&entry).is_some_and(|size| size > limits::COMPARED_BYTES) {
             None
         } else {
-            Some(snapshot.read(&entry)?).filter(|bytes| bytes.len() as u64 <= limits::COMPARED_BYTES)
+            Some(snapshot.read(&entry)?).filter(|bytes| is_comparable(bytes))
         };
         Ok(Loaded { entry, bytes })
     };
     let base = pair.base.map(|entry| read(&*change.base, entry)).transpose()?;
     let head = pair.head.map(|entry| read(&*change.head, entry)).transpose()?;
     Ok(LoadedPair { base, head, known: pair.known })
+}
+
+/// Comparing takes memory for each line, however short.
+fn is_comparable(bytes: &[u8]) -> bool {
+    let lines = || memchr::memchr_iter(b'\n', bytes).count();
+    bytes.len() as u64 <= limits::COMPARED_BYTES
+        && (bytes.len() <= limits::COMPARED_LINES || lines() <= limits::COMPARED_LINES)
 }
 
 /// Different ids do not prove different content.
@@ -88,9 +95,10 @@ fn compare(pair: LoadedPair) -> Option<ChangedFile> {
     let not_compared = match &pair.known {
         Known::Nothing(why) => Some(why.clone()),
         Known::Binary => None,
-        _ => present()
-            .any(|side| side.bytes.is_none())
-            .then(|| format!("it is larger than {} MiB", limits::COMPARED_BYTES >> 20)),
+        _ => present().any(|side| side.bytes.is_none()).then(|| {
+            let (mib, millions) = (limits::COMPARED_BYTES >> 20, limits::COMPARED_LINES / 1_000_000);
+            format!("it is larger than {mib} MiB, or has more than {millions} million lines")
+        }),
     };
     let content = if not_compared.is_some() {
         FileContent::NotCompared
@@ -142,4 +150,16 @@ fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.len() < 1024
         && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
         && bytes.split(|&byte| byte == b'\n').skip(1).all(is_pointer_line)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::FileContent;
+
+    #[test]
+    fn a_file_of_too_many_lines_is_listed_with_the_reason() {
+        let review = crate::testing::reviewed(&[], &[("a.txt", &"\n".repeat(crate::limits::COMPARED_LINES + 1))]);
+        assert_eq!((review.files[0].content, review.parts.len()), (FileContent::NotCompared, 1));
+        assert!(review.parts[0].not_done[0].why.contains("more than 8 million lines"));
+    }
 }
