@@ -23,7 +23,7 @@ impl Client {
             )),
             (401, None) => Error::Unauthorized(format!("{server} shows {what} only with a token ({said})")),
             (403, Some(token)) => Error::Forbidden(format!(
-                "{server} does not let {token} read {what} ({said}). {}",
+                "{server} does not let {token} make the request for {what} ({said}). {}",
                 self.how_to_grant(reply)
             )),
             (403, None) => {
@@ -51,7 +51,9 @@ impl Client {
         }
         match reply.header("x-accepted-github-permissions") {
             Some(permissions) => format!("Give the token these permissions: {}", self.quote(permissions)),
-            None => "Give the token read access to the repository's contents and pull requests".to_owned(),
+            None => "Give the token read access to the repository's contents and pull requests, and to send a review, \
+                     write access to pull requests"
+                .to_owned(),
         }
     }
 
