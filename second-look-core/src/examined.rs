@@ -8,7 +8,7 @@ use crate::data::{self, Document};
 use crate::diff::ChangedFile;
 use crate::role::Role;
 use crate::syntax::{self, Language, Outline};
-use crate::{Cancel, FileContent, Noise, NotDone, Side};
+use crate::{Cancel, FileContent, Noise, NotDone, Side, limits};
 
 /// What needs a syntax tree, as [`NotDone`] names it.
 const NEEDS_SYNTAX: &str = "entities, noise proofs and rules on code";
@@ -149,6 +149,7 @@ impl<'a> Examined<'a> {
         };
         let mut trees = Trees::default();
         let mut outlines: [Outline; 2] = Default::default();
+        let mut too_deep = None;
         let sides = Side::BOTH.into_iter().filter_map(|side| Some((side, file.text(side)?)));
         for ((side, text), language) in sides.zip(languages) {
             let started = Instant::now();
@@ -158,15 +159,21 @@ impl<'a> Examined<'a> {
             let tree = edited.map_or_else(|| syntax::parse(language, text.as_str(), cancel), Ok);
             self.parse_time += started.elapsed();
             let tree = tree.map_err(|why| (NEEDS_SYNTAX, why))?;
+            let outline = Outline::of(language, &tree, text, |rows| file.touches(side, rows));
+            let version = if side == Side::Base { "base" } else { "head" };
             if let Some(row) = syntax::first_error_row(&tree) {
-                let version = if side == Side::Base { "base" } else { "head" };
                 let why = format!("the {version} does not parse as {}, from line {}", language.name, row + 1);
                 self.not_done = vec![NotDone::new("noise proofs, and entities near the error", why).at(&file.path)];
+            } else if let Some(row) = outline.too_deep {
+                let limit = limits::SYNTAX_DEPTH;
+                let why = format!("the {version} nests past the limit of {limit} levels, from line {}", row + 1);
+                too_deep = Some(NotDone::new("noise proofs, and entities past that depth", why).at(&file.path));
             }
-            outlines[side as usize] = Outline::of(language, &tree, text, |rows| file.touches(side, rows));
+            outlines[side as usize] = outline;
             trees.syntax[side as usize] = Some(tree);
         }
         self.outlines = outlines;
+        self.not_done.extend(too_deep);
         if self.language.is_none() {
             return Err(("noise proofs and rules on code", "its two versions are in different languages".to_owned()));
         }

@@ -48,6 +48,9 @@ pub(crate) const PATCH_BYTES: usize = 64 << 20;
 /// A patch is refused if its hunks' line numbers imply more lines than this in all.
 pub(crate) const PATCH_ROWS: u64 = 16_000_000;
 
+/// A series is refused if its patches go over more lines than this that earlier ones have shown.
+pub(crate) const SERIES_STEPS: usize = 32_000_000;
+
 /// Moves are proved while a file's entities that may have moved, times all its entities, stay within this.
 pub(crate) const MOVE_STEPS: usize = 500_000;
 

@@ -2,6 +2,7 @@
 
 mod coverage;
 pub mod dotnet;
+pub mod fuzz;
 pub mod github;
 pub mod model;
 pub mod registry;

@@ -4,7 +4,7 @@ use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
 use super::stream::{Gathered, grow};
-use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
+use super::{Call, End, MOST_CALLS, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
 use crate::words::{list, string, system_with_schema, text_of, tokens};
 
 /// Other servers' models have small contexts, and some servers refuse a limit that does not fit.
@@ -80,6 +80,10 @@ fn join(events: Vec<Value>) -> Gathered {
             // Some servers give every call the index 0, so a new id starts a call too.
             let (index, id) = (&piece["index"], string(&piece["id"]));
             let known = calls.iter().rposition(|(at, call)| at == index && (id.is_empty() || call["id"] == id));
+            // One call past the limit ends the run, and to search through more would be quadratic.
+            if known.is_none() && calls.len() > MOST_CALLS {
+                continue;
+            }
             let at = known.unwrap_or_else(|| {
                 calls.push((index.clone(), json!({ "id": id, "type": "function", "function": { "arguments": "" } })));
                 calls.len() - 1

@@ -43,3 +43,63 @@ pub(super) fn grow(object: &mut Value, field: &str, piece: &Value) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{MOST_CALLS, anthropic, deepseek, openai};
+    use super::gather;
+
+    const MESSAGES: &str = r#"event: message_start
+data: {"type":"message_start","message":{"model":"m","usage":{"input_tokens":12}}}
+data: {"type":"content_block_start","content_block":{"type":"text","text":""}}
+data: {"type":"content_block_delta","delta":{"text":"é, "}}
+data: {"type":"content_block_delta","delta":{"text":"yes"}}
+data: {"type":"content_block_start","content_block":{"type":"tool_use","id":"a","name":"read","input":{}}}
+data: {"type":"content_block_delta","delta":{"partial_json":"{\"line\":1}"}}
+data: {"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":3}}
+"#;
+    const RESPONSES: &str = r#"data: {"type":"response.output_item.added","item":{"type":"message"}}
+data: {"type":"response.output_text.delta","delta":"é, "}
+data: {"type":"response.output_text.delta","delta":"yes"}
+data: {"type":"response.completed","response":{"status":"completed","usage":{"input_tokens":12},"output":[{"type":"message","content":[{"type":"output_text","text":"é, yes"}]},{"type":"function_call","call_id":"a","name":"read","arguments":"{\"line\":1}"}]}}
+"#;
+    const CHAT: &str = r#": keep-alive
+data: {"model":"m","choices":[{"delta":{"content":"é, "}}]}
+data: {"choices":[{"delta":{"content":"yes","tool_calls":[{"index":0,"id":"a","function":{"name":"read"}}]}}]}
+data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":"{\"line\":1}"}}]}}]}
+data: {"choices":[{"finish_reason":"tool_calls"}],"usage":{"prompt_tokens":12}}
+data: [DONE]
+"#;
+
+    #[test]
+    fn a_cut_or_mutated_stream_is_whole_only_if_it_has_its_end() {
+        for (service, stream, end) in [
+            (&anthropic::SERVICE, MESSAGES, "stop_reason"),
+            (&openai::SERVICE, RESPONSES, "response.completed"),
+            (&deepseek::SERVICE, CHAT, "finish_reason"),
+        ] {
+            let read = |body: &[u8]| {
+                let gathered = gather(body, service.join);
+                (service.read)(&gathered.reply).map(|turn| (turn, gathered.is_whole))
+            };
+            assert!(read(stream.as_bytes()).is_some_and(|(_, is_whole)| is_whole));
+            for (turn, is_whole) in (0..stream.len()).filter_map(|length| read(&stream.as_bytes()[..length])) {
+                assert!("é, yes".starts_with(&turn.text), "{}", turn.text);
+                assert!(!is_whole || turn.text == "é, yes" && turn.calls[0].arguments["line"] == 1);
+            }
+            testkit::fuzz::bytes(stream, 300, |mutant| {
+                let Some((turn, is_whole)) = read(mutant) else { return };
+                assert!(turn.text.len() <= mutant.len());
+                assert!(!is_whole || String::from_utf8_lossy(mutant).contains(end));
+            });
+        }
+    }
+
+    #[test]
+    fn calls_are_gathered_only_until_there_are_too_many() {
+        let calls: Vec<_> = (0..1000).map(|index| serde_json::json!({ "index": index })).collect();
+        let event = serde_json::json!({ "choices": [{ "delta": { "tool_calls": calls } }] });
+        let reply = gather(format!("data: {event}").as_bytes(), deepseek::SERVICE.join).reply;
+        assert_eq!((deepseek::SERVICE.read)(&reply).unwrap().calls.len(), MOST_CALLS + 1);
+    }
+}

@@ -38,8 +38,19 @@ pub(crate) struct Document {
     pub(super) comments: Vec<Range<usize>>,
 }
 
-/// The offset of a syntax error.
-pub(super) type ErrorAt = usize;
+/// Why a file was not read.
+pub(super) enum Unread {
+    /// It has a syntax error at this offset.
+    Broken(usize),
+    /// It nests deeper than this many levels.
+    TooDeep(usize),
+}
+
+impl From<usize> for Unread {
+    fn from(offset: usize) -> Self {
+        Self::Broken(offset)
+    }
+}
 
 struct Level {
     path: u64,

@@ -1,7 +1,7 @@
 //! JSON, with comments. A library's value would lose the positions, the duplicate keys and the
 //! digits of long numbers.
 
-use super::document::{Builder, Document, ErrorAt};
+use super::document::{Builder, Document, Unread};
 use crate::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,7 +13,7 @@ enum Expected {
     Nothing,
 }
 
-pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document, ErrorAt> {
+pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document, Unread> {
     let mut builder = Builder::default();
     let mut closers: Vec<u8> = Vec::new();
     let mut expected = Expected::Value;
@@ -43,7 +43,10 @@ pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document
             }
             (b':', Expected::Colon) => expected = Expected::Value,
             (b',', Expected::Comma) => expected = first_in(*closers.last().ok_or(bytes.start)?),
-            (b'{' | b'[', Expected::Value) if closers.len() < limits::SYNTAX_DEPTH => {
+            (b'{' | b'[', Expected::Value) => {
+                if closers.len() == limits::SYNTAX_DEPTH {
+                    return Err(Unread::TooDeep(limits::SYNTAX_DEPTH));
+                }
                 let closer = if byte == b'{' { b'}' } else { b']' };
                 match byte {
                     b'{' => builder.value("map".to_owned(), bytes),
@@ -69,7 +72,7 @@ pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document
                 builder.value(scalar(written).ok_or(bytes.start)?, bytes);
                 ends_value = true;
             }
-            _ => return Err(bytes.start),
+            _ => return Err(Unread::Broken(bytes.start)),
         }
         if ends_value {
             if closers.last() == Some(&b'}') {
@@ -78,7 +81,7 @@ pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document
             expected = if closers.is_empty() { Expected::Nothing } else { Expected::Comma };
         }
     }
-    if closers.is_empty() { Ok(builder.finish()) } else { Err(source.len()) }
+    if closers.is_empty() { Ok(builder.finish()) } else { Err(Unread::Broken(source.len())) }
 }
 
 /// The length of the token that `rest` starts with.

@@ -11,6 +11,7 @@ mod yaml;
 
 pub(crate) use document::{Document, Token};
 
+use self::document::Unread;
 use crate::diff::ChangedFile;
 use crate::syntax::Outline;
 use crate::{RepoPath, Side, limits};
@@ -72,8 +73,11 @@ fn read_as(format: Format, file: &ChangedFile) -> Result<Read, String> {
             }
         };
         let version = if side == Side::Base { "base" } else { "head" };
-        let broken = |at| format!("the {version} does not parse as {name}, from line {}", text.row_of(at) + 1);
-        read.documents[side as usize] = Some(document.map_err(broken)?);
+        let why = |unread| match unread {
+            Unread::Broken(at) => format!("the {version} does not parse as {name}, from line {}", text.row_of(at) + 1),
+            Unread::TooDeep(limit) => format!("the {version} nests past the limit of {limit} levels for {name}"),
+        };
+        read.documents[side as usize] = Some(document.map_err(why)?);
     }
     if format != Format::Markdown {
         read.outlines = keys::outlines(file, &read.documents);

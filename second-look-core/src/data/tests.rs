@@ -115,6 +115,18 @@ fn a_broken_file_says_where() {
 }
 
 #[test]
+fn a_file_that_nests_too_deep_names_the_limit() {
+    for (path, start, limit) in [("a.json", "", 500), ("a.yml", "a: ", 255), ("a.toml", "a = ", 80)] {
+        let left = |depth: usize| {
+            let head = format!("{start}{}1{}\n", "[".repeat(depth), "]".repeat(depth));
+            format!("{:?}", edited(path, "", &head).parts[0].not_done)
+        };
+        assert_eq!(left(limit), "[]", "{path}");
+        assert!(left(limit + 1).contains(&format!("the head nests past the limit of {limit} levels")), "{path}");
+    }
+}
+
+#[test]
 fn deep_or_random_input_is_reviewed() {
     let pieces = [
         "{", "}", "[", "]", "\"", "'", ":", ": ", ",", "\n", "\n  ", "- ", "a", "é", "1", "#", "=", "|", "&a ", "*a",
@@ -122,7 +134,10 @@ fn deep_or_random_input_is_reviewed() {
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let mut texts = vec!["[".repeat(100_000), format!("a = {}", "[".repeat(100_000)), "- ".repeat(50_000)];
-    texts.extend((0..500).map(|_| (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect()));
+    texts.extend(
+        (0..testkit::fuzz::rounds(500))
+            .map(|_| (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect()),
+    );
     for text in &texts {
         for path in ["a.json", "a.yml", "a.toml", "a.md"] {
             assert!(!edited(path, text, &format!("\n{text} ")).parts.is_empty());

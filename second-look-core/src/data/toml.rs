@@ -1,13 +1,16 @@
 //! TOML. A table is the same whether it is written with a header, with dotted keys or inline.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use toml_parser::Source;
 use toml_parser::decoder::ScalarKind;
 use toml_parser::parser::{Event, EventKind, parse_document};
 
-use super::document::{Builder, Document, ErrorAt};
+use super::document::{Builder, Document, Unread};
+
+/// The `toml` crate's own limit on nesting.
+const DEPTH: usize = 80;
 
 /// A key, or `None` for the inside of a list.
 type Step = Option<String>;
@@ -17,13 +20,21 @@ struct Reader {
     builder: Builder,
     /// What the builder has entered.
     entered: Vec<Step>,
-    /// The paths that `[[…]]` has made lists.
-    lists: HashSet<Vec<Step>>,
+    /// For each of those, a number that stands for the whole path to it. The root's is 0.
+    places: Vec<usize>,
+    /// The place that a step leads to from another.
+    steps: HashMap<(usize, Step), usize>,
+    last_place: usize,
+    /// The places that `[[…]]` has made lists.
+    lists: HashSet<usize>,
 }
 
-pub(super) fn read(text: &str) -> Result<Document, ErrorAt> {
+pub(super) fn read(text: &str) -> Result<Document, Unread> {
     // This checks what the events do not, such as a key defined twice, and bounds the nesting.
-    toml::de::DeTable::parse(text).map_err(|error| error.span().map_or(0, |span| span.start))?;
+    toml::de::DeTable::parse(text).map_err(|error| match error.message().contains("recursion") {
+        true => Unread::TooDeep(DEPTH),
+        false => Unread::Broken(error.span().map_or(0, |span| span.start)),
+    })?;
     let source = Source::new(text);
     let mut events: Vec<Event> = Vec::new();
     parse_document(&source.lex().into_vec(), &mut events, &mut ());
@@ -90,11 +101,19 @@ pub(super) fn read(text: &str) -> Result<Document, ErrorAt> {
 impl Reader {
     fn leave_to(&mut self, depth: usize) {
         self.entered.drain(depth.min(self.entered.len())..).for_each(|_| self.builder.leave());
+        self.places.truncate(depth);
+    }
+
+    fn push(&mut self, step: Step) {
+        let from = self.places.last().copied().unwrap_or(0);
+        self.last_place += 1;
+        self.places.push(*self.steps.entry((from, step.clone())).or_insert(self.last_place));
+        self.entered.push(step);
     }
 
     fn enter_list(&mut self, bytes: Range<usize>) {
         self.builder.enter_list("", bytes);
-        self.entered.push(None);
+        self.push(None);
     }
 
     /// Follows dotted keys from the table at `depth`, and enters those that are not open already.
@@ -104,15 +123,16 @@ impl Reader {
             if self.entered.get(depth).and_then(Option::as_ref) != Some(&name) {
                 self.leave_to(depth);
                 self.builder.enter_key(name.as_str().into(), name.clone(), bytes.clone());
-                self.entered.push(Some(name));
+                self.push(Some(name));
             }
+            let place = self.places.get(depth).copied().unwrap_or(0);
             depth += 1;
             let adds_table = adds_table && index + 1 == count;
             if adds_table {
-                self.lists.insert(self.entered[..depth].to_vec());
+                self.lists.insert(place);
             }
             let goes_on = adds_table || index + 1 < count;
-            if goes_on && self.lists.contains(&self.entered[..depth]) {
+            if goes_on && self.lists.contains(&place) {
                 if self.entered.get(depth) != Some(&None) {
                     self.leave_to(depth);
                     self.enter_list(bytes.clone());
@@ -123,8 +143,10 @@ impl Reader {
                 self.leave_to(depth);
                 self.builder.value("table".to_owned(), bytes);
                 // The lists in the previous table are not this one's.
-                let path = &self.entered;
-                self.lists.retain(|list| !list.starts_with(path));
+                self.steps.remove(&(place, None));
+                self.entered.pop();
+                self.places.pop();
+                self.push(None);
             }
         }
         self.leave_to(depth);

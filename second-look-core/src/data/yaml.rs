@@ -1,8 +1,8 @@
 //! YAML. Two scalars are equal only if they are so in both YAML 1.1 and 1.2.
 
-use serde_saphyr::granit_parser::{Event, Options, Parser, ScalarStyle, StructureStyle, Tag};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, StructureStyle, Tag};
 
-use super::document::{Builder, Document, ErrorAt};
+use super::document::{Builder, Document, Unread};
 
 /// Words that some version or reader of YAML takes for something other than a string.
 const NOT_STRINGS: &[&str] = &["y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan", "inf", "infinity"];
@@ -14,10 +14,11 @@ enum Open {
     MapAtValue,
 }
 
-pub(super) fn read(source: &str) -> Result<Document, ErrorAt> {
+pub(super) fn read(source: &str) -> Result<Document, Unread> {
     let mut options = Options::default();
     options.emit_anchor_events = true;
     options.strict_indentation = true;
+    let depth = options.flow_nesting_limit;
     let mut builder = Builder::default();
     let mut open: Vec<Open> = Vec::new();
     let (mut last_end, mut documents) = (0, 0);
@@ -25,7 +26,10 @@ pub(super) fn read(source: &str) -> Result<Document, ErrorAt> {
     let mut left_out: Vec<usize> = Vec::new();
     let mut last_node = 0;
     for event in Parser::new_from_str_with_options(source, options) {
-        let (event, span) = event.map_err(|error| error.marker().byte_offset().unwrap_or(0))?;
+        let (event, span) = event.map_err(|error| match error.kind() {
+            ErrorKind::RecursionLimitExceeded => Unread::TooDeep(depth),
+            _ => Unread::Broken(error.marker().byte_offset().unwrap_or(0)),
+        })?;
         let span = span.byte_range().filter(|span| source.get(span.clone()).is_some()).ok_or(last_end)?;
         let end = span.start + source[span.clone()].trim_end().len();
         let is_key = open.last() == Some(&Open::MapAtKey);

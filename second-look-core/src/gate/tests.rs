@@ -323,7 +323,7 @@ fn redaction_keeps_the_lines_of_any_text() {
         "abcdefgh1",
     ];
     let (mut random, redactor) = (fastrand::Rng::with_seed(3), Redactor::default());
-    for _ in 0..4_000 {
+    for _ in 0..testkit::fuzz::rounds(4_000) {
         let text: String = (0..random.usize(..25)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         for (path, access) in [("a.py", Access::Allow), ("a.yml", Access::Allow), ("a.json", Access::Redact)] {
             let redacted = redactor.again(&redactor.file(&path.into(), access, &text));

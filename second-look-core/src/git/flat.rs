@@ -15,6 +15,7 @@ pub(super) struct Flat {
     folder_ids: HashMap<RepoPath, ContentId>,
     /// What was read from the working tree, and so is not among the objects.
     contents: HashMap<ContentId, Vec<u8>>,
+    sizes: HashMap<ContentId, u64>,
 }
 
 /// What a [`Flat`] is made from.
@@ -24,6 +25,8 @@ pub(super) struct Files {
     /// Ids that are already known for folders.
     pub folder_ids: HashMap<RepoPath, ContentId>,
     pub contents: HashMap<ContentId, Vec<u8>>,
+    /// The sizes of working files that were too large to read.
+    pub sizes: HashMap<ContentId, u64>,
     /// The files whose content must not be compared, and why.
     pub withheld: HashMap<RepoPath, String>,
 }
@@ -38,11 +41,14 @@ impl Files {
 }
 
 impl Flat {
-    pub fn new(objects: &Arc<Objects>, Files { mut entries, mut folder_ids, contents, .. }: Files) -> Result<Self> {
+    pub fn new(
+        objects: &Arc<Objects>,
+        Files { mut entries, mut folder_ids, contents, sizes, .. }: Files,
+    ) -> Result<Self> {
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         let closed = entries.iter().filter(|entry| entry.kind == EntryKind::Folder);
         folder_ids.extend(closed.filter_map(|folder| Some((folder.path.parent()?, folder.id))));
-        let mut flat = Self { objects: objects.clone(), entries, folder_ids, contents };
+        let mut flat = Self { objects: objects.clone(), entries, folder_ids, contents, sizes };
 
         let mut unknown = Vec::new();
         let mut pending = vec![RepoPath::default()];
@@ -124,7 +130,8 @@ impl Snapshot for Flat {
     }
 
     fn size(&self, file: &Entry) -> Option<u64> {
-        self.contents.get(&file.id).map(|content| content.len() as u64).or_else(|| self.objects.size(&file.id))
+        let read = self.contents.get(&file.id).map(|content| content.len() as u64);
+        read.or_else(|| self.sizes.get(&file.id).copied()).or_else(|| self.objects.size(&file.id))
     }
 
     fn prepare(&self, files: &[Entry]) -> Result<()> {

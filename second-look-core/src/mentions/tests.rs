@@ -379,6 +379,14 @@ fn a_commit_the_staged_files_and_the_working_tree_share_one_index() {
 }
 
 #[test]
+fn a_working_file_that_is_too_large_to_read_is_not_called_missing() {
+    let repo = committed(&project(2, "x"));
+    let file = std::fs::File::create(repo.path().join("large.bin")).unwrap();
+    file.set_len(crate::limits::COMPARED_BYTES + 1).unwrap();
+    assert_eq!(totals(&repo, Target::Worktree, None), (4, 0));
+}
+
+#[test]
 fn a_partial_clone_counts_what_it_has() {
     let cache = tempfile::tempdir().unwrap();
     let origin = committed(&project(2, "x"));

@@ -8,7 +8,7 @@ use gix::glob::pattern::Case;
 use gix::glob::{Pattern, wildmatch};
 
 use super::folders::Folders;
-use crate::{NoiseLabel, RepoPath};
+use crate::{NoiseLabel, RepoPath, text};
 
 const FILE_NAME: &str = ".gitattributes";
 const NAMES: [(&str, NoiseLabel); 2] =
@@ -47,7 +47,8 @@ struct Line {
 pub(super) struct Attributes {
     by_folder: HashMap<RepoPath, Vec<Line>>,
     macros: HashMap<String, States>,
-    pub unreadable: Option<RepoPath>,
+    /// A file that was not read, and what is wrong with it.
+    pub unreadable: Option<(RepoPath, &'static str)>,
 }
 
 impl Attributes {
@@ -91,9 +92,13 @@ impl Attributes {
         };
         let snapshot = folders.snapshot;
         let Ok(bytes) = snapshot.prepare(std::slice::from_ref(&entry)).and_then(|()| snapshot.read(&entry)) else {
-            self.unreadable = Some(entry.path);
+            self.unreadable = Some((entry.path, "could not be read"));
             return Vec::new();
         };
+        if text::decode(&bytes).is_some_and(|(text, encoding)| encoding.is_utf16() && text.contains("linguist-")) {
+            self.unreadable = Some((entry.path, "is saved as UTF-16, which git does not read"));
+            return Vec::new();
+        }
         let mut lines = Vec::new();
         for (kind, assignments, number) in Lines::new(&bytes).flatten() {
             let mut states = States::default();

@@ -102,8 +102,8 @@ impl<'a> Claims<'a> {
         )
     }
 
-    /// An attributes file that could not be read since the last call.
-    pub fn take_unreadable(&mut self) -> Option<RepoPath> {
+    /// An attributes file that could not be read since the last call, and what is wrong with it.
+    pub fn take_unreadable(&mut self) -> Option<(RepoPath, &'static str)> {
         self.attributes.unreadable.take()
     }
 }

@@ -60,8 +60,8 @@ pub(crate) fn label(
             true => Some(Noise::confirmed(NoiseLabel::Moved, MOVED_BLIND_SPOT)),
             false => claim.map(|claim| claim.noise()),
         });
-        if let Some(path) = base.take_unreadable() {
-            let text = format!("{path} could not be read, so its attributes label nothing");
+        if let Some((path, fault)) = base.take_unreadable() {
+            let text = format!("{path} {fault}, so its attributes label nothing");
             outcome.notes.push(Note { place: Place::file(index), text });
         }
     }

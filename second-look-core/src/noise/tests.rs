@@ -163,3 +163,12 @@ fn only_a_move_with_the_same_content_and_mode_is_confirmed() {
     assert_eq!(moved(EntryKind::Executable, OLD), None);
     assert_eq!(moved(EntryKind::File, NEW), None);
 }
+
+#[test]
+fn attributes_in_utf16_label_nothing_and_say_so() {
+    let saved: Vec<u8> = "\u{feff}a.txt linguist-generated\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let side = |text| snapshot(&[("a.txt", text)]).file(".gitattributes", saved.clone());
+    let review = review(&Change::new(side(OLD), side(NEW)), &Options::new()).unwrap();
+    assert_eq!(label_of(&review, "a.txt"), None);
+    assert!(review.parts[0].notes.iter().any(|note| note.contains(".gitattributes is saved as UTF-16")));
+}

@@ -129,9 +129,11 @@ fn a_file_that_cannot_be_parsed_flows_through_under_its_path() {
 }
 
 #[test]
-fn deep_nesting_overflows_no_stack() {
+fn deep_nesting_overflows_no_stack_and_is_reported() {
     let source = |leaf: &str| format!("x = {}{leaf}{}\n", "[".repeat(50_000), "]".repeat(50_000));
-    assert_eq!(edited("a.js", &source("1"), &source("2")).parts[0].changed_lines(), 2);
+    let review = edited("a.js", &source("1"), &source("2"));
+    assert_eq!(review.parts[0].changed_lines(), 2);
+    assert_eq!(review.parts[0].not_done[0].why, "the head nests past the limit of 500 levels, from line 1");
 }
 
 #[test]

@@ -54,17 +54,18 @@ pub(super) fn of_git_header(text: &[u8]) -> Option<Vec<u8>> {
         let (old, rest) = unquote(text);
         return Some(shared(&old, &unquote(rest.trim_ascii_start()).0));
     }
-    fn after_prefix(name: &[u8]) -> Option<&[u8]> {
-        name.split_once_str("/").map(|(_, rest)| rest)
+    if let (old, [b' ', new @ ..]) = text.split_at(text.len() / 2)
+        && old == new
+    {
+        return Some(new.to_vec());
     }
-    let halves = text.find_iter(" ").take(PATH_BYTES).map(|space| (&text[..space], &text[space + 1..]));
-    halves
-        .into_iter()
-        .find_map(|(old, new)| match old == new {
-            true => Some(new),
-            false => after_prefix(new).filter(|&name| after_prefix(old) == Some(name)),
-        })
-        .map(<[u8]>::to_vec)
+    // Each name follows a folder of its own. Only one slash leaves room for a name of the right length.
+    let start = text.find_byte(b'/')? + 1;
+    text.find_iter("/").zip(text.find_iter("/").skip(1)).find_map(|(previous, slash)| {
+        let name = &text[slash + 1..];
+        let space = start + name.len();
+        (previous < space && space < slash && text[space] == b' ' && text[start..space] == *name).then(|| name.to_vec())
+    })
 }
 
 /// The path that a name stands for, unless it is empty, too long, or leads out of the tree.

@@ -68,6 +68,11 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// What it costs to copy or to patch again.
+    pub fn steps(&self) -> usize {
+        self.pieces.len() + self.shown.len()
+    }
+
     /// How many rows the base has at least.
     pub fn extent(&self) -> u32 {
         let last_run = match self.pieces.last() {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::malformed;
 use super::parse::Section;
 use super::rows::Rows;
-use crate::{EntryKind, RepoPath, Result};
+use crate::{EntryKind, Error, RepoPath, Result, limits};
 
 /// What all the patches together do to one file.
 #[derive(Clone, Default)]
@@ -31,6 +31,7 @@ struct Series<'a> {
     deleted: Vec<Patched<'a>>,
     /// The paths whose files of the base have been taken up.
     taken: HashSet<RepoPath>,
+    steps: usize,
 }
 
 pub(super) fn combine<'a>(mut sections: &[Section<'a>]) -> Result<Vec<Patched<'a>>> {
@@ -60,6 +61,13 @@ impl<'a> Series<'a> {
             let why = "does not follow from what comes before it; put the patches in order, oldest first";
             malformed(section.line, format!("this change to {path} {why}"))
         };
+        let again = patch.iter().filter_map(|section| self.living.get(section.old.as_ref()?));
+        self.steps = again.map(|file| file.rows.steps()).fold(self.steps, usize::saturating_add);
+        if self.steps > limits::SERIES_STEPS {
+            let why =
+                "the series goes over the same files too often; split it, or review its commits in their repository";
+            return Err(Error::TooLarge(why.into()));
+        }
         let copies_first = patch.iter().filter(|it| it.is_copy).chain(patch.iter().filter(|it| !it.is_copy));
         let files = copies_first.map(|section| Ok((section, self.source(section).ok_or_else(|| misfit(section))?)));
         for (section, mut file) in files.collect::<Result<Vec<_>>>()? {

@@ -159,7 +159,8 @@ fn any_mangled_patch_is_reviewed_or_refused() {
     let series = repo.git(&["format-patch", "--stdout", "-C", "HEAD~2"]);
     let repository = Repository::open(repo.path()).unwrap();
     let (mut random, mut reviewed) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..1000 {
+    let rounds = testkit::fuzz::rounds(1000);
+    for _ in 0..rounds {
         let mut lines: Vec<Vec<u8>> = series.split_inclusive('\n').map(Into::into).collect();
         for _ in 0..random.usize(1..4) {
             let [one, other] = [(); 2].map(|()| random.usize(..lines.len()));
@@ -175,5 +176,24 @@ fn any_mangled_patch_is_reviewed_or_refused() {
             reviewed += 1;
         }
     }
-    assert!((100..900).contains(&reviewed), "{reviewed}");
+    assert!((rounds / 10..rounds * 9 / 10).contains(&reviewed), "{reviewed}");
+}
+
+#[test]
+fn a_git_header_gives_the_name_that_it_has_twice() {
+    let named =
+        |header: &str| super::names::of_git_header(header.as_bytes()).map(|name| String::from_utf8(name).unwrap());
+    for name in ["a", "a b", "x/a b/c", "a b/a b"] {
+        for (old, new) in [("a/", "b/"), ("", ""), ("old/", "the new/")] {
+            assert_eq!(named(&format!("{old}{name} {new}{name}")).as_deref(), Some(name));
+        }
+    }
+    assert_eq!(["", "a/x b/y", "a/x b/c/x", "a/x"].map(named), [None, None, None, None]);
+}
+
+#[test]
+fn a_series_that_copies_a_long_file_too_often_is_refused() {
+    let new = format!("--- /dev/null\n+++ b/a\n@@ -0,0 +1,10000 @@\n{}", "+x\n".repeat(10_000));
+    let copies: Vec<_> = (0..4_000).map(|n| format!("diff --git a/a b/{n}\ncopy from a\ncopy to {n}\n")).collect();
+    assert!(failure(&format!("{new}From {}\n\n{}", "0".repeat(40), copies.concat())).contains("too often"));
 }

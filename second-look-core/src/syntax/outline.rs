@@ -17,6 +17,8 @@ pub(crate) struct Outline {
     pub comments: Vec<Range<usize>>,
     /// The rows that lie wholly inside a string of several lines, in order.
     pub strings: Vec<Range<u32>>,
+    /// The row of the first node that lies too deep to be looked into.
+    pub too_deep: Option<u32>,
 }
 
 /// An entity in one version of a file.

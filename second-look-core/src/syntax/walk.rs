@@ -30,8 +30,10 @@ impl Outline {
         loop {
             let node = cursor.node();
             let lead = walk.lead;
-            let descend = node.is_named() && walk.visit(node, &touched) && walk.ancestors.len() < limits::SYNTAX_DEPTH;
-            if descend && cursor.goto_first_child() {
+            let descend = node.is_named() && walk.visit(node, &touched);
+            if descend && walk.ancestors.len() >= limits::SYNTAX_DEPTH {
+                walk.outline.too_deep.get_or_insert(node.start_position().row as u32);
+            } else if descend && cursor.goto_first_child() {
                 walk.ancestors.push(node);
                 walk.leads.push(lead);
                 continue;

@@ -1,4 +1,4 @@
-//! What no real request can show: a panic, and more requests than workers.
+//! What no real request can show: a panic, more requests than workers, and damaged messages.
 
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -62,4 +62,45 @@ fn requests_past_the_workers_wait_their_turn_and_can_be_cancelled() {
     assert_eq!(sent.recv().unwrap()["id"], WORKERS);
     drop(connection);
     assert_eq!(sent.iter().count(), WORKERS + 1);
+}
+
+#[test]
+fn a_mutated_message_gets_well_formed_answers_to_its_requests() {
+    let folder = tempfile::tempdir().unwrap();
+    let params = json!({ "protocol": 1, "env": { "A": "é" }, "overrides": {}, "agents": [] });
+    let first = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params });
+    let batch = json!([
+        { "jsonrpc": "2.0", "id": "b", "method": "agent/tool", "params": { "run": 1, "name": "a" } },
+        { "jsonrpc": "2.0", "method": "cancel", "params": { "id": 7 } },
+        { "jsonrpc": "2.0", "id": 3, "result": [1] },
+    ]);
+    let listed = |value: Value| match value {
+        Value::Array(all) => all,
+        one => vec![one],
+    };
+    for sample in [first, batch] {
+        testkit::fuzz::bytes(&format!("{sample:#}"), 300, |mutant| {
+            let (sender, sent) = mpsc::channel::<String>();
+            let send = move |message: String| drop(sender.send(message));
+            let connection = Connection::new(Environment::empty(folder.path()), Overrides::new(), send);
+            connection.receive(mutant);
+            connection.finish();
+            let answers: Vec<Value> =
+                sent.try_iter().flat_map(|line| listed(serde_json::from_str(&line).unwrap())).collect();
+            for answer in &answers {
+                assert!(answer["jsonrpc"] == "2.0" && answer.get("result").is_some() != answer.get("error").is_some());
+                assert_ne!(answer["error"]["code"], -32603, "{answer}");
+            }
+            let Ok(messages) = serde_json::from_slice(mutant.strip_prefix(b"\xef\xbb\xbf").unwrap_or(mutant)) else {
+                assert!(answers.len() == 1 && answers[0]["error"]["code"] == -32700);
+                return;
+            };
+            for message in listed(messages) {
+                let id = &message["id"];
+                if message["method"].is_string() && (id.is_string() || id.is_u64()) {
+                    assert!(answers.iter().any(|answer| answer["id"] == *id), "{answers:?}");
+                }
+            }
+        });
+    }
 }

@@ -215,3 +215,28 @@ fn words(title: &str) -> Vec<String> {
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e0fff}')
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::{hidden_text, with_plain_endings};
+
+    const ISSUE: &str = "Intro <!-- é -->\n\n## Acceptance criteria\n\n- [x] Totals are **right**\n  - even [é](a \"b\")\n\
+        \t- tabbed\n1. Second\n   goes on\n\n   ```\n   - code\n   ```\n> - quoted ![a](b)\n\n**Notes:**\n\n\
+        - Acceptance criteria\n  * [ ] inner\n\n| a |\n|---|\n| b |\n\nAcceptance criteria\n---\n+ last\n\n[a]: b\n";
+
+    #[test]
+    fn a_mutated_issue_is_quoted_word_for_word_at_the_right_line() {
+        let mut quoted = 0;
+        testkit::fuzz::text(ISSUE, 400, |mutant| {
+            assert_eq!(hidden_text(mutant).into_iter().map(|stretch| stretch.text).collect::<String>(), mutant);
+            let text = with_plain_endings(mutant);
+            for criterion in super::read(&text, "Acceptance criteria").0 {
+                let line = text.split('\n').nth(criterion.line as usize - 1).unwrap();
+                let first = criterion.quote.split('\n').next().unwrap();
+                assert!(text.contains(&criterion.quote) && line.contains(first), "{criterion:?}");
+                quoted += 1;
+            }
+        });
+        assert!(quoted > 100, "{quoted}");
+    }
+}

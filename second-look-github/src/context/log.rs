@@ -116,3 +116,32 @@ fn without_colours(line: &str) -> String {
     });
     std::iter::once(first).chain(after_code).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{ERROR, Job, LINE_CHARACTERS, LINES, cut};
+
+    const LOG: &str = "\u{feff}2026-01-01T12:00:00.1Z ##[group]Run build\r\n2026-01-01T12:00:01.1Z ##[group]Run test\n\
+        2026-01-01T12:00:02.1Z \u{1b}[31;1mé sesa\u{1b}[0mme\nmore\n\n\n\n\n\n\n2026-01-01T12:00:03.1Z ##[error]sesame\n\
+        2026-01-01T12:00:04.1Z Post job cleanup.\n";
+
+    #[test]
+    fn a_mutated_log_is_cut_to_size_and_masked() {
+        let step = serde_json::json!({
+            "name": "sesame", "conclusion": "failure",
+            "started_at": "2026-01-01T12:00:01Z", "completed_at": "2026-01-01T12:00:03Z",
+        });
+        let job: Job = serde_json::from_value(serde_json::json!({ "conclusion": "failure", "steps": [step] })).unwrap();
+        let mut errors = 0;
+        testkit::fuzz::text(LOG, 1000, |mutant| {
+            for job in [None, Some(&job)] {
+                let log = cut(mutant, job, |text| text.replace("sesame", "*"));
+                assert!(log.lines.len() <= LINES && log.lines.len() + log.earlier_lines <= mutant.lines().count());
+                assert!(log.lines.iter().all(|line| line.chars().count() <= LINE_CHARACTERS + 1));
+                assert!(log.lines.iter().chain(&log.step).all(|text| !text.contains("sesame")));
+                errors += usize::from(log.lines.last().is_some_and(|line| line.starts_with(ERROR)));
+            }
+        });
+        assert!(errors > 100, "{errors}");
+    }
+}

@@ -202,3 +202,27 @@ fn unescaped(text: &str) -> String {
     let escapes = [("&lt;", "<"), ("&gt;", ">"), ("&#34;", "\""), ("&#39;", "'"), ("&amp;", "&")];
     escapes.iter().fold(text.trim().to_owned(), |text, (escape, plain)| text.replace(escape, plain))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{MARKER, PipelineReport};
+
+    #[test]
+    fn a_mutated_report_is_masked_and_gives_claims_only_of_the_head() {
+        let head = "0123456789abcdef0123456789abcdef01234567";
+        let attestation = serde_json::json!({ "head_sha": head, "steps": [{ "step": "review", "status": "sesame" }] });
+        let report = format!(
+            "## Pipeline\n{MARKER}v1 {attestation} -->\n<details>\n<summary>⚠️ **Review** - 1 sesame</summary>\n\n\
+            - 🚨 old\n🔧 Fix: done\n- ⚠️ `sesame.py:12` - é &lt; sesame\nmore\n</details>\n\
+            <details>\n<summary>**Test** - passed</summary>\n- `make`\n- ℹ️ slow\n</details>\n"
+        );
+        let mut claims = 0;
+        testkit::fuzz::text(&report, 1000, |mutant| {
+            let read = PipelineReport::read(mutant, head, |text| text.replace("sesame", "*"));
+            assert!(!format!("{read:?}").contains("sesame"));
+            assert!(read.claims().is_empty() || mutant.contains(MARKER) && mutant.to_lowercase().contains(head));
+            claims += read.claims().len();
+        });
+        assert!(claims > 100, "{claims}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Maven: `pom.xml` and `gradle.lockfile`.
 
+use std::collections::HashMap;
+
 use roxmltree::{Document, Node};
 use second_look_core::{Entry, RepoPath};
 
@@ -57,11 +59,13 @@ fn choose(search: &mut Search<'_>, file: &Entry, all: &[Coordinates]) -> Found {
 fn pom(text: &str, artifact: &str) -> Result<Vec<Coordinates>, String> {
     let document = Document::parse(text).map_err(|why| why.to_string())?;
     let project = document.root_element();
-    let properties = child(project, "properties");
-    let property = |name: &str| match name.strip_prefix("project.") {
-        Some(own @ ("version" | "groupId")) => value(project, own).or_else(|| value(child(project, "parent")?, own)),
-        _ => value(properties?, name),
-    };
+    let mut properties = HashMap::new();
+    for property in child(project, "properties").iter().flat_map(Node::children).filter(Node::is_element) {
+        properties.entry(property.tag_name().name()).or_insert_with(|| text_of(property));
+    }
+    for (name, own) in [("project.version", "version"), ("project.groupId", "groupId")] {
+        properties.insert(name, value(project, own).or_else(|| value(child(project, "parent")?, own)));
+    }
     let filled = |dependency: Node<'_, '_>, name: &str| {
         let mut text = value(dependency, name).unwrap_or_default().to_owned();
         for _ in 0..PROPERTIES {
@@ -69,7 +73,7 @@ fn pom(text: &str, artifact: &str) -> Result<Vec<Coordinates>, String> {
             else {
                 break;
             };
-            let Some(value) = property(name).filter(|value| value.len() <= 256) else { break };
+            let Some(value) = properties.get(name).copied().flatten().filter(|value| value.len() <= 256) else { break };
             text = [before, value, after].concat();
         }
         text
@@ -103,12 +107,11 @@ fn child<'a, 'b>(node: Node<'a, 'b>, name: &str) -> Option<Node<'a, 'b>> {
 }
 
 fn value<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    child(node, name)?
-        .children()
-        .filter(Node::is_text)
-        .filter_map(|text| text.text())
-        .map(str::trim)
-        .find(|text| !text.is_empty())
+    text_of(child(node, name)?)
+}
+
+fn text_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.children().filter(Node::is_text).filter_map(|text| text.text()).map(str::trim).find(|text| !text.is_empty())
 }
 
 fn registry(addresses: &Addresses, _: &Pin) -> Option<Registry> {

@@ -3,6 +3,7 @@
 mod addresses;
 mod client;
 mod go;
+mod mutated;
 mod others;
 mod python;
 mod unpacking;

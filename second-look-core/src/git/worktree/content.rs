@@ -24,6 +24,8 @@ pub(super) enum Content {
     Read(Vec<u8>),
     /// It is not to be compared, for this reason.
     Withheld(String),
+    /// It has this many bytes, which are too many to compare.
+    TooLarge(u64),
     /// It is a submodule, or the repository has the content already.
     None,
 }
@@ -105,15 +107,20 @@ impl<'a> Reader<'a> {
                 Ok(Found::Other(Entry::new(path.clone(), kind, id), Content::None))
             }
             (_, _, Content::Withheld(why)) => self.withhold(path, kind, stat, why),
+            (_, _, content @ Content::TooLarge(_)) => Ok(Found::Other(self.unknown(path, kind, stat)?, content)),
             (None, ..) => Ok(Found::Gone),
             (Some(id), _, content) => Ok(Found::Other(Entry::new(path.clone(), kind, id), content)),
         }
     }
 
-    /// A file whose content is not known. Its id is no blob's, and changes when the file does.
     pub fn withhold(&self, path: &RepoPath, kind: EntryKind, stat: Stat, why: String) -> Result<Found> {
+        Ok(Found::Other(self.unknown(path, kind, stat)?, Content::Withheld(why)))
+    }
+
+    /// A file whose content is not known. Its id is no blob's, and changes when the file does.
+    fn unknown(&self, path: &RepoPath, kind: EntryKind, stat: Stat) -> Result<Entry> {
         let id = self.objects.id_of(Kind::Tag, format!("{path} {stat:?}").as_bytes())?;
-        Ok(Found::Other(Entry::new(path.clone(), kind, id), Content::Withheld(why)))
+        Ok(Entry::new(path.clone(), kind, id))
     }
 
     /// The file's content, and its id where that is known.
@@ -161,8 +168,7 @@ impl<'a> Reader<'a> {
                 gix::objs::compute_stream_hash(objects.hash, Kind::Blob, file, size, progress, stop).map_err(plain)
             };
             let id = (indexed_size() == Some(size)).then(|| hash(&mut file)).transpose()?;
-            let why = format!("it is larger than {} MiB", limits::COMPARED_BYTES >> 20);
-            return Ok((id.map(|id| ContentId::new(id.as_bytes())), Content::Withheld(why)));
+            return Ok((id.map(|id| ContentId::new(id.as_bytes())), Content::TooLarge(size)));
         }
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(limits::COMPARED_BYTES + 1).read_to_end(&mut bytes)?;

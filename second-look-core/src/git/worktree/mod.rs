@@ -18,7 +18,7 @@ use self::content::{Content, Reader};
 use super::flat::Files;
 use super::index::{Index, Tracked};
 use super::{Repository, tree, unreadable};
-use crate::{Entry, EntryKind, NotDone, RepoPath, Result};
+use crate::{Entry, EntryKind, NotDone, RepoPath, Result, limits};
 
 /// The working tree's files. With `only`, just those paths are looked at, even if they are ignored,
 /// and the index stands for the rest.
@@ -73,6 +73,11 @@ pub(super) fn scan(
                 match content {
                     Content::Read(bytes) => drop(files.contents.insert(entry.id, bytes)),
                     Content::Withheld(why) => drop(files.withheld.insert(entry.path.clone(), why)),
+                    Content::TooLarge(size) => {
+                        let why = format!("it is larger than {} MiB", limits::COMPARED_BYTES >> 20);
+                        files.withheld.insert(entry.path.clone(), why);
+                        files.sizes.insert(entry.id, size);
+                    }
                     Content::None => {}
                 }
                 files.entries.push(entry);

@@ -6,6 +6,7 @@ use roxmltree::{Document, Node};
 
 use super::folder::File;
 use super::{Folder, Manifest, Project};
+use crate::limits;
 use crate::lockfile::syntax::Read;
 
 /// The versions in a range, so that `1.2` in a project equals `[1.2.0, )` in a lock file.
@@ -37,6 +38,8 @@ pub fn project(folder: &Folder<'_>) -> Read<Project> {
         .collect();
 
     let mut manifest = Manifest { path, ..Manifest::default() };
+    // Each item repeats the property and the conditions that it uses, however long they are.
+    let mut bytes = 0;
     for node in nodes() {
         let Some(name) = value(node, "Include").or(value(node, "Update")).map(str::to_ascii_lowercase) else {
             continue;
@@ -47,6 +50,11 @@ pub fn project(folder: &Folder<'_>) -> Read<Project> {
             node.ancestors().take(MOST_RELATIVES).filter_map(|node| node.attribute("Condition")).collect();
         let tag = node.tag_name().name();
         let text = format!("{tag} {version} {conditions:?}");
+        bytes += text.len();
+        if bytes > limits::LOCKFILE_BYTES {
+            let limit = limits::LOCKFILE_BYTES >> 20;
+            return Err(format!("{}: its items, written out, are larger than {limit} MiB", manifest.path));
+        }
         match tag {
             "PackageReference" | "PackageVersion" | "GlobalPackageReference" => {
                 manifest.declare(&name, text).requirements.insert(normal_range(version));

@@ -1,6 +1,7 @@
 //! The fixtures are written by the real package managers, through `scripts/lock-fixtures.py`.
 
 mod honest;
+mod mutated;
 mod tampered;
 mod unexplained;
 

@@ -58,7 +58,7 @@ fn damage_is_an_error_or_harmless() {
         assert!(read(&whole[..length], &wanted).is_err(), "cut at {length}");
     }
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..3000 {
+    for _ in 0..testkit::fuzz::rounds(3000) {
         let mut mutant = whole.clone();
         mutant[random.usize(..whole.len())] = random.u8(..);
         assert!(read(&mutant, &wanted).ok().is_none_or(|found| found == expected));
