@@ -1,6 +1,7 @@
 //! Saved reviews, marks, what is new, and findings that are set aside.
 
 mod findings;
+mod formats;
 mod looks;
 mod marks;
 mod pull_request;
