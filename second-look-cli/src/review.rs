@@ -47,11 +47,16 @@ pub fn run(arguments: &Review, engine: &Engine, terminal: &Terminal<'_>) -> Resu
             terminal,
         )?;
     }
-    let reviewed = match terminal.with_agent(|control| engine.passes(&arguments.passes(&plain.id), control)) {
+    let mut reviewed = match terminal.with_agent(|control| engine.passes(&arguments.passes(&plain.id), control)) {
         Ok(reviewed) => reviewed,
         Err(error) if is_live => return Err(error),
         Err(error) => return print(&showing, output, engine, terminal).and(Err(error)),
     };
+    if !is_live {
+        // The plain review is not printed, so what could not be saved of it is said here.
+        reviewed.memory.problems.retain(|problem| !plain.memory.problems.contains(problem));
+        reviewed.memory.problems.extend(plain.memory.problems.iter().cloned());
+    }
     print(&Showing { reviewed: &reviewed, shown: is_live.then_some(&plain), ..showing }, output, engine, terminal)?;
     for pass in reviewed.review.passes.iter().filter(|pass| !is_live && !pass.outcome.is_complete()) {
         terminal.note(&format!("{} fell back: {}", pass.name, pass.reason.as_deref().unwrap_or_default()));

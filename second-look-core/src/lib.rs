@@ -82,6 +82,7 @@ pub use snapshot::{ContentId, Entry, EntryKind, MemorySnapshot, Snapshot};
 pub mod internal {
     pub use crate::asks::{About, Answered};
     pub use crate::fix::{Fixer, LineMap, Merger, Splice};
+    pub use crate::git::discard_damaged_packs;
     pub use crate::lockfile::{LockedFile, LockedPackage, locked_packages};
     pub use crate::names::{FileNames, UsedNames, used_names};
     pub use crate::passes::{Judged, RANKING_PROMPT};

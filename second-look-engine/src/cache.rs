@@ -74,8 +74,12 @@ impl Cache {
         let root =
             self.root.as_ref().ok_or_else(|| failed("there is no home folder to keep the cache in".to_owned()))?;
         let folder = root.join(area.name());
-        if !folder.join(TAG).exists() {
-            create(&folder).map_err(|error| failed(format!("cannot make the cache in {}: {error}", root.display())))?;
+        match fs::metadata(folder.join(TAG)) {
+            // A full disk or a kill has left it empty, and so the area would never be trimmed.
+            Ok(tag) if tag.len() == 0 => _ = fs::write(folder.join(TAG), TAG_TEXT),
+            Ok(_) => {}
+            Err(_) => create(&folder)
+                .map_err(|error| failed(format!("cannot make the cache in {}: {error}", root.display())))?,
         }
         self.may_have_downloaded.fetch_or(matches!(area, Area::Repositories | Area::Libraries), Ordering::Relaxed);
         Ok(folder)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use second_look_core::Cancel;
+use second_look_core::internal::discard_damaged_packs;
 
 use crate::{Error, GitRemote, PullRequest, Result, Server, http};
 
@@ -25,10 +26,10 @@ impl Cache {
     }
 
     /// Opens the repository for a pull request, waiting while another process fetches into it. One
-    /// that is missing or cannot be opened is made anew.
+    /// that is missing or damaged is made anew.
     ///
     /// # Errors
-    /// [`Error::Cache`] if the folder cannot be written.
+    /// [`Error::Cache`] if it must be made, and the folder cannot be written.
     pub fn open(&self, pull: &PullRequest, cancel: &Cancel) -> Result<CachedRepository> {
         let name = pull.name.repository();
         let host = name.server().map(Server::host).unwrap_or_default().replace([':', '[', ']'], "_");
@@ -38,8 +39,15 @@ impl Cache {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(&self.folder).map_err(unusable)?;
-        let lock = File::options().create(true).truncate(false).write(true).open(path.with_extension("lock"));
-        let lock = lock.map_err(unusable)?;
+        let lock = path.with_extension("lock");
+        let (lock, unwritable) = match File::options().create(true).truncate(false).write(true).open(&lock) {
+            Ok(lock) => (lock, None),
+            // What a read-only cache holds can still be reviewed.
+            Err(error) => match File::open(&lock) {
+                Ok(lock) => (lock, Some(error)),
+                Err(_) => return Err(unusable(error)),
+            },
+        };
         loop {
             match lock.try_lock() {
                 Ok(()) => break,
@@ -48,8 +56,8 @@ impl Cache {
             }
         }
         let hash = gix::hash::Kind::from_hex_len(pull.head.len()).unwrap_or(gix::hash::Kind::Sha1);
-        let repository = CachedRepository { path, hash, _lock: lock };
-        if repository.open().is_err() {
+        let repository = CachedRepository { path, hash, unwritable, _lock: lock };
+        if discard_damaged_packs(&repository.path.join("objects")) || repository.open().is_err() {
             repository.clear()?;
         }
         repository.remove_leftovers();
@@ -65,6 +73,8 @@ impl Cache {
 pub struct CachedRepository {
     path: PathBuf,
     hash: gix::hash::Kind,
+    /// Why nothing can be fetched into it.
+    unwritable: Option<io::Error>,
     _lock: File,
 }
 
@@ -83,6 +93,9 @@ impl CachedRepository {
         let refspecs = self.missing_refspecs(commits)?;
         if refspecs.is_empty() {
             return Ok(());
+        }
+        if let Some(error) = &self.unwritable {
+            return Err(unusable(&self.path, error));
         }
         remote.fetch(&self.open()?, &refspecs)?;
         // gix reports a commit that never came as a success.

@@ -100,7 +100,7 @@ impl Fetcher {
         Ok(Offer { ecosystem, pin, registry, shown })
     }
 
-    /// Downloads the library, checks its hash, and unpacks it. One that the cache holds is not
+    /// Downloads the library, checks its hash, and unpacks it. One that the cache holds intact is not
     /// downloaded again. After an error, nothing of it is on disk.
     pub fn fetch(&self, offer: &Offer) -> Result<Source> {
         self.run(offer, offer.ecosystem.fetch, offer.shown.evidence)
@@ -129,10 +129,10 @@ impl Fetcher {
         let registry = registry.as_ref().ok_or_else(|| Error::NoAddress(no_address(ecosystem, pin)))?;
         let id = id_of(offer, evidence);
         if self.cache.join(&id).exists() {
-            if let Ok(source) = Source::open(&self.cache, &id) {
+            if let Some(source) = Source::open(&self.cache, &id).ok().filter(Source::is_intact) {
                 return Ok(source);
             }
-            // It was partly deleted.
+            // It was partly deleted, or damaged.
             let _ = std::fs::remove_dir_all(self.cache.join(&id));
         }
         let mut library = FetchedLibrary::default();

@@ -1,11 +1,13 @@
 //! A library in the cache.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use second_look_core::{ContentId, Entry, EntryKind, FetchedLibrary, RepoPath, Snapshot};
+use sha2::Digest;
 
-use crate::hash::Algorithm;
+use crate::hash::{Algorithm, hex};
 use crate::staging::inside;
 use crate::{Error, Result};
 
@@ -20,6 +22,33 @@ pub(crate) const VERSION: u32 = 1;
 pub(crate) struct Record {
     pub version: u32,
     pub library: FetchedLibrary,
+    /// The [`digest`] of its files as they were unpacked.
+    #[serde(default)]
+    pub digest: String,
+}
+
+/// A hash of the paths and contents of the files under `folder`.
+pub(crate) fn digest(folder: &Path) -> io::Result<String> {
+    let (mut all, mut pending, mut buffer) = (Vec::new(), vec![PathBuf::new()], [0; 32 << 10]);
+    while let Some(parent) = pending.pop() {
+        for entry in fs::read_dir(folder.join(&parent))? {
+            let entry = entry?;
+            let (path, kind) = (parent.join(entry.file_name()), entry.file_type()?);
+            if kind.is_dir() {
+                pending.push(path);
+            } else if kind.is_file() {
+                let (mut file, mut hash) = (fs::File::open(entry.path())?, sha2::Sha256::new());
+                hash.update(path.as_os_str().as_encoded_bytes());
+                hash.update(b"\0");
+                while let count @ 1.. = file.read(&mut buffer)? {
+                    hash.update(&buffer[..count]);
+                }
+                all.push(hash.finalize().to_vec());
+            }
+        }
+    }
+    all.sort();
+    Ok(hex(&Algorithm::Sha256.digest(&all.concat())))
 }
 
 /// The files of a fetched library. As a [`Snapshot`] it follows no link and never leaves its folder.
@@ -29,6 +58,7 @@ pub struct Source {
     folder: PathBuf,
     /// Tells this unpacking from any other.
     record: Vec<u8>,
+    digest: String,
 }
 
 impl Source {
@@ -38,7 +68,7 @@ impl Source {
         let home = inside(id).filter(|name| !name.contains('/')).map(|name| cache.join(name)).ok_or_else(gone)?;
         let record = fs::read(home.join(RECORD)).map_err(|_| gone())?;
         let read = serde_json::from_slice::<Record>(&record).ok().filter(|read| read.version == VERSION);
-        let mut library = read.ok_or_else(gone)?.library;
+        let Record { mut library, digest, .. } = read.ok_or_else(gone)?;
         let folder = home.join(FILES);
         if !folder.symlink_metadata().is_ok_and(|folder| folder.is_dir()) {
             return Err(gone());
@@ -47,7 +77,12 @@ impl Source {
         let used = fs::File::options().append(true).open(home.join(RECORD));
         let _ = used.and_then(|file| file.set_modified(std::time::SystemTime::now()));
         library.folder = folder.display().to_string();
-        Ok(Self { library, folder, record: Algorithm::Sha256.digest(&record) })
+        Ok(Self { library, folder, record: Algorithm::Sha256.digest(&record), digest })
+    }
+
+    /// Whether its files are still those that were unpacked. It reads them all.
+    pub(crate) fn is_intact(&self) -> bool {
+        digest(&self.folder).is_ok_and(|found| found == self.digest)
     }
 
     /// What was fetched, how it was checked, and where it lies.

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 
 use crate::client::{Capped, too_large};
-use crate::source::{FILES, RECORD, Record, VERSION};
+use crate::source::{FILES, RECORD, Record, VERSION, digest};
 use crate::{Error, Result, limits};
 
 const UNPACKED: &str = "the unpacked library";
@@ -101,7 +101,8 @@ impl Staging {
             library.notes.push(format!("left out as links, special files or unsafe paths: {count} of its entries"));
         }
         let target = self.cache.join(&library.id);
-        let record = serde_json::to_vec(&Record { version: VERSION, library })
+        let digest = digest(&folder.path().join(FILES)).map_err(|error| Error::disk(folder.path(), error))?;
+        let record = serde_json::to_vec(&Record { version: VERSION, library, digest })
             .map_err(|why| Error::damaged("the library's record", why))?;
         fs::write(folder.path().join(RECORD), record).map_err(|error| Error::disk(folder.path(), error))?;
         match fs::rename(folder.path(), &target) {

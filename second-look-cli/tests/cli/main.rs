@@ -5,6 +5,7 @@ mod agents;
 mod claims;
 mod doc_links;
 mod dotnet;
+mod faults;
 mod findings;
 mod fixing;
 mod gate;

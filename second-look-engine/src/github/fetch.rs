@@ -11,8 +11,9 @@ use crate::cache::Area;
 use crate::context::Context;
 use crate::{Error, ErrorKind, Result};
 
-/// No hook, helper, prompt or clean-up runs, and a fetch that is silent for a minute fails.
-const SETTINGS: [&str; 9] = [
+/// No hook, helper, prompt or clean-up runs, and a fetch that is silent for a minute fails. What arrives
+/// stays a pack, which the cache can check.
+const SETTINGS: [&str; 10] = [
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.askPass=",
@@ -20,6 +21,7 @@ const SETTINGS: [&str; 9] = [
     "gc.auto=0",
     "maintenance.auto=false",
     "fetch.writeCommitGraph=false",
+    "fetch.unpackLimit=1",
     "http.lowSpeedLimit=1",
     "http.lowSpeedTime=60",
 ];

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use second_look_core::internal::discard_damaged_packs;
 use second_look_core::{ContentId, Error, Fallback, Result};
 use sha2::{Digest, Sha256};
 
@@ -121,7 +122,11 @@ impl Fallback for Git {
 
     fn fetched_objects(&self, git_dir: &Path) -> PathBuf {
         let name = ContentId::new(&Sha256::digest(git_dir.as_os_str().as_encoded_bytes())[..16]);
-        self.cache.as_ref().map(|cache| cache.join(format!("partial-{name}")).join("objects")).unwrap_or_default()
+        let Ok(cache) = &self.cache else { return PathBuf::new() };
+        let folder = cache.join(format!("partial-{name}")).join("objects");
+        // Their files are then lacking, and so are fetched again.
+        discard_damaged_packs(&folder);
+        folder
     }
 
     fn fetch(&self, git_dir: &Path, remote: &str, objects: &[ContentId]) -> Result<()> {
