@@ -23,6 +23,7 @@ const CONTEXT: u32 = 3;
 /// Turns the fixes of one review into edits of a file's bytes.
 ///
 /// ```
+/// use second_look_core::internal::{Fixer, Splice};
 /// use second_look_core::*;
 ///
 /// let change = Change::new(MemorySnapshot::new(), MemorySnapshot::new().file("a.py", "a = 1\n"));

@@ -46,7 +46,9 @@ fn a_draft_that_adds_to_its_finding_falls_back() {
     let shop = Shop::new();
     let (cli, model) = shop.reviewed([draft(&format!("`{INVENTED}.py:3` is off by 777."))]);
     let said = agent(&cli, &["draft", "F1", "--add"]).failure(1);
-    assert_says(&said, &["draft fell back", "cites none", "a name that the finding lacks", "a number that"]);
+    assert_says(&said, &["draft fell back", "cites none", "a name that the finding lacks", "a place that"]);
+    // The reviewer hears the first three kinds of problem, and the model all.
+    assert_says(&model.requests_of("draft")[1].task, &["a number that the finding lacks: 777"]);
     assert!(!said.contains(INVENTED) && !said.contains("777") && pending(&cli) == json!([]));
 
     cli.run(&["review", "HEAD"]).success();
