@@ -66,7 +66,7 @@ fn place<'a>(document: &'a Document, text: &Text) -> Vec<Placed<'a>> {
 
 /// A key or heading as a name: on one line, and not too long.
 pub(super) fn shown(name: &str) -> String {
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = crate::text::squeezed(name);
     match name.char_indices().nth(NAME_CHARS) {
         Some((at, _)) => format!("{}…", &name[..at]),
         None if name.is_empty() => "\"\"".to_owned(),

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::passes::evidence::squeezed;
 use crate::passes::names::{Names, holds};
 use crate::session::Problems;
-use crate::text::words;
+use crate::text::{squeezed, words};
 
 const CHARACTERS: usize = 600;
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::text::Text;
+use crate::text::{Text, squeezed};
 use crate::{Citation, Within};
 
 /// A shorter quote shows nothing, unless it is all of its line.
@@ -70,10 +70,6 @@ fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
         (Some('.'), Some(next)) => edge.is_ascii_digit() && next.is_ascii_digit(),
         (next, _) => next.is_some_and(|next| next.is_ascii_alphanumeric()),
     }
-}
-
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The citation, if `quote` stands in `text` on or across `line`. `path` names the text.

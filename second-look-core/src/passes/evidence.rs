@@ -9,7 +9,7 @@ use crate::gate::{Batch, Quotable, Share, Task, tokens};
 use crate::role::Role;
 use crate::session::{Stop, Work};
 use crate::syntax::{self, Outline};
-use crate::text::{Text, words};
+use crate::text::{Text, squeezed, words};
 use crate::{Citation, Gate, Noise, Part, RepoPath, Review, Side, Within, limits};
 
 const CONTEXT_LINES: u32 = 5;
@@ -58,11 +58,6 @@ pub(crate) fn sifted(
         }
     }
     (found, wrong)
-}
-
-/// `text` on one line.
-pub(crate) fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// `text` on one line, cut if it has more than `most` characters.

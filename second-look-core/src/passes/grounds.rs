@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::evidence::{outline, squeezed};
+use super::evidence::outline;
 use super::names::Names;
 use crate::gate::Task;
 use crate::session::Work;
-use crate::text::words;
+use crate::text::{squeezed, words};
 use crate::{Citation, Side, ToolCall, Within};
 
 const PROSE_EXTENSIONS: [&str; 4] = [".md", ".markdown", ".rst", ".adoc"];

@@ -11,7 +11,7 @@ use crate::examined::{Examined, Trees};
 use crate::outcome::{Hit, Place};
 use crate::role::Role;
 use crate::syntax::Item;
-use crate::text::Text;
+use crate::text::{Text, is_word_char};
 use crate::{Noise, Side};
 
 /// A rule reads no more of a line than this on each side of what it found.
@@ -90,7 +90,9 @@ impl<'a> Site<'a> {
         let matches =
             self.changed_bytes().flat_map(|bytes| search.find_iter(aho_corasick::Input::new(source).range(bytes)));
         let found = matches.map(|found| self.found(literals.written[found.pattern()], found.start()));
-        found.filter(|found| !(found.literal.starts_with(is_word) && found.before.ends_with(is_word))).collect()
+        found
+            .filter(|found| !(found.literal.starts_with(is_word_char) && found.before.ends_with(is_word_char)))
+            .collect()
     }
 
     pub fn found(&self, literal: &'static str, at: usize) -> Found<'a> {
@@ -152,10 +154,6 @@ impl Found<'_> {
     pub fn mark(&self, hit: Hit, edited: impl Into<String>) -> Mark {
         Mark { hit, moved: squeezed(&[self.before, self.literal, self.after].concat()), edited: edited.into() }
     }
-}
-
-pub(super) fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// Text without what a formatter would change.

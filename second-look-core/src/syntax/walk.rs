@@ -233,7 +233,7 @@ fn is_sound(site: &Site<'_, '_>, found: &Found<'_>) -> bool {
 }
 
 fn shortened(name: &str) -> String {
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = crate::text::squeezed(name);
     match name.char_indices().nth(NAME_CHARS) {
         Some((at, _)) => format!("{}…", &name[..at]),
         None => name,

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use crate::gate::Quotable;
-use crate::passes::evidence::{outline, squeezed};
+use crate::passes::evidence::outline;
 use crate::role::Role;
 use crate::session::{Stop, Work};
-use crate::text::Text;
+use crate::text::{Text, squeezed};
 use crate::{FileChange, Part, RepoPath, Review, Side};
 
 /// Longer ones come before those that they start with.

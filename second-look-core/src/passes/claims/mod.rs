@@ -14,10 +14,11 @@ use serde::Deserialize;
 use self::comments::Comment;
 pub(crate) use self::comments::{has_marker, without_markers};
 pub(super) use self::findings::raise;
-use super::evidence::{self, Description, squeezed};
+use super::evidence::{self, Description};
 use crate::digest::Digest;
 use crate::gate::{Batch, Quotable, Share};
 use crate::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::text::squeezed;
 use crate::{Claim, ClaimSource, Part, RepoPath, Review, Span, Verdict};
 
 pub(super) const PASS: Pass = Pass { name: "claims", after: &["story"], is_specialist: false, run };

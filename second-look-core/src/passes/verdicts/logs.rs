@@ -1,8 +1,8 @@
 //! The CI logs that a verdict can rest on.
 
 use crate::gate::{self, Share, Task, tokens};
-use crate::passes::evidence::{Cited, squeezed};
-use crate::text::Text;
+use crate::passes::evidence::Cited;
+use crate::text::{Text, squeezed};
 use crate::{Background, Citation, Gate, Within};
 
 /// The trimmed logs as a model sees them, and the passing checks whose logs can be offered.

@@ -17,6 +17,7 @@ use super::grounds;
 use super::names::Names;
 use crate::gate::{Batch, Share};
 use crate::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::text::squeezed;
 use crate::{Background, Claim, ClaimSource, Evidence, Gate, Library, Needs, Part, PassOutcome, PassReport};
 use crate::{Result, Review, Session, Side, Verdict, VerdictState, Within};
 
@@ -166,7 +167,7 @@ fn listed(review: &Review, claims: &[&Claim]) -> String {
         let place = claim.path.as_ref().map(|path| format!(", at {path}{line}")).unwrap_or_default();
         let part = review.parts.iter().position(|part| claim.part.as_ref() == Some(&part.id));
         let part = part.map(|at| format!(", about {}", Batch::label(at))).unwrap_or_default();
-        evidence::squeezed(&format!("C{number} (from {source}{place}{part}): {}", claim.quote)) + "\n"
+        squeezed(&format!("C{number} (from {source}{place}{part}): {}", claim.quote)) + "\n"
     };
     (1..).zip(claims).map(line).collect()
 }

@@ -3,8 +3,9 @@
 use crate::Severity;
 use crate::outcome::Rule;
 use crate::role::Role;
-use crate::rules::site::{Found, Literals, Within, is_word, squeezed};
+use crate::rules::site::{Found, Literals, Within, squeezed};
 use crate::rules::{Check, Mark, Site};
+use crate::text::is_word_char;
 
 static RULE: Rule = Rule {
     name: "code/suppression",
@@ -45,7 +46,7 @@ fn marks(site: &Site<'_>) -> Vec<Mark> {
     let opens_a_comment = |found: &Found<'_>| {
         let before = found.before.trim_end();
         ["#", "//", "/*", "*", "<!--"].iter().any(|sign| before.ends_with(sign))
-            && !found.after.starts_with(is_word)
+            && !found.after.starts_with(is_word_char)
             && site.within(found.at).is_none_or(|within| within == Within::Comment)
     };
     let comments = site.find(&COMMENTS).into_iter().filter(opens_a_comment);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Side;
 use crate::examined::Examined;
-use crate::rules::site::is_word;
+use crate::text::is_word_char;
 
 /// A word outside strings and comments.
 pub(super) struct Word<'a> {
@@ -21,10 +21,10 @@ pub(super) fn words<'a>(examined: &'a Examined<'_>, side: Side, bytes: Range<usi
     for code in examined.outline(side).code_in(source, bytes) {
         let end = code.as_ptr().addr() - source.as_ptr().addr() + code.len();
         let mut rest = code;
-        while let Some(start) = rest.find(|c| is_word(c) || "\"'`".contains(c)) {
+        while let Some(start) = rest.find(|c| is_word_char(c) || "\"'`".contains(c)) {
             rest = &rest[start..];
             let at = end - rest.len();
-            let length = rest.find(|c| !is_word(c)).unwrap_or(rest.len());
+            let length = rest.find(|c| !is_word_char(c)).unwrap_or(rest.len());
             if length == 0 {
                 rest = after_string(rest);
                 continue;
@@ -65,7 +65,7 @@ fn asserts(before: &str, word: &str, after: &str) -> bool {
         && match word {
             "expect" | "require" => !is_member && (word == "expect" || after.starts_with('.') || before.ends_with('#')),
             "Error" | "Errorf" | "Fatal" | "Fatalf" => {
-                before.ends_with("t.") && !before[..before.len() - 2].ends_with(is_word)
+                before.ends_with("t.") && !before[..before.len() - 2].ends_with(is_word_char)
             }
             "raises" | "warns" | "verify" | "Verify" | "Expect" | "CHECK" | "REQUIRE" | "should" | "Should"
             | "shouldBe" => true,

@@ -2,8 +2,9 @@
 
 use crate::Severity;
 use crate::outcome::Rule;
-use crate::rules::site::{Literals, is_word};
+use crate::rules::site::Literals;
 use crate::rules::{Check, Mark, Site};
+use crate::text::is_word_char;
 
 static RULE: Rule = Rule {
     name: "test/focused",
@@ -41,7 +42,7 @@ fn marks(site: &Site<'_>) -> Vec<Mark> {
             }
             _ => (before.is_empty() || before == "var _ = ") && has_title,
         };
-        is_focus && !after.starts_with(is_word) && site.runs(found)
+        is_focus && !after.starts_with(is_word_char) && site.runs(found)
     });
     let marks = found.map(|found| {
         let test = site.item_at(found.row).map_or("", |item| &item.qualified);

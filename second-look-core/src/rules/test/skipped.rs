@@ -1,8 +1,9 @@
 //! A test that is told not to run, or not to count.
 
 use crate::outcome::Rule;
-use crate::rules::site::{Found, Literals, is_word};
+use crate::rules::site::{Found, Literals};
 use crate::rules::{Check, Mark, Site, listed};
+use crate::text::is_word_char;
 use crate::{Severity, Side};
 
 static RULE: Rule = Rule {
@@ -41,7 +42,7 @@ fn marks(site: &Site<'_>) -> Vec<Mark> {
             Some(item) => {
                 item.rows
                     .clone()
-                    .any(|row| file.hunk_at(site.side, row).is_none() && site.text.line(row).contains(is_word))
+                    .any(|row| file.hunk_at(site.side, row).is_none() && site.text.line(row).contains(is_word_char))
                     || site.examined.outline(Side::Base).items.iter().any(|old| old.qualified == item.qualified)
             }
             None => file.base.is_some(),
@@ -88,14 +89,14 @@ fn is_skip(site: &Site<'_>, found: &Found<'_>) -> bool {
                 && before.is_empty()
                 && after.starts_with(['(', '.'])
         }
-        literal => !(literal.ends_with(is_word) && after.starts_with(is_word)),
+        literal => !(literal.ends_with(is_word_char) && after.starts_with(is_word_char)),
     }
 }
 
 fn is_conditional(site: &Site<'_>, found: &Found<'_>) -> bool {
     let node = site.tree.and_then(|tree| tree.root_node().descendant_for_byte_range(found.at, found.at + 1));
     let mut around = std::iter::successors(node, |node| node.parent()).take(CONDITION_DEPTH);
-    let first_argument = found.after.strip_prefix('(').filter(|rest| rest.starts_with(|c| is_word(c) || c == '!'));
+    let first_argument = found.after.strip_prefix('(').filter(|rest| rest.starts_with(|c| is_word_char(c) || c == '!'));
     let takes_condition = matches!(found.literal, "mark.xfail" | "test.skip")
         && first_argument.is_some_and(|rest| !["reason", "strict", "raises"].iter().any(|name| rest.starts_with(name)));
     let is_always = ["(True", "(true"].iter().any(|argument| found.after.starts_with(argument));

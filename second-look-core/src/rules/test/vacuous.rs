@@ -1,8 +1,9 @@
 //! An assertion that cannot fail.
 
 use crate::outcome::Rule;
-use crate::rules::site::{Literals, is_word};
+use crate::rules::site::Literals;
 use crate::rules::{Check, Mark, Site};
+use crate::text::is_word_char;
 use crate::{Severity, Side};
 
 static RULE: Rule = Rule {
@@ -89,7 +90,7 @@ fn cannot_fail(statement: &str, replaces_one: impl Fn() -> bool) -> bool {
                 && rest.matches('(').count() <= 1 + usize::from(rest.ends_with("()"))
         }
         [first, second] if first == second && is_on_equality && !rest.contains("!=") => {
-            is_literal(first) || first.chars().all(|c| is_word(c) || c == '.') && replaces_one()
+            is_literal(first) || first.chars().all(|c| is_word_char(c) || c == '.') && replaces_one()
         }
         [first, message, ..] => {
             is_on_truth && is_true(first) && message.starts_with(['"', '\'']) && !rest.contains(").")

@@ -2,9 +2,8 @@
 
 use tree_sitter::{Node, Tree};
 
-use crate::rules::site::is_word;
 use crate::syntax::Outline;
-use crate::text::Text;
+use crate::text::{Text, is_word_char};
 
 /// At most this many places in one file are looked at.
 const PLACES: usize = 64;
@@ -47,7 +46,7 @@ impl Parsed {
         };
         let places = memchr::memmem::find_iter(source.as_bytes(), name);
         for at in places
-            .filter(|&at| !source[..at].ends_with(is_word) && !source[at + name.len()..].starts_with(is_word))
+            .filter(|&at| !source[..at].ends_with(is_word_char) && !source[at + name.len()..].starts_with(is_word_char))
             .take(PLACES)
         {
             let (before, after) = (&source[..at], &source[at + name.len()..]);
@@ -69,7 +68,7 @@ impl Parsed {
             }
             let signs = ["?.", "::", "->", "."].iter().find_map(|sign| before.trim_end().strip_suffix(sign));
             let owner = signs.filter(|owner| !owner.ends_with('.')).map(str::trim_end);
-            let qualifier = owner.map(|owner| owner[owner.trim_end_matches(is_word).len()..].to_owned());
+            let qualifier = owner.map(|owner| owner[owner.trim_end_matches(is_word_char).len()..].to_owned());
             named.uses.push(Use { row, qualifier, import, is_call: after.starts_with(['(', '<', '!']) });
         }
         named
