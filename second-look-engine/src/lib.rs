@@ -85,7 +85,7 @@ pub use second_look_core::{
     Severity, Side, Signal, Span, Stage, Stamp, Start, Timings, ToolCall, ToolDefinition, ToolResult, Tools,
     UnlinkedApi, UnreadFile, Usage, Verdict, VerdictState, Within, escape, mask_secrets,
 };
-pub use second_look_core::{ExceptionKind, Fold, FoldBlock, FoldException, FoldKind, SameLines};
+pub use second_look_core::{ExceptionKind, Focus, Fold, FoldBlock, FoldException, FoldKind, SameLines};
 pub use second_look_core::{FileText, ProbeAnswer, Probed};
 pub use second_look_core::{GoneLines, Revision, RevisionState};
 pub use second_look_github::{

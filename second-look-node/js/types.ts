@@ -1203,6 +1203,20 @@ export interface Fixes {
   undo: string | null;
 }
 
+/** Consecutive changed lines of a `Part` to read before its others. */
+export interface Focus {
+  /** The file, by its path in `Review::files`. */
+  path: RepoPath;
+  /** Removed lines are on the base, added ones on the head. */
+  side: Side;
+  /** The first line, from 1. */
+  from: number;
+  /** The last line. */
+  to: number;
+  /** What the lines do, such as `changes a condition`. */
+  why: string;
+}
+
 /**
  * A fact about the text, checked exactly, that stands for many changed lines.
  *
@@ -1572,6 +1586,8 @@ export interface LineRow {
   origin?: Start | null;
   /** What is odd about it, if it is an exception to a fold. */
   odd?: string | null;
+  /** Why to read it first, if it is among its part's `Part::focus`. */
+  focus?: string | null;
   /** Its text, without its line ending, and with secrets' values hidden unless they were asked for. */
   spans: RowSpan[];
   /** How many characters are cut from its end. */
@@ -1730,6 +1746,11 @@ export interface ListedPart {
   inSight: LineRange[] | null;
   /** Where to open it. A part with no lines has none. */
   start: Start | null;
+  /**
+   * The lines to read first, in the order of `lines`. They are at most a third of those that are not folded.
+   * A small part has none.
+   */
+  focus: Focus[];
   /** The entities that its lines belong to. */
   entities: Entity[];
   /** The plain facts known of it. */
@@ -2080,6 +2101,11 @@ export interface Part {
   inSight: LineRange[] | null;
   /** Where to open it. A part with no lines has none. */
   start: Start | null;
+  /**
+   * The lines to read first, in the order of `lines`. They are at most a third of those that are not folded.
+   * A small part has none.
+   */
+  focus: Focus[];
   /** The entities that its lines belong to. */
   entities: Entity[];
   /** The plain facts known of it. */

@@ -18,6 +18,7 @@ pub enum Action {
     Page(Way),
     End(Way),
     Change(Way),
+    Focus(Way),
     Part(Way),
     Remark(Way),
     Place(Way),
@@ -78,6 +79,7 @@ const GROUPS: &[(&str, &[Row])] = &[
             (&[("^F PgDn", Page(Down)), ("^B PgUp b", Page(Up))], "a page"),
             (&[("g Home", End(Up)), ("G End", End(Down))], "the top, the bottom"),
             (&[("}", Change(Down)), ("{", Change(Up))], "a change in the part"),
+            (&[(")", Focus(Down)), ("(", Focus(Up))], "a line to read first, and why"),
             (&[("]", Part(Down)), ("[", Part(Up))], "a part"),
             (&[("t", Remark(Down)), ("T", Remark(Up))], "a finding, thread or comment"),
             (&[(".", Place(Down)), (",", Place(Up))], "a place of a fold"),
@@ -132,7 +134,7 @@ const GROUPS: &[(&str, &[Row])] = &[
 ];
 
 const SIGNS: [&str; 2] = [
-    "In the diff: ~ is folded or in another part; < is the original of a copy.",
+    "In the diff: » read first; ~ folded or in another part; < a copy's original.",
     "In the list: ✓ read; + new; ! a finding; ● a comment; ▸ all folded.",
 ];
 

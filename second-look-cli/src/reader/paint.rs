@@ -10,7 +10,7 @@ use super::text::{self, Runs, fit, on, padded, run, spread, wrap, wrap_hanging};
 use crate::render::remarks::Remark;
 use crate::render::style::{ADDED, FAINT, NOTE, PLACE, PLAIN, REMOVED, STRONG, WARNING};
 use crate::render::words::{count, number};
-use crate::render::{importance_style, place, sign};
+use crate::render::{FOCUS, importance_style, place, sign};
 
 const REASON_ROWS: usize = 3;
 const ODD: Style = AnsiColor::Yellow.on_default();
@@ -144,7 +144,12 @@ impl Painter<'_> {
         let room = width.saturating_sub(digits + 3).max(2);
         let row = |(at, text): (usize, Runs)| {
             let number = number.filter(|_| at == 0).map_or("↳".to_owned(), |number| number.to_string());
-            let gutter = run(if is_chosen { theme.chosen().bold() } else { FAINT }, format!("{number:>digits$} "));
+            let gutter = match (is_chosen, &line.focus) {
+                (true, _) => theme.chosen().bold(),
+                (_, Some(_)) => NOTE,
+                _ => FAINT,
+            };
+            let gutter = run(gutter, format!("{number:>digits$}{}", if line.focus.is_some() { FOCUS } else { " " }));
             let ground = theme.line(kind);
             [vec![gutter, run(theme.sign(kind), format!("{} ", sign(kind)))], on(ground, padded(text, room, PLAIN))]
                 .concat()

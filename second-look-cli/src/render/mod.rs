@@ -32,7 +32,7 @@ pub use list::{list, list_json};
 pub use markdown::markdown;
 pub use outline::Outline;
 pub use page::{Line, Page, style};
-pub use report::{Report, place, sign};
+pub use report::{FOCUS, Report, place, sign};
 pub use sarif::sarif;
 pub use theme::Theme;
 pub use way::Way;

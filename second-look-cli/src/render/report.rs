@@ -150,6 +150,9 @@ pub fn tag(part: &PartView) -> Option<&'static str> {
     if part.is_marked { Some("reviewed") } else { part.is_new.then_some("new") }
 }
 
+/// Stands before the sign of a line to read first.
+pub const FOCUS: &str = "»";
+
 /// A line's sign in a unified diff.
 pub fn sign(kind: LineKind) -> char {
     match kind {

@@ -93,3 +93,13 @@ fn changed_words_and_syntax_are_coloured() {
     let (keyword, added, changed) = ("\u{1b}[38;5;176m", "\u{1b}[48;5;22m", "\u{1b}[48;5;28m");
     assert!(text.contains(&format!("{keyword}{added}return")) && text.contains(&format!("{changed}round")), "{text:?}");
 }
+
+#[test]
+fn the_lines_to_read_first_are_marked_and_named() {
+    let repo = crate::reader::shipping();
+    let cli = Cli::at(repo.path());
+    let text = cli.run(&["review", "HEAD", "--diff"]).success();
+    assert_says(&text, &["» Read first: 5 adds a condition; 8 returns a value", "5»+ ", "6 + ", "8»+ "]);
+    let first = serde_json::json!({"path": "ship.py", "side": "head", "from": 5, "to": 5, "why": "adds a condition"});
+    assert_eq!(cli.review(&["HEAD"])["parts"][0]["focus"][0], first);
+}

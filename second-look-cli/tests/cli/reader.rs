@@ -61,6 +61,17 @@ fn shop() -> Repo {
     repo
 }
 
+/// A new function, of which lines 5 and 8 are to be read first.
+pub fn shipping() -> Repo {
+    let ship = "def ship(order):\n    a = 1\n    b = 2\n    c = 3\n    \
+        if order.weight > limit(order.zone) and not order.express:\n        d = 4\n    e = 5\n    \
+        return post(order, rate(order.zone, a, b))\n";
+    let repo = Repo::new();
+    repo.write("README.md", "A shop.\n").commit("Start");
+    repo.write("ship.py", ship).commit("Ship");
+    repo
+}
+
 /// That branch as a pull request, with an issue, a failed check and a thread on line 9 of `cart.py`.
 fn pull_request(repo: &Repo) -> GitHub {
     let github = GitHub::new();

@@ -36,6 +36,10 @@ pub struct Part {
     /// Where to open it. A part with no lines has none.
     #[serde(default)]
     pub start: Option<Start>,
+    /// The lines to read first, in the order of `lines`. They are at most a third of those that are not folded.
+    /// A small part has none.
+    #[serde(default)]
+    pub focus: Vec<Focus>,
     /// The entities that its lines belong to.
     pub entities: Vec<Entity>,
     /// The plain facts known of it.
@@ -62,6 +66,22 @@ pub struct Start {
     pub side: Side,
     /// The line, from 1.
     pub line: u32,
+}
+
+/// Consecutive changed lines of a [`Part`] to read before its others.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Focus {
+    /// The file, by its path in [`Review::files`](crate::Review::files).
+    pub path: RepoPath,
+    /// Removed lines are on the base, added ones on the head.
+    pub side: Side,
+    /// The first line, from 1.
+    pub from: u32,
+    /// The last line.
+    pub to: u32,
+    /// What the lines do, such as `changes a condition`.
+    pub why: String,
 }
 
 /// How the `grouping` pass made a [`Part`].

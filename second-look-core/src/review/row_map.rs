@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use crate::Side;
 use crate::checks::outcome::Rows;
 
+/// One row of one side of a changed file, as `(file, side, row)`.
+pub(crate) type At = (usize, Side, u32);
+
 /// An index for each of some runs of rows, which must not overlap.
 #[derive(Default)]
 pub(crate) struct RowMap(BTreeMap<(usize, Side, u32), (u32, usize)>);

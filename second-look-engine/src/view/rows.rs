@@ -9,7 +9,7 @@ use super::folds::Folding;
 use super::words::{clip, count};
 use super::{Anchor, Location, PartView, Places, ViewOptions};
 use crate::escape::visible;
-use crate::{Excerpt, ExcerptLine, Part, Passage, Review, Side, Start};
+use crate::{Excerpt, ExcerptLine, Focus, Part, Passage, Review, Side, Start};
 
 /// A line is cut after this many characters.
 const LONGEST_LINE: usize = 1000;
@@ -75,6 +75,9 @@ pub struct LineRow {
     /// What is odd about it, if it is an exception to a fold.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub odd: Option<String>,
+    /// Why to read it first, if it is among its part's [`Part::focus`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub focus: Option<String>,
     /// Its text, without its line ending, and with secrets' values hidden unless they were asked for.
     pub spans: Vec<RowSpan>,
     /// How many characters are cut from its end.
@@ -171,7 +174,8 @@ pub(super) fn fill(
     let mut excerpts = excerpts.iter();
     for part in parts {
         let shown = in_sight(part, review);
-        let mut own = shown.as_ref().and_then(|_| excerpts.next()).map_or_else(Vec::new, |excerpt| rows.of(excerpt));
+        let excerpt = shown.as_ref().and_then(|_| excerpts.next());
+        let mut own = excerpt.map_or_else(Vec::new, |excerpt| rows.of(excerpt, &part.of(review).focus));
         own.splice(0..0, shown.iter().flat_map(|shown| folding.rows(part.number, shown)));
         let lines = part.added + part.removed - shown.as_ref().map_or(0, |shown| shown.changed_lines() as usize);
         own.extend(shown.as_ref().and_then(|shown| folding.news(shown)));
@@ -190,17 +194,17 @@ pub(super) fn fill(
 }
 
 impl Rows<'_> {
-    fn of(&self, excerpt: &Excerpt) -> Vec<Row> {
+    fn of(&self, excerpt: &Excerpt, focus: &[Focus]) -> Vec<Row> {
         let mut rows = Vec::new();
         for of_file in excerpt.passages.chunk_by(|a, b| a.path == b.path) {
             let first = of_file[0].lines.iter().find_map(changed_at);
             rows.push(Row::File { at: self.places.at(&of_file[0].path, first) });
-            of_file.iter().for_each(|passage| self.passage(passage, &mut rows));
+            of_file.iter().for_each(|passage| self.passage(passage, focus, &mut rows));
         }
         rows
     }
 
-    fn passage(&self, Passage { path, lines, .. }: &Passage, rows: &mut Vec<Row>) {
+    fn passage(&self, Passage { path, lines, .. }: &Passage, focus: &[Focus], rows: &mut Vec<Row>) {
         let text = match lines.iter().find_map(|line| line.head) {
             Some(line) => format!("line {line}"),
             None if lines.iter().all(|line| line.gone) => "lines that you read".to_owned(),
@@ -209,6 +213,10 @@ impl Rows<'_> {
         rows.push(Row::Passage { text });
         // A carriage return is news only beside a line that has none.
         let is_crlf = lines.iter().all(|line| line.text.ends_with("\r\n") || !line.text.ends_with('\n'));
+        let why_first = |(side, line): (Side, u32)| {
+            let holds = |own: &&Focus| own.side == side && (own.from..=own.to).contains(&line) && own.path == *path;
+            focus.iter().find(holds).map(|own| own.why.clone())
+        };
         for line in lines {
             let text = line.text.strip_suffix(if is_crlf { "\r\n" } else { "\n" }).unwrap_or(&line.text);
             let (text, cut) = clip(text, self.longest);
@@ -225,6 +233,7 @@ impl Rows<'_> {
                 head: line.head,
                 origin: line.origin.clone(),
                 odd: line.head.filter(|_| !line.elsewhere).and_then(|line| self.folding.note(path, line)),
+                focus: changed_at(line).and_then(why_first),
                 spans: spans(text),
                 cut,
                 lacks_break: line.changed().is_some() && !line.text.ends_with('\n'),

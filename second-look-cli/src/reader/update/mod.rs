@@ -94,6 +94,7 @@ impl Reader {
             Action::Page(way) => self.page(way, height.saturating_sub(2)),
             Action::End(way) => self.go(if way == Way::Forward { usize::MAX } else { 0 }),
             Action::Change(way) => self.step_change(way),
+            Action::Focus(way) => self.step_focus(way),
             Action::Part(way) => self.step_part(way),
             Action::Remark(way) => self.step_remark(way),
             Action::Place(way) => self.step_place(way),

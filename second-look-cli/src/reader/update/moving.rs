@@ -152,6 +152,25 @@ impl Reader {
         }
     }
 
+    /// Goes to the next lines to read first, round the part, and says why.
+    pub(super) fn step_focus(&mut self, way: Way) {
+        let Some(sheet) = &self.sheet else { return };
+        let why = |index: usize| sheet.lines_at(index).find_map(|line| line.focus.as_ref());
+        let before = |index: usize| (0..index).rev().find(|&index| sheet.row_at(index).is_some());
+        let is_start = |&index: &usize| why(index).is_some() && before(index).and_then(why) != why(index);
+        let starts: Vec<usize> = (0..sheet.items.len()).filter(is_start).collect();
+        let next = match way {
+            Way::Forward => starts.iter().position(|&index| index > sheet.cursor).unwrap_or(0),
+            Way::Back => starts.iter().rposition(|&index| index < sheet.cursor).unwrap_or(starts.len().max(1) - 1),
+        };
+        let Some((index, why)) = starts.get(next).and_then(|&index| Some((index, why(index)?))) else {
+            return self.say("This part has no lines to read first.");
+        };
+        let said = format!("Read first, {} of {}: {why}.", next + 1, starts.len());
+        self.jump(index);
+        self.say(said);
+    }
+
     pub(super) fn choose_side(&mut self, way: Way) {
         self.sheet.iter_mut().for_each(|sheet| sheet.side = if way == Way::Back { Side::Base } else { Side::Head });
     }

@@ -6,11 +6,13 @@ use super::{Human, importance_style};
 use crate::render::page::Line;
 use crate::render::page::style::{FAINT, NOTE, PLAIN, STRONG, WARNING};
 use crate::render::remarks::Remark;
-use crate::render::report::{cut_end, sign};
+use crate::render::report::{FOCUS, cut_end, sign};
 use crate::render::summary;
 use crate::render::words::{self, count};
 
 const REPLIES: usize = 3;
+/// So many of a part's places to read first are named above its lines.
+const PLACES: usize = 3;
 
 impl Human<'_> {
     pub(super) fn diff(&mut self) {
@@ -22,6 +24,7 @@ impl Human<'_> {
         for (view, part) in in_full {
             let rows = view.rows.as_deref().unwrap_or_default();
             self.part_heading(view, part);
+            self.focus(rows);
             view.anchors.iter().for_each(|anchor| self.remark(anchor, "- "));
             self.rows(rows, part);
             kinds
@@ -68,6 +71,26 @@ impl Human<'_> {
         }
     }
 
+    /// Such as `» Read first: 12 changes a condition; 30-31 calls save`.
+    fn focus(&mut self, rows: &[Row]) {
+        fn why(row: &Row) -> Option<(u32, &str)> {
+            let Row::Line(line) = row else { return None };
+            line.head.or(line.base).zip(line.focus.as_deref())
+        }
+        let runs = rows.chunk_by(|a, b| why(a).zip(why(b)).is_some_and(|(a, b)| (a.0 + 1, a.1) == b));
+        let place = |run: &[Row]| match (why(&run[0])?, run.len() as u32) {
+            ((line, why), 1) => Some(format!("{line} {why}")),
+            ((line, why), lines) => Some(format!("{line}-{} {why}", line + lines - 1)),
+        };
+        let places: Vec<String> = runs.filter_map(place).collect();
+        let (named, rest) = words::split(&places, self.report.limit(PLACES));
+        if !named.is_empty() {
+            let more = if rest.is_empty() { String::new() } else { format!("; and {} more", rest.len()) };
+            let (lead, text) = (format!("{FOCUS} Read first: "), named.join("; ") + &more);
+            self.page.wrap((PLAIN, "   "), (NOTE, &lead), Line::new().text(PLAIN, &text));
+        }
+    }
+
     fn rows(&mut self, rows: &[Row], part: &Part) {
         let is_other = |row: &Row| matches!(row, Row::File { at, .. } if part.paths != std::slice::from_ref(&at.path));
         let names_files = rows.iter().any(is_other);
@@ -101,11 +124,15 @@ impl Human<'_> {
         // The number and the sign fill one tab stop, so that code keeps its alignment.
         let number =
             format!("{:>5}", line.head.or(line.base).or(origin).map(|line| line.to_string()).unwrap_or_default());
-        let (sign, end) = (format!(" {} ", sign(kind)), cut_end(line));
+        let (sign, end) = (format!("{} ", sign(kind)), cut_end(line));
         let sign = if line.spans.is_empty() { sign.trim_end() } else { &sign };
         let spans = line.spans.iter().map(|span| (theme.span(kind, span), span.text.as_str()));
-        let runs =
-            [(FAINT, number.as_str()), (theme.sign(kind), sign)].into_iter().chain(spans).chain([(FAINT, &*end)]);
+        let mark = match line.focus {
+            Some(_) => (NOTE.bg_color(theme.line(kind).get_bg_color()), FOCUS),
+            None => (theme.sign(kind), if sign.is_empty() { "" } else { " " }),
+        };
+        let gutter = [(FAINT, number.as_str()), mark, (theme.sign(kind), sign)];
+        let runs = gutter.into_iter().chain(spans).chain([(FAINT, &*end)]);
         self.page.code(runs, theme.line(kind));
         if line.lacks_break {
             self.page.row(&[(FAINT, "      \\ no line break at the end of the file")]);

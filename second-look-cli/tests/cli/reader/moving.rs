@@ -133,3 +133,18 @@ fn with_no_local_change_the_pull_requests_that_wait_are_offered() {
     reading.shows("acme/shop#12 Coupons contributor asks for your review").keys("\r").shows("1. test_empty");
     assert_eq!(reading.0.reader.whole().pull_request.as_deref(), Some(PULL));
 }
+
+#[test]
+fn the_lines_to_read_first_are_marked_and_stepped_through() {
+    let repo = shipping();
+    let user = User::at(&repo);
+    let mut reading = user.read("HEAD", SMALL);
+    reading.shows("5»+").shows("6 +").keys(")").is_on("if order.weight").shows("Read first, 1 of 2: adds a condition.");
+    reading
+        .keys(")")
+        .is_on("return post")
+        .keys(")")
+        .is_on("if order.weight")
+        .keys("(")
+        .shows("2 of 2: returns a value");
+}

@@ -88,6 +88,7 @@ pub(crate) fn finish(
         paths: own().map(|examined| examined.file.path.clone()).collect(),
         lines: lines.collect(),
         start: super::start::of(sketch, files, folded),
+        focus: Vec::new(),
         entities: entities.collect(),
         signals: Vec::new(),
         notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),

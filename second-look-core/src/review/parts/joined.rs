@@ -25,6 +25,8 @@ pub(crate) fn join(pieces: &[&Part]) -> Part {
     }
     let mut lines: Vec<_> = pieces.iter().flat_map(|piece| piece.lines.clone()).collect();
     lines.sort_by_key(|range| (order.get(&range.path).copied(), range.side, range.from));
+    let mut focus: Vec<_> = pieces.iter().flat_map(|piece| piece.focus.clone()).collect();
+    focus.sort_by_key(|range| (order.get(&range.path).copied(), range.side, range.from));
     let (mut left_out, mut named) = (HashSet::new(), HashSet::new());
     let not_done = pieces.iter().flat_map(|piece| &piece.not_done);
     let entities = pieces.iter().flat_map(|piece| &piece.entities);
@@ -33,6 +35,7 @@ pub(crate) fn join(pieces: &[&Part]) -> Part {
         id: ids.iter().fold(&mut Digest::new("joined part"), |digest, id| digest.add(id)).short(),
         noise: pieces[0].noise.clone().filter(|_| pieces.iter().all(|piece| piece.noise == pieces[0].noise)),
         lines,
+        focus,
         in_sight: pieces.iter().any(|piece| piece.in_sight.is_some()).then(|| in_sight.cloned().collect()),
         entities: entities.filter(|it| named.insert((&it.path, &it.name, it.change))).cloned().collect(),
         notes: notes(pieces, paths.len()),

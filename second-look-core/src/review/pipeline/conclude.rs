@@ -13,7 +13,7 @@ use crate::lang::examined::Examined;
 use crate::lang::mentions::Mentions;
 use crate::review::parts::{self, Bond, Ids, Sketch};
 use crate::review::rank::{self, Measure};
-use crate::review::row_map::RowMap;
+use crate::review::row_map::{At, RowMap};
 use crate::review::signals;
 use crate::{Part, Review, Side};
 
@@ -54,12 +54,19 @@ pub(super) fn conclude(
         sketches[home].noise = None;
     }
 
-    let facts =
-        signals::facts(&sketches, &ends, files, &mentions, settings, &RowMap::of(folds.iter().map(Found::rows)));
+    let facts = signals::facts(
+        &sketches,
+        &ends,
+        files,
+        &mentions,
+        settings,
+        masker,
+        &RowMap::of(folds.iter().map(Found::rows)),
+    );
     folding::show_grave_edits(&mut folds, &sketches, &facts);
     folds.retain(|fold| fold.example.is_some() || !fold.sites.is_empty());
     let folded = RowMap::of(folds.iter().map(Found::rows));
-    let measures = rank::measures(&sketches, files, facts, &hits, &odd_ones(&folds, &sketches));
+    let measures = rank::measures(&sketches, files, facts, &hits, &odd_ones(&folds, &sketches), &folded);
     let groups = parts::bond(&sketches, files, &folds, &ends, |index| measures[index].stays_apart());
 
     let (mut ids, owners) = (Ids::default(), RowMap::of(sketches.iter().map(|sketch| &sketch.rows)));
@@ -99,6 +106,7 @@ pub(super) fn conclude(
     review.folds = folds.iter().map(|fold| folding::publish(fold, files, &mut ids)).collect();
     review.folds.sort_by_key(|fold| std::cmp::Reverse(fold.folded_lines()));
 
+    rank::focus(&mut joined, &joined_measures, files);
     let ids: Vec<String> = joined.iter().map(|part| part.id.clone()).collect();
     let mut ranked: Vec<_> = rank::rank(&joined_measures).into_iter().zip(joined).collect();
     ranked.sort_by_key(|(ranked, _)| ranked.place);
@@ -107,13 +115,13 @@ pub(super) fn conclude(
 }
 
 /// What is odd in each sketch that holds one of a fold's few exceptions.
-fn odd_ones(folds: &[Found<'_>], sketches: &[Sketch<'_>]) -> HashMap<usize, String> {
+fn odd_ones(folds: &[Found<'_>], sketches: &[Sketch<'_>]) -> HashMap<usize, (At, String)> {
     let owners = RowMap::of(sketches.iter().map(|sketch| &sketch.rows));
     let rare = folds.iter().flat_map(Found::slips);
     let placed = |odd: &crate::checks::folds::Exception| {
         Some((
             owners.get(odd.file?, Side::Head, odd.row)?,
-            format!("the odd one out: line {} {}", odd.row + 1, odd.note),
+            ((odd.file?, Side::Head, odd.row), format!("the odd one out: line {} {}", odd.row + 1, odd.note)),
         ))
     };
     rare.filter_map(placed).collect()

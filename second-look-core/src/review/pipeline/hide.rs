@@ -24,7 +24,7 @@ pub(super) fn hide(review: &mut Review, masker: &Masker) {
     }
     review.not_done.iter_mut().flat_map(words_of).for_each(label);
     review.parts.par_iter_mut().for_each(
-        |Part { name, subject, reason, noise, entities, signals, notes, not_done, .. }| {
+        |Part { name, subject, reason, noise, entities, signals, notes, not_done, focus, .. }| {
             [name]
                 .into_iter()
                 .chain(subject)
@@ -35,7 +35,7 @@ pub(super) fn hide(review: &mut Review, masker: &Masker) {
             // These are our own sentences, which only name things.
             let sentences =
                 signals.iter_mut().map(|signal| &mut signal.text).chain(not_done.iter_mut().flat_map(words_of));
-            for text in sentences.chain([reason]) {
+            for text in sentences.chain([reason]).chain(focus.iter_mut().map(|lines| &mut lines.why)) {
                 if let Cow::Owned(masked) = masker.repeats(text) {
                     *text = masked;
                 }

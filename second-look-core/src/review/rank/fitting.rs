@@ -37,7 +37,7 @@ impl Reorderable {
     /// Each added line of code: its part, its number in the head, and its traits.
     pub fn lines(&self) -> impl Iterator<Item = (&Part, u32, &Values)> {
         let each = self.parts.iter().zip(&self.standings);
-        each.flat_map(|(part, standing)| standing.lines.iter().map(move |(row, values)| (part, row + 1, values)))
+        each.flat_map(|(part, standing)| standing.lines.iter().map(move |line| (part, line.row + 1, &line.values)))
     }
 
     /// The parts in the reading order that these weights give.

@@ -8,14 +8,15 @@ use crate::checks::outcome::Hit;
 use crate::lang::examined::Examined;
 use crate::lang::role::Role;
 use crate::review::parts::Sketch;
+use crate::review::row_map::{At, RowMap, each_row};
 use crate::review::signals::{self, Facts};
 use crate::{FileStatus, NoiseState, Severity, Side, Signal};
 
 /// All that ranking knows of one part.
 #[derive(Clone)]
 pub(crate) struct Measure {
-    role: Role,
-    tier: Tier,
+    pub(super) role: Role,
+    pub(super) tier: Tier,
     pub(super) facts: Facts,
     changed: u32,
     /// The lines that its score is spread over: those of its own role.
@@ -24,6 +25,10 @@ pub(crate) struct Measure {
     findings: Option<(Severity, &'static str, usize)>,
     /// Its signals of noise and of an odd line.
     marks: Vec<Signal>,
+    /// Those of its lines that have a finding or a grave edit or are odd, with what to say of each.
+    pub(super) pointed: Vec<(At, String)>,
+    /// How many of its lines are not folded.
+    pub(super) unfolded: u32,
 }
 
 /// The measure of each sketch. `hits` has each one's findings, gravest first, and `odd` what is odd in some.
@@ -32,7 +37,8 @@ pub(crate) fn measures(
     files: &[Examined<'_>],
     facts: Vec<Facts>,
     hits: &[Vec<&Hit>],
-    odd: &HashMap<usize, String>,
+    odd: &HashMap<usize, (At, String)>,
+    folded: &RowMap,
 ) -> Vec<Measure> {
     let has_substance = |sketch: &Sketch<'_>, facts: &Facts| {
         // A file with no lines, such as a binary one, can hold anything.
@@ -62,10 +68,20 @@ pub(crate) fn measures(
             _ if is_to_read || findings.is_some() || odd.contains_key(&index) => Tier::ToRead(sketch.role),
             _ => Tier::Context(sketch.role),
         };
-        let odd = odd.get(&index).map(|text| Signal { key: reason::ODD.to_owned(), text: text.clone(), value: None });
+        let is_shown = |&(file, side, row): &At| folded.get(file, side, row).is_none();
+        let found = hits[index].iter().filter(|hit| sketch.holds(hit.place)).filter_map(|hit| {
+            let (side, row) = hit.place.row?;
+            Some(((hit.place.file, side, row), reason::finding_signal(hit.rule.name, 1).text))
+        });
+        let grave = facts.grave.iter().filter_map(|grave| Some((grave.at?, grave.text.clone())));
+        let breaks = odd.get(&index).map(|&(at, _)| (at, "breaks the pattern of a repeated edit".to_owned()));
+        let pointed = found.chain(grave).chain(breaks).filter(|(at, _)| is_shown(at)).collect();
+        let unfolded = each_row(&sketch.rows).filter(is_shown).count() as u32;
+        let odd =
+            odd.get(&index).map(|(_, text)| Signal { key: reason::ODD.to_owned(), text: text.clone(), value: None });
         let changed = sketch.count(Side::Base) + sketch.count(Side::Head);
         let marks = sketch.noise.as_ref().map(reason::noise_signal).into_iter().chain(odd).collect();
-        Measure { role: sketch.role, tier, changed, scored: changed, facts, findings, marks }
+        Measure { role: sketch.role, tier, changed, scored: changed, facts, findings, marks, pointed, unfolded }
     };
     sketches.iter().zip(facts).enumerate().map(measure).collect()
 }
@@ -86,6 +102,8 @@ impl Measure {
             tier: pieces.iter().map(|piece| piece.tier).min().unwrap_or(Tier::ToRead(role)),
             facts: signals::joined(&pieces.iter().map(|piece| (piece.role, &piece.facts)).collect::<Vec<_>>(), changed),
             changed,
+            pointed: pieces.iter().flat_map(|piece| piece.pointed.iter().cloned()).collect(),
+            unfolded: pieces.iter().map(|piece| piece.unfolded).sum(),
             // Code does not rank lower for having tests.
             scored: pieces.iter().filter(|piece| piece.role == role).map(|piece| piece.scored).sum(),
             findings: found().min().map(|(severity, rule, _)| (severity, rule, found().map(|it| it.2).sum())),

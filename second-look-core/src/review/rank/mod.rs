@@ -1,6 +1,7 @@
 //! Gives each part its place in the reading order, its importance and its reason.
 
 pub mod fitting;
+mod focus;
 mod measure;
 mod order;
 mod reason;
@@ -8,6 +9,7 @@ mod reason;
 mod tests;
 mod weights;
 
+pub(crate) use self::focus::focus;
 pub(crate) use self::measure::{Measure, measures};
 use self::order::Standing;
 use crate::{Importance, Part, Signal};

@@ -2,7 +2,7 @@
 
 use super::weights::{self, FITTED};
 use crate::lang::role::Role;
-use crate::review::signals::traits::{COUNT, Values};
+use crate::review::signals::traits::{COUNT, Scored, Values};
 use crate::review::signals::{Facts, Novelty};
 use crate::{Importance, Severity};
 
@@ -30,7 +30,7 @@ pub(super) enum Tier {
 pub(crate) struct Standing {
     pub(super) tier: Tier,
     /// The traits of each added line of code, by row.
-    pub lines: Vec<(u32, Values)>,
+    pub lines: Vec<Scored>,
     /// The share of its score that is not fitted.
     fixed: f32,
     /// Its score is no lower than this, however plain its lines.
@@ -40,6 +40,11 @@ pub(crate) struct Standing {
     is_heavy: bool,
     /// Whether it has a line that breaks the pattern of a fold.
     is_odd: bool,
+}
+
+/// How much likelier this line is to need a fix than a typical one.
+pub(super) fn risk(line: &Scored, fitted: &Values) -> f32 {
+    (0..COUNT).map(|index| fitted[index] * (line.values[index] - FITTED[index].typical)).sum::<f32>().exp()
 }
 
 /// What a part's public entities add to its score.
@@ -64,7 +69,7 @@ impl Standing {
     pub(super) fn new(tier: Tier, facts: &Facts, changed: u32, finding: Option<Severity>, is_odd: bool) -> Self {
         // What is wholly folded has been judged by its summary.
         let folded = facts.folded_lines.iter().filter(|_| !facts.lines.is_empty());
-        let lines: Vec<(u32, Values)> = facts.lines.iter().chain(folded).copied().collect();
+        let lines: Vec<Scored> = facts.lines.iter().chain(folded).copied().collect();
         let code = lines.len() as f32;
         let size = if lines.is_empty() {
             weights::ONLY_REMOVES
@@ -97,13 +102,10 @@ impl Standing {
 
     /// The logarithm of how much likelier a line of this part is to need a fix than a typical line.
     fn score(&self, fitted: &Values) -> f32 {
-        let risk = |(_, values): &(u32, Values)| {
-            (0..COUNT).map(|index| fitted[index] * (values[index] - FITTED[index].typical)).sum::<f32>().exp()
-        };
         let mean = if self.lines.is_empty() {
             1.0
         } else {
-            self.lines.iter().map(risk).sum::<f32>() / self.lines.len() as f32
+            self.lines.iter().map(|line| risk(line, fitted)).sum::<f32>() / self.lines.len() as f32
         };
         // Rounded, so that the last bits of a platform's logarithm decide no order.
         ((mean.ln() + self.fixed).max(self.least) * 1000.0).round()

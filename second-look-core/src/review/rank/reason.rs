@@ -44,7 +44,7 @@ pub(super) fn reason(facts: &Facts, leads: bool) -> String {
 
     let (mut weighed, mut slight): (Vec<(f32, &str)>, Vec<_>) = Default::default();
     for (index, row) in FITTED.iter().enumerate() {
-        let mean = facts.lines.iter().map(|(_, values)| values[index]).sum::<f32>() / facts.lines.len().max(1) as f32;
+        let mean = facts.lines.iter().map(|line| line.values[index]).sum::<f32>() / facts.lines.len().max(1) as f32;
         // A trait that the part has less of than usual is not something that its signal could say.
         let pull = row.weight * (mean - row.typical).max(0.0);
         // Conditions are why a part is must review, however few they are.

@@ -18,6 +18,7 @@ pub(crate) fn joined(pieces: &[(Role, &Facts)], changed: u32) -> Facts {
             all.functions += facts.functions;
         }
         all.folded += facts.folded;
+        all.hides |= facts.hides;
         all.adds_code |= facts.adds_code;
         all.surface.added += facts.surface.added;
         all.surface.removed += facts.surface.removed;

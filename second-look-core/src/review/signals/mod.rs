@@ -1,5 +1,6 @@
 //! Plain facts about each part, for ranking to cite.
 
+mod does;
 mod edit;
 mod grave;
 mod joined;
@@ -10,14 +11,18 @@ mod tokens;
 pub(crate) mod traits;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
+pub(crate) use does::does;
 use edit::{Line, Reading};
 pub(crate) use grave::Grave;
 pub(crate) use joined::joined;
 
 use crate::change::settings::Settings;
+use crate::checks::outcome::Rows;
+use crate::checks::secrets::{Masker, Reader};
 use crate::lang::examined::Examined;
 use crate::lang::mentions::Mentions;
 use crate::lang::role::Role;
@@ -38,9 +43,9 @@ pub(crate) struct Facts {
     pub folded: u32,
     pub surface: Surface,
     /// The traits of each added line of code that is not folded, by row.
-    pub lines: Vec<(u32, traits::Values)>,
+    pub lines: Vec<traits::Scored>,
     /// The same of the folded ones, which count for its rank and are no reason for it.
-    pub folded_lines: Vec<(u32, traits::Values)>,
+    pub folded_lines: Vec<traits::Scored>,
     /// How many of the former hold a condition.
     pub conditions: usize,
     /// How many lines of code it removes, apart from imports.
@@ -50,6 +55,9 @@ pub(crate) struct Facts {
     pub only_imports: bool,
     /// Whether it only reorders imports, or only declares functions that other parts define.
     pub restates: bool,
+    /// Whether a hidden value is on one of its lines. Nothing is then quoted from them, since a piece of a
+    /// value is not known for one.
+    pub hides: bool,
     /// How many functions it touches.
     pub functions: usize,
 }
@@ -92,6 +100,8 @@ pub(crate) struct Surface {
 struct Surroundings<'a> {
     settings: &'a Settings,
     mentions: &'a Mentions,
+    /// For each file and side, the rows that hold a hidden value, in order.
+    hidden: Vec<[Vec<Range<u32>>; 2]>,
     folded: &'a RowMap,
     /// How often each line of code is removed, and added, anywhere in the change.
     lines: foldhash::HashMap<&'a [&'a str], [u32; 2]>,
@@ -125,6 +135,12 @@ impl<'a> Surroundings<'a> {
         self.times(Side::Head, line) > 0
     }
 
+    fn hides(&self, rows: &Rows) -> bool {
+        let hidden = &self.hidden[rows.file][rows.side as usize];
+        let next = hidden.get(hidden.partition_point(|hidden| hidden.end <= rows.rows.start));
+        next.is_some_and(|hidden| hidden.start < rows.rows.end)
+    }
+
     fn is_in_one_part(&self, word: &str) -> bool {
         self.words.get(word).is_some_and(Option::is_some)
     }
@@ -137,12 +153,18 @@ pub(crate) fn facts(
     files: &[Examined<'_>],
     mentions: &Mentions,
     settings: &Settings,
+    masker: &Masker,
     folded: &RowMap,
 ) -> Vec<Facts> {
     let readings: Vec<Reading<'_>> =
         sketches.par_iter().map(|sketch| Reading::of(sketch, &files[sketch.files[0]], |_, _| true)).collect();
     let (lines, words, definitions) = Default::default();
-    let mut around = Surroundings { settings, mentions, folded, lines, words, definitions };
+    let hidden = |examined: &Examined<'_>| {
+        let rows = |version| masker.hidden_rows(version, Reader::Model);
+        Side::BOTH.map(|side| examined.file.version(side).into_iter().flat_map(rows).collect())
+    };
+    let hidden = files.par_iter().map(hidden).collect();
+    let mut around = Surroundings { settings, mentions, hidden, folded, lines, words, definitions };
     readings.iter().enumerate().for_each(|(part, reading)| around.note(part, reading));
     let moved: HashMap<usize, HashSet<&str>> = moved::names(sketches, ends);
     readings.par_iter().enumerate().map(|(part, reading)| of(reading, moved.get(&part), &around)).collect()
@@ -151,7 +173,7 @@ pub(crate) fn facts(
 /// `moved` has the names of its entities that moved, if it is an end of a move.
 fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, around: &Surroundings<'_>) -> Facts {
     let is_import = |side: Side, line: &Line<'_>| reading.examined.outline(side).is_import(line.row);
-    let mut facts = Facts::default();
+    let mut facts = Facts { hides: reading.sketch.rows.iter().any(|rows| around.hides(rows)), ..Facts::default() };
     if !reading.sketch.sinks() {
         facts.grave = grave::detect(reading, around);
         let is_shown = |side: Side, row: u32| around.folded.get(reading.examined.index, side, row).is_none();
@@ -164,8 +186,8 @@ fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, around: &Surrounding
         facts.surface = summary::surface(reading, moved, around);
         if matches!(reading.examined.file.content, FileContent::Text | FileContent::Excerpt) {
             let lines = traits::of(reading, around).into_iter();
-            (facts.lines, facts.folded_lines) = lines.partition(|&(row, _)| is_shown(Side::Head, row));
-            facts.conditions = facts.lines.iter().filter(|(_, values)| values[traits::CONDITIONS] > 0.0).count();
+            (facts.lines, facts.folded_lines) = lines.partition(|line| is_shown(Side::Head, line.row));
+            facts.conditions = facts.lines.iter().filter(|line| line.values[traits::CONDITIONS] > 0.0).count();
         }
         facts.functions = reading.sketch.entities.iter().filter(|entity| entity.item.is_called()).count();
         facts.removed = reading.removed().filter(|line| !is_import(Side::Base, line)).count() as u32;

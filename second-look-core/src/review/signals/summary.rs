@@ -140,7 +140,7 @@ pub(super) fn counted(mut signals: Vec<Signal>, facts: &Facts, changed: u32, rol
         add("mentions", Some(count), format!("its name is in {count} other file{}", plural(count)));
     }
     for (index, one) in TRAITS.iter().enumerate().filter(|_| role == Role::Code) {
-        let count = (one.sum)(&mut facts.lines.iter().map(|(_, values)| values[index]));
+        let count = (one.sum)(&mut facts.lines.iter().map(|line| line.values[index]));
         if count > 0 {
             add(one.key, Some(count), (one.text)(count, plural(count)));
         }

@@ -42,6 +42,14 @@ pub(crate) const CONDITIONS: usize = 0;
 /// One line's value for each of [`TRAITS`].
 pub(crate) type Values = [f32; COUNT];
 
+/// An added line of code, as the rank sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Scored {
+    pub file: usize,
+    pub row: u32,
+    pub values: Values,
+}
+
 /// One added line, with what its traits are read from.
 struct Sample<'r> {
     line: &'r Line<'r>,
@@ -63,7 +71,7 @@ pub(crate) struct Trait {
     pub(super) text: fn(u32, &str) -> String,
 }
 
-fn has_condition(line: &Line<'_>) -> bool {
+pub(super) fn has_condition(line: &Line<'_>) -> bool {
     // In Rust, `||` can open a closure, `!` can call a macro, and `or` can be a method.
     let connects =
         |(at, token): (usize, &&str)| match (at.checked_sub(1).map_or("", |before| line.tokens[before]), *token) {
@@ -160,7 +168,7 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
 ];
 
 /// The traits of each added line that says something, by row. Imports and lone brackets do not.
-pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<(u32, Values)> {
+pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<Scored> {
     let outline = reading.examined.outline(Side::Head);
     let (mut found, mut nesting) = (Vec::new(), Nesting::default());
     for edit in &reading.edits {
@@ -168,7 +176,8 @@ pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<(u32, 
             let item = outline.item_at(line.row).map(|index| &outline.items[index]);
             let is_prototype = item.is_some_and(|item| is_bodiless(reading.examined, item));
             let sample = Sample { line, edit, depth: nesting.at(reading, line.row), is_prototype, around };
-            found.push((line.row, TRAITS.each_ref().map(|one| (one.read)(&sample))));
+            let values = TRAITS.each_ref().map(|one| (one.read)(&sample));
+            found.push(Scored { file: reading.examined.index, row: line.row, values });
         }
     }
     found

@@ -1,5 +1,6 @@
 //! A migration that destroys data.
 
+use super::{Seen, added};
 use crate::Side;
 use crate::lang::role::Role;
 use crate::review::signals::Surroundings;
@@ -22,7 +23,7 @@ const DESTRUCTIVE: &[&[&str]] = &[
     &["delete", "from"],
 ];
 
-pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Option<String> {
+pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Seen {
     let path = reading.examined.file.path.lossy().to_ascii_lowercase();
     let is_migration = path.ends_with(".sql") || ["migrat", "alembic"].iter().any(|word| path.contains(word));
     if !is_migration || path.ends_with("down.sql") || matches!(reading.sketch.role, Role::Test | Role::Docs) {
@@ -39,14 +40,15 @@ pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Option<Stri
             )
         })
     };
-    let found = reading.added().filter(|line| !is_way_back(line.row)).find_map(|line| {
+    let (line, found) = reading.added().filter(|line| !is_way_back(line.row)).find_map(|line| {
         let words: Vec<String> = line.tokens.iter().flat_map(|token| pieces(token)).collect();
         let is_narrowed =
             || (line.row..line.row + 3).any(|row| reading.line(Side::Head, row).to_ascii_lowercase().contains("where"));
-        DESTRUCTIVE.iter().find(|phrase| {
+        let phrase = DESTRUCTIVE.iter().find(|phrase| {
             words.windows(phrase.len()).any(|window| window == **phrase)
                 && !(phrase.ends_with(&["from"]) && is_narrowed())
-        })
+        });
+        Some(line).zip(phrase)
     })?;
-    Some(format!("a migration that destroys data ({})", found.join(" ")))
+    added(line, format!("a migration that destroys data ({})", found.join(" ")))
 }

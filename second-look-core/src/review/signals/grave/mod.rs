@@ -11,10 +11,23 @@ mod tests;
 mod workflow;
 
 use super::Surroundings;
-use super::edit::Reading;
+use super::edit::{Line, Reading};
+use crate::Side;
+use crate::review::row_map::At;
 
-/// Says in words what the part does, if it does this grave thing.
-type Detector = fn(&Reading<'_>, &Surroundings<'_>) -> Option<String>;
+/// What a part does, in words, and the line that shows it.
+type Seen = Option<(String, Option<(Side, u32)>)>;
+
+/// Sees whether the part does one grave thing.
+type Detector = fn(&Reading<'_>, &Surroundings<'_>) -> Seen;
+
+fn removed(line: &Line<'_>, text: impl Into<String>) -> Seen {
+    Some((text.into(), Some((Side::Base, line.row))))
+}
+
+fn added(line: &Line<'_>, text: impl Into<String>) -> Seen {
+    Some((text.into(), Some((Side::Head, line.row))))
+}
 
 /// By signal key, gravest first.
 const DETECTORS: &[(&str, Detector)] = &[
@@ -32,7 +45,7 @@ const DETECTORS: &[(&str, Detector)] = &[
         around
             .settings
             .is_sensitive(&reading.examined.file.path)
-            .then(|| "in a path that the repository calls sensitive".to_owned())
+            .then(|| ("in a path that the repository calls sensitive".to_owned(), None))
     }),
 ];
 
@@ -43,12 +56,13 @@ pub(crate) struct Grave {
     pub level: usize,
     pub key: &'static str,
     pub text: String,
+    pub at: Option<At>,
 }
 
 pub(super) fn detect(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<Grave> {
-    let found = DETECTORS
-        .iter()
-        .enumerate()
-        .filter_map(|(level, &(key, detector))| Some(Grave { level, key, text: detector(reading, around)? }));
+    let found = DETECTORS.iter().enumerate().filter_map(|(level, &(key, detector))| {
+        let (text, line) = detector(reading, around)?;
+        Some(Grave { level, key, text, at: line.map(|(side, row)| (reading.examined.index, side, row)) })
+    });
     found.collect()
 }

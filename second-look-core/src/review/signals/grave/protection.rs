@@ -1,5 +1,6 @@
 //! Protection that is taken away from code that stays: a guard, a check, a lock or an authorisation.
 
+use super::{Seen, removed};
 use crate::base::text::indent;
 use crate::lang::role::Role;
 use crate::review::signals::Surroundings;
@@ -98,17 +99,17 @@ fn small_edits<'r, 'a>(
 }
 
 /// The first thing that `find` sees in a small edit's removed lines, unless the part adds its like.
-fn taken_away<'a>(
-    reading: &Reading<'a>,
+fn taken_away<'r, 'a>(
+    reading: &'r Reading<'a>,
     around: &Surroundings<'_>,
     find: impl Fn(&Line<'a>) -> Option<&'a str>,
-) -> Option<&'a str> {
-    let found =
-        small_edits(reading, around).flatten().filter(|line| !around.is_added_anywhere(line)).find_map(&find)?;
+) -> Option<(&'r Line<'a>, &'a str)> {
+    let mut gone = small_edits(reading, around).flatten().filter(|line| !around.is_added_anywhere(line));
+    let found = gone.find_map(|line| Some(line).zip(find(line)))?;
     (reading.removed().filter_map(&find).count() > reading.added().filter_map(&find).count()).then_some(found)
 }
 
-pub(super) fn guard(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<String> {
+pub(super) fn guard(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
     let is_condition = |line: &&Line<'_>| line.has(CONDITIONS) && !line.has(&["else"]) || line.tokens[0] == "guard";
     let is_guard = |line: &&Line<'_>| {
         let inside = (line.row + 1..line.row + 4).take_while(|&row| {
@@ -122,13 +123,13 @@ pub(super) fn guard(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<
             || inside.iter().any(|exit| (exit.has(FAILURES) || EXITS.contains(&exit.tokens[0])) && is_gone(exit));
         exits && !around.is_added_anywhere(line)
     };
-    small_edits(reading, around).flatten().filter(is_condition).find(is_guard)?;
-    (reading.removed().filter(is_condition).count() > reading.added().filter(is_condition).count())
-        .then(|| "removes a guard".to_owned())
+    let line = small_edits(reading, around).flatten().filter(is_condition).find(is_guard)?;
+    removed(line, "removes a guard")
+        .filter(|_| reading.removed().filter(is_condition).count() > reading.added().filter(is_condition).count())
 }
 
-pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<String> {
-    let called = taken_away(reading, around, |line| {
+pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
+    let (line, called) = taken_away(reading, around, |line| {
         match line.tokens[..] {
             [first @ ("assert" | "Guard"), ..] => return Some(first),
             ["set", "-", flags, ..] if flags.contains('e') || line.has(&["errexit", "pipefail"]) => {
@@ -147,10 +148,10 @@ pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<
         };
         line.tokens.windows(3).find(is_check).map(|call| call[0])
     })?;
-    Some(format!("removes a check, `{called}`"))
+    removed(line, format!("removes a check, `{called}`"))
 }
 
-pub(super) fn lock(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<String> {
+pub(super) fn lock(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
     taken_away(reading, around, |line| {
         let is_statement = line.has(&["(", "with", "synchronized", "volatile", "@", "do", "{"]);
         let names_lock = |token: &&str| {
@@ -158,11 +159,11 @@ pub(super) fn lock(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<S
         };
         line.tokens.iter().copied().find(names_lock).filter(|_| is_statement)
     })
-    .map(|name| format!("removes a lock, `{name}`"))
+    .and_then(|(line, name)| removed(line, format!("removes a lock, `{name}`")))
 }
 
-pub(super) fn authorisation(reading: &Reading<'_>, around: &Surroundings<'_>) -> Option<String> {
-    let name = taken_away(reading, around, |line| {
+pub(super) fn authorisation(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
+    let (line, name) = taken_away(reading, around, |line| {
         let decorates = matches!(line.tokens[0], "@" | "[" | "#" | "before_action" | "protect_from_forgery");
         let routes = line.has(&["use", "Use", "middleware"])
             || line
@@ -189,5 +190,5 @@ pub(super) fn authorisation(reading: &Reading<'_>, around: &Surroundings<'_>) ->
         let mut words = line.tokens.iter().copied().filter(|token| is_word(token) && has_piece(token, AUTHORISATION));
         words.find(|token| decorates || routes || demands(token))
     })?;
-    Some(format!("removes an authorisation check, `{name}`"))
+    removed(line, format!("removes an authorisation check, `{name}`"))
 }

@@ -1,5 +1,6 @@
 //! A setting that turns a defence off.
 
+use super::{Seen, added};
 use crate::lang::role::Role;
 use crate::review::signals::Surroundings;
 use crate::review::signals::edit::{Line, Reading};
@@ -105,12 +106,13 @@ fn unsafe_setting<'a>(line: &Line<'a>) -> Option<&'a str> {
         .or_else(|| FLAGS.iter().copied().find(|flag| line.text.contains(flag)))
 }
 
-pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Option<String> {
+pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Seen {
     if matches!(reading.sketch.role, Role::Test | Role::Docs) {
         return None;
     }
     let is_import = |line: &Line<'_>| reading.examined.outline(crate::Side::Head).is_import(line.row);
-    let name = reading.added().filter(|line| !is_import(line)).find_map(unsafe_setting)?;
-    (!reading.removed().any(|line| unsafe_setting(line) == Some(name)))
-        .then(|| format!("turns a security switch, `{name}`, the unsafe way"))
+    let (line, name) =
+        reading.added().filter(|line| !is_import(line)).find_map(|line| Some(line).zip(unsafe_setting(line)))?;
+    added(line, format!("turns a security switch, `{name}`, the unsafe way"))
+        .filter(|_| !reading.removed().any(|line| unsafe_setting(line) == Some(name)))
 }

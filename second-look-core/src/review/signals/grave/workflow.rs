@@ -1,5 +1,6 @@
 //! What starts a CI workflow, what it may do, and whose code it runs.
 
+use super::Seen;
 use crate::Side;
 use crate::base::text::indent;
 use crate::review::signals::Surroundings;
@@ -30,7 +31,7 @@ fn action<'a>(line: &Line<'a>) -> Option<(&'a str, bool)> {
     Some((action.trim_matches([' ', '"', '\'']), version.bytes().take_while(u8::is_ascii_hexdigit).count() >= 40))
 }
 
-pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Option<String> {
+pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Seen {
     let file = reading.examined.file;
     let (path, name) = (file.path.lossy(), file.path.lower_name());
     let is_workflow = path.starts_with(".github/workflows/")
@@ -43,17 +44,18 @@ pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Option<Stri
     }
     // Another version of the same action is routine, unless it gives up a pin.
     let replaced: foldhash::HashSet<(&str, bool)> = reading.removed().filter_map(action).collect();
-    let is_update = |line| {
+    let is_update = |line: &Line<'_>| {
         action(line)
             .is_some_and(|(name, is_pinned)| replaced.contains(&(name, is_pinned)) || replaced.contains(&(name, false)))
     };
     let lines = reading.removed().map(|line| (Side::Base, line)).chain(reading.added().map(|line| (Side::Head, line)));
-    let changed = lines.filter_map(|(side, line)| match keys(reading, side, line)[..] {
+    let changes = |side: Side, line: &Line<'_>| match keys(reading, side, line)[..] {
         ref keys if keys.contains(&"permissions") || keys.contains(&"secrets") => Some((0, "permissions")),
         [.., "on" | "workflow"] => Some((1, "triggers")),
         ["uses", ..] if side == Side::Head && !is_update(line) => Some((2, "actions")),
         [.., "include" | "orbs"] if side == Side::Head => Some((2, "actions")),
         _ => None,
-    });
-    changed.min().map(|(_, what)| format!("changes a CI workflow's {what}"))
+    };
+    let changed = lines.filter_map(|(side, line)| Some((changes(side, line)?, side == Side::Base, side, line.row)));
+    changed.min().map(|((_, what), _, side, row)| (format!("changes a CI workflow's {what}"), Some((side, row))))
 }
