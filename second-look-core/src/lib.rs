@@ -96,6 +96,7 @@ pub mod text {
 
 /// What a diff needs to be worth looking at: more of the file, syntax roles, and the words that changed.
 pub mod lines {
+    pub use crate::lang::data::notebook_line;
     pub use crate::show::colour::Syntax;
     pub use crate::show::excerpt::{Extent, Source, Sources};
     pub use crate::show::words::Edit;

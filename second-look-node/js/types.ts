@@ -821,9 +821,9 @@ export type EntityKind =
   | "test"
   /** The handler of an HTTP route. */
   | "route"
-  /** A key of a JSON, YAML or TOML file. */
+  /** A key of a JSON, YAML or TOML file, or a block of Terraform. */
   | "key"
-  /** A heading of a Markdown file, with its text. */
+  /** A heading of Markdown with its text, a notebook's cell, an SQL statement, or a component's template or style. */
   | "section";
 
 /** One kind of `Error` for each thing that a caller can do about it. */
@@ -1590,6 +1590,8 @@ export interface LineRow {
   focus?: string | null;
   /** Its text, without its line ending, and with secrets' values hidden unless they were asked for. */
   spans: RowSpan[];
+  /** Whether that is what a notebook's JSON string holds, and so not the file's own text. */
+  isDecoded?: boolean;
   /** How many characters are cut from its end. */
   cut: number;
   /** Whether it is a changed line that ends its file with no line break. */

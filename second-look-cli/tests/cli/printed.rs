@@ -103,3 +103,16 @@ fn the_lines_to_read_first_are_marked_and_named() {
     let first = serde_json::json!({"path": "ship.py", "side": "head", "from": 5, "to": 5, "why": "adds a condition"});
     assert_eq!(cli.review(&["HEAD"])["parts"][0]["focus"][0], first);
 }
+
+#[test]
+fn a_notebook_shows_its_source_as_code() {
+    let notebook = |count: u32, line: &str| {
+        let cell = serde_json::json!({"execution_count": count, "outputs": [], "source": [line, "done()"]});
+        serde_json::to_string_pretty(&serde_json::json!({"cells": [cell]})).unwrap()
+    };
+    let repo = Repo::new();
+    repo.write("n.ipynb", notebook(1, "say(\"one\")\n")).commit("Start");
+    repo.write("n.ipynb", notebook(2, "say(\"two\u{202e}\")\n")).commit("Run");
+    let text = Cli::at(repo.path()).run(&["review", "HEAD", "--diff"]).success();
+    assert_says(&text, &["cell 1 in n.ipynb", " say(\"one\")", " say(\"two<U+202E>\")", "counters and outputs"]);
+}

@@ -83,7 +83,7 @@ pub(crate) struct Rows {
     pub rows: Range<u32>,
 }
 
-/// Changed rows that a check has proved to be noise. They become one part.
+/// Changed rows that a check has set apart as noise. They become one part.
 #[derive(Debug, Clone)]
 pub(crate) struct Proven {
     /// The part's name, such as `formatting in web/cart.ts`.

@@ -321,9 +321,9 @@ pub enum EntityKind {
     Test,
     /// The handler of an HTTP route.
     Route,
-    /// A key of a JSON, YAML or TOML file.
+    /// A key of a JSON, YAML or TOML file, or a block of Terraform.
     Key,
-    /// A heading of a Markdown file, with its text.
+    /// A heading of Markdown with its text, a notebook's cell, an SQL statement, or a component's template or style.
     Section,
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use second_look_core::escape::hidden_in_code;
+use second_look_core::lines::notebook_line;
 use serde::{Deserialize, Serialize};
 
 use super::folds::Folding;
@@ -80,6 +81,9 @@ pub struct LineRow {
     pub focus: Option<String>,
     /// Its text, without its line ending, and with secrets' values hidden unless they were asked for.
     pub spans: Vec<RowSpan>,
+    /// Whether that is what a notebook's JSON string holds, and so not the file's own text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_decoded: bool,
     /// How many characters are cut from its end.
     pub cut: usize,
     /// Whether it is a changed line that ends its file with no line break.
@@ -219,7 +223,8 @@ impl Rows<'_> {
         };
         for line in lines {
             let text = line.text.strip_suffix(if is_crlf { "\r\n" } else { "\n" }).unwrap_or(&line.text);
-            let (text, cut) = clip(text, self.longest);
+            let decoded = notebook_line(path, text);
+            let (text, cut) = clip(decoded.as_deref().unwrap_or(text), self.longest);
             rows.push(Row::Line(LineRow {
                 change: match line.changed() {
                     Some(Side::Base) => LineKind::Removed,
@@ -235,6 +240,7 @@ impl Rows<'_> {
                 odd: line.head.filter(|_| !line.elsewhere).and_then(|line| self.folding.note(path, line)),
                 focus: changed_at(line).and_then(why_first),
                 spans: spans(text),
+                is_decoded: decoded.is_some(),
                 cut,
                 lacks_break: line.changed().is_some() && !line.text.ends_with('\n'),
                 pair: None,

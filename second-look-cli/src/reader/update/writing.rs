@@ -71,7 +71,9 @@ impl Reader {
         else {
             return self.say("A suggestion replaces lines of the new side. Move to one, or select some with v.");
         };
-        let is_exact = |line: &&LineRow| line.cut == 0 && line.spans.iter().all(|span| span.role != SpanRole::Hidden);
+        let is_exact = |line: &&LineRow| {
+            line.cut == 0 && !line.is_decoded && line.spans.iter().all(|span| span.role != SpanRole::Hidden)
+        };
         if lines.len() != (to - from + 1) as usize || !lines.iter().all(is_exact) {
             return self.say("Some of those lines are not shown as they are, so a suggestion would alter them unseen.");
         }

@@ -137,9 +137,12 @@ impl<'a> Sheet<'a> {
         self.outline().is_import(row)
     }
 
-    /// Its language, if it was parsed.
+    /// Its language, if all of it was parsed.
     pub fn grammar(&self) -> Option<&'static str> {
-        self.examined.language.filter(|_| self.examined.file.content == FileContent::Text).map(|it| it.name)
+        self.examined
+            .language
+            .filter(|it| it.component.is_none() && self.examined.file.content == FileContent::Text)
+            .map(|it| it.name)
     }
 
     /// Whether the row's indentation is part of a string's value.

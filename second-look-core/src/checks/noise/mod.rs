@@ -9,11 +9,13 @@ mod evidence;
 mod folders;
 mod markers;
 mod names;
+mod notebook;
 mod self_marked;
 #[cfg(test)]
 mod tests;
 
 use claims::{Claim, Claims};
+pub(crate) use notebook::outputs;
 
 use crate::change::diff::ChangedFile;
 use crate::change::settings::{Settings, is_settings_file};

@@ -10,10 +10,13 @@ mod macros;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 pub(crate) use macros::Crates;
 
 use crate::checks::outcome::{Note, Outcome, Proven, Rows};
 use crate::lang::examined::{Examined, Trees};
+use crate::lang::syntax;
 use crate::{Cancel, Side};
 
 /// What one file's trees showed.
@@ -32,6 +35,37 @@ impl Evidence {
         Self { proven: formatting.into_iter().chain(renames).collect(), notes }
     }
 
+    /// Without the rows that the trees do not hold whole: a component's template, and a function with a syntax error.
+    fn within(mut self, examined: &Examined<'_>, trees: &Trees) -> Self {
+        if examined.broken.is_empty() && examined.language.is_none_or(|language| language.component.is_none()) {
+            return self;
+        }
+        let sides = Side::BOTH.map(|side| {
+            let (tree, text) = trees.get(side).zip(examined.file.text(side))?;
+            // Nothing has checked the indentation of the line that follows a broken function.
+            let with_next = |rows: Range<u32>| {
+                let next = (rows.end..text.line_count()).find(|&row| examined.outline(side).has_code(text, row));
+                rows.start..next.filter(|_| !rows.is_empty()).map_or(rows.end, |row| row + 1)
+            };
+            let broken: Vec<_> = examined.broken.iter().map(|it| with_next(examined.rows_of(it, side))).collect();
+            Some((text, syntax::read_bytes(tree, text.as_str().len()), broken))
+        });
+        let is_read = |side: Side, row: u32| {
+            sides[side as usize].as_ref().is_some_and(|(text, read, broken)| {
+                let holds =
+                    |bytes: &Range<usize>| bytes.start <= text.start_of(row) && text.start_of(row + 1) <= bytes.end;
+                read.iter().any(holds) && !broken.iter().any(|rows| rows.contains(&row))
+            })
+        };
+        for proven in &mut self.proven {
+            let kept =
+                |own: &Rows| runs(own.file, own.side, own.rows.clone().filter(|&row| is_read(own.side, row)).collect());
+            proven.rows = proven.rows.iter().flat_map(kept).collect();
+        }
+        self.proven.retain(|proven| !proven.rows.is_empty());
+        self
+    }
+
     fn rows(&self) -> impl Iterator<Item = (Side, u32, u32)> {
         self.proven.iter().flat_map(|proven| &proven.rows).map(|rows| (rows.side, rows.rows.start, rows.rows.end))
     }
@@ -39,6 +73,12 @@ impl Evidence {
 
 /// Looks at one file while its trees are at hand.
 pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, crates: &Crates<'_>, cancel: &Cancel) -> Evidence {
+    let sound = trees.sound();
+    let trees = sound.as_ref().unwrap_or(trees);
+    gather(examined, trees, crates, cancel).within(examined, trees)
+}
+
+fn gather(examined: &Examined<'_>, trees: &Trees, crates: &Crates<'_>, cancel: &Cancel) -> Evidence {
     if let Some(proven) = data::prove(examined, trees) {
         return Evidence { proven: vec![proven], notes: Vec::new() };
     }

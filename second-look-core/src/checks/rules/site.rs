@@ -11,7 +11,7 @@ use crate::base::text::{Text, is_word_char};
 use crate::checks::outcome::{Hit, Place};
 use crate::lang::examined::{Examined, Trees};
 use crate::lang::role::Role;
-use crate::lang::syntax::Item;
+use crate::lang::syntax::{self, Item};
 use crate::{Noise, Side};
 
 /// A rule reads no more of a line than this on each side of what it found.
@@ -102,8 +102,9 @@ impl<'a> Site<'a> {
         Found { literal, at, row, before: &source[start..at], after: source[end..stop].trim_end() }
     }
 
-    /// `None` if the file was not parsed.
+    /// `None` if that byte was not parsed.
     pub fn within(&self, at: usize) -> Option<Within> {
+        syntax::read_bytes(self.tree?, self.text.as_str().len()).iter().find(|bytes| bytes.contains(&at))?;
         let node = self.tree?.root_node().descendant_for_byte_range(at, at + 1)?;
         let around = node.parent().filter(|_| !node.kind().ends_with("identifier"));
         let is = |words: &[&str]| {

@@ -85,7 +85,7 @@ pub(super) fn read(source: &str, allows_trailing_comma: bool) -> Result<Document
 }
 
 /// The length of the token that `rest` starts with.
-fn length(rest: &str) -> Option<usize> {
+pub(super) fn length(rest: &str) -> Option<usize> {
     match rest.as_bytes() {
         [b'/', b'/', ..] => Some(rest.find(['\r', '\n']).unwrap_or(rest.len())),
         [b'/', b'*', ..] => Some(rest[2..].find("*/")? + 4),

@@ -105,3 +105,15 @@ fn outline(document: &Document, text: &Text, placed: &[Placed<'_>], keep: impl F
     }
     outline
 }
+
+/// Gives each entity of a flat outline the comments right above it.
+pub(super) fn with_comments_above(mut outline: Outline, text: &Text) -> Outline {
+    for index in 0..outline.items.len() {
+        let floor = index.checked_sub(1).map_or(0, |last| outline.items[last].rows.end);
+        let is_comment = |&row: &u32| !text.line(row).trim().is_empty() && !outline.has_code(text, row);
+        if let Some(first) = (floor..outline.items[index].rows.start).rev().take_while(is_comment).last() {
+            (outline.items[index].rows.start, outline.items[index].bytes.start) = (first, text.start_of(first));
+        }
+    }
+    outline
+}

@@ -1,21 +1,28 @@
-//! Reads JSON, YAML, TOML and Markdown, to name their parts and to compare their values.
+//! Reads the kinds of file that have no grammar, to name their parts and to compare the values of data.
 
 mod document;
 mod json;
 mod keys;
 mod markdown;
+mod notebook;
+mod sql;
+mod terraform;
 #[cfg(test)]
 mod tests;
 mod toml;
 mod yaml;
 
 pub(crate) use document::{Document, Token};
+pub use notebook::notebook_line;
 
 use self::document::Unread;
 use crate::base::limits;
 use crate::change::diff::ChangedFile;
 use crate::lang::syntax::Outline;
 use crate::{RepoPath, Side};
+
+/// A file of more SQL statements than this is a dump, and is not divided.
+const MOST_STATEMENTS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -26,6 +33,9 @@ enum Format {
     Yaml,
     Toml,
     Markdown,
+    Notebook,
+    Terraform,
+    Sql,
 }
 
 impl Format {
@@ -37,6 +47,9 @@ impl Format {
             "yaml" | "yml" => Self::Yaml,
             "toml" => Self::Toml,
             "md" | "markdown" | "mdx" => Self::Markdown,
+            "ipynb" => Self::Notebook,
+            "tf" | "tfvars" | "tofu" | "hcl" => Self::Terraform,
+            "sql" => Self::Sql,
             _ => return None,
         })
     }
@@ -46,7 +59,7 @@ impl Format {
 #[derive(Default)]
 pub(crate) struct Read {
     pub outlines: [Outline; 2],
-    /// Absent for Markdown, and for a side that the file does not have.
+    /// Only JSON, YAML and TOML have them, on each side that the file has.
     pub documents: [Option<Document>; 2],
 }
 
@@ -68,8 +81,13 @@ fn read_as(format: Format, file: &ChangedFile) -> Result<Read, String> {
             Format::Json { lenient } => ("JSON", json::read(source, lenient)),
             Format::Yaml => ("YAML", yaml::read(source)),
             Format::Toml => ("TOML", toml::read(source)),
-            Format::Markdown => {
-                read.outlines[side as usize] = markdown::outline(text);
+            Format::Notebook => ("JSON", json::read(source, false)),
+            Format::Markdown | Format::Terraform | Format::Sql => {
+                read.outlines[side as usize] = match format {
+                    Format::Terraform => terraform::outline(text),
+                    Format::Sql => sql::outline(text),
+                    _ => markdown::outline(text),
+                };
                 continue;
             }
         };
@@ -80,8 +98,13 @@ fn read_as(format: Format, file: &ChangedFile) -> Result<Read, String> {
         };
         read.documents[side as usize] = Some(document.map_err(why)?);
     }
-    if format != Format::Markdown {
-        read.outlines = keys::outlines(file, &read.documents);
+    match format {
+        Format::Json { .. } | Format::Yaml | Format::Toml => read.outlines = keys::outlines(file, &read.documents),
+        Format::Notebook => read = Read { outlines: notebook::outlines(file), ..Read::default() },
+        Format::Sql if read.outlines.iter().any(|outline| outline.items.len() > MOST_STATEMENTS) => {
+            read.outlines.iter_mut().for_each(|outline| outline.items.clear());
+        }
+        _ => {}
     }
     Ok(read)
 }

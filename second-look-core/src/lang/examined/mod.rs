@@ -36,15 +36,28 @@ pub(crate) struct Examined<'a> {
     /// Set if a summary stands for its lines: the changed rows that must be read even so.
     pub in_sight: Option<Vec<(Side, Range<u32>)>>,
     pub not_done: Vec<NotDone>,
+    /// The functions with a syntax error that reaches no further. The rest of the file is sound.
+    pub broken: Vec<Broken>,
     pub parse_time: Duration,
     outlines: [Outline; 2],
     matching: OnceLock<Matching>,
+}
+
+/// A function that cannot be parsed.
+pub(crate) struct Broken {
+    pub side: Side,
+    /// Its index among that side's entities.
+    pub item: usize,
+    /// What to say of a part that changes it.
+    pub not_done: NotDone,
 }
 
 /// The syntax trees of an [`Examined`] file, which may hold errors, or the values of a data file.
 #[derive(Default)]
 pub(crate) struct Trees {
     syntax: [Option<Tree>; 2],
+    /// The same without the [`Broken`] functions, on a side that has some.
+    sound: [Option<Tree>; 2],
     documents: [Option<Document>; 2],
     /// Whether the head was parsed by editing the base's tree.
     pub reuses_base: bool,
@@ -59,6 +72,12 @@ impl Trees {
     /// `None` unless that side is JSON, YAML or TOML.
     pub fn document(&self, side: Side) -> Option<&Document> {
         self.documents[side as usize].as_ref()
+    }
+
+    /// The same syntax trees without their [`Broken`] functions, if they have any.
+    pub fn sound(&self) -> Option<Self> {
+        let syntax = [0, 1].map(|side| self.sound[side].clone().or_else(|| self.syntax[side].clone()));
+        self.sound.iter().any(Option::is_some).then(|| Self { syntax, ..Self::default() })
     }
 
     /// The same syntax trees, with the head parsed from nothing.
@@ -82,9 +101,8 @@ impl<'a> Examined<'a> {
             .map(|version| syntax::language_of(&version.entry.path, version.text.as_str()));
         let languages: Vec<Option<&'static Language>> = languages.collect();
         let is_text = matches!(file.content, FileContent::Text | FileContent::Excerpt);
-        let one_language = languages
-            .windows(2)
-            .all(|pair| pair[0].map(|language| language.name) == pair[1].map(|language| language.name));
+        let kind = |language: Option<&Language>| language.map(|language| (language.name, language.component));
+        let one_language = languages.windows(2).all(|pair| kind(pair[0]) == kind(pair[1]));
         let mut examined = Self {
             index,
             file,
@@ -94,6 +112,7 @@ impl<'a> Examined<'a> {
             in_sight: None,
             noise,
             not_done: Vec::new(),
+            broken: Vec::new(),
             parse_time: Duration::ZERO,
             outlines: Default::default(),
             matching: OnceLock::new(),
@@ -115,6 +134,13 @@ impl<'a> Examined<'a> {
     /// Which entity of the base is which of the head.
     pub fn matching(&self) -> &Matching {
         self.matching.get_or_init(|| Matching::of(self))
+    }
+
+    /// The rows of a broken function on either side.
+    pub fn rows_of(&self, broken: &Broken, side: Side) -> Range<u32> {
+        let index =
+            if side == broken.side { Some(broken.item) } else { self.matching().counterpart(broken.side, broken.item) };
+        index.map_or(0..0, |index| self.outline(side).items[index].rows.clone())
     }
 
     /// Parses and outlines both sides, or says what cannot be done, and why.
@@ -155,7 +181,7 @@ impl<'a> Examined<'a> {
         };
         let mut trees = Trees::default();
         let mut outlines: [Outline; 2] = Default::default();
-        let mut too_deep = None;
+        let (mut too_deep, mut broken) = (None, Vec::new());
         let sides = Side::BOTH.into_iter().filter_map(|side| Some((side, file.text(side)?)));
         for ((side, text), language) in sides.zip(languages) {
             let started = Instant::now();
@@ -167,10 +193,21 @@ impl<'a> Examined<'a> {
             let tree = tree.map_err(|why| (NEEDS_SYNTAX, why))?;
             let outline = Outline::of(language, &tree, text, |rows| file.touches(side, rows));
             let version = if side == Side::Base { "base" } else { "head" };
-            if let Some(row) = syntax::first_error_row(&tree) {
+            let cannot_parse = |what: &str, row: u32| {
                 let why = format!("Second Look cannot parse line {} of the {version} as {}", row + 1, language.name);
-                self.not_done =
-                    vec![NotDone::new("noise proofs, and entities near the error", why).at(&file.path).on_row(row)];
+                NotDone::new(what, why).at(&file.path).on_row(row)
+            };
+            let error = syntax::first_error_row(&tree);
+            let confined = error.filter(|_| outline.too_deep.is_none());
+            if let Some((sound, items)) =
+                confined.and_then(|_| syntax::without_broken(language, &tree, text, &outline, cancel))
+            {
+                trees.sound[side as usize] = Some(sound);
+                let one =
+                    |(item, row)| Broken { side, item, not_done: cannot_parse("noise proofs in one function", row) };
+                broken.extend(items.into_iter().map(one));
+            } else if let Some(row) = error {
+                self.not_done = vec![cannot_parse("noise proofs, and entities near the error", row)];
             } else if let Some(row) = outline.too_deep {
                 let limit = limits::SYNTAX_DEPTH;
                 let why = format!("the {version} nests past the limit of {limit} levels, from line {}", row + 1);
@@ -180,7 +217,7 @@ impl<'a> Examined<'a> {
             outlines[side as usize] = outline;
             trees.syntax[side as usize] = Some(tree);
         }
-        self.outlines = outlines;
+        (self.outlines, self.broken) = (outlines, broken);
         self.not_done.extend(too_deep);
         if self.language.is_none() {
             return Err(("noise proofs and rules on code", "its two versions are in different languages".to_owned()));

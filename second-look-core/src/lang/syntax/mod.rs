@@ -1,5 +1,7 @@
 //! Parses changed files, and finds the entities in them.
 
+mod broken;
+mod component;
 mod languages;
 mod outline;
 mod parse;
@@ -7,6 +9,7 @@ mod parse;
 mod site;
 mod walk;
 
+pub(crate) use broken::{read_bytes, without_broken};
 pub(crate) use languages::{Language, language_of};
 pub(crate) use outline::{Item, Outline, shortened};
 pub(crate) use parse::{first_error_row, parse, reparse};

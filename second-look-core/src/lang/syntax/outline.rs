@@ -17,6 +17,8 @@ pub(crate) struct Outline {
     pub comments: Vec<Range<usize>>,
     /// The rows that lie wholly inside a string of several lines, in order. A string of two lines has none.
     pub strings: Vec<Range<u32>>,
+    /// The rows of a notebook that running it wrote, in order.
+    pub outputs: Vec<Range<u32>>,
     /// The row of the first node that lies too deep to be looked into.
     pub too_deep: Option<u32>,
 }
@@ -43,6 +45,21 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    /// A stretch of a file that has a name, and neither an owner nor a declaration.
+    pub fn named(name: String, kind: EntityKind, text: &Text, bytes: Range<usize>) -> Self {
+        Self {
+            qualified: name.clone(),
+            name,
+            kind,
+            public: false,
+            test: false,
+            parent: None,
+            rows: text.row_of(bytes.start)..text.row_of(bytes.end.saturating_sub(1).max(bytes.start)) + 1,
+            declaration: bytes.start..bytes.start,
+            bytes,
+        }
+    }
+
     /// Whether the entities directly inside it are members, and not locals.
     pub fn is_container(&self) -> bool {
         matches!(
@@ -103,6 +120,10 @@ impl Outline {
 
     pub fn is_import(&self, row: u32) -> bool {
         holds(&self.imports, row)
+    }
+
+    pub fn is_output(&self, row: u32) -> bool {
+        holds(&self.outputs, row)
     }
 
     pub fn is_in_string(&self, row: u32) -> bool {

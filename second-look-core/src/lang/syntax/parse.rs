@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{InputEdit, ParseOptions, ParseState, Parser, Point, Tree};
 
-use super::Language;
+use super::{Language, component};
 use crate::base::limits;
 use crate::base::text::Text;
 use crate::change::diff::Hunk;
@@ -20,9 +20,11 @@ thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
-/// The syntax tree of `source`, which may hold errors, or the reason why there is none.
+/// The syntax tree of `source`, which may hold errors, or the reason why there is none. That of a component holds
+/// only its scripts, at their own rows and bytes.
 pub(crate) fn parse(language: &Language, source: &str, cancel: &Cancel) -> Result<Tree, String> {
-    parse_from(None, language, source, cancel)
+    let scripts = language.component.map(|_| component::scripts(source));
+    parse_within(None, language, source, scripts.as_deref(), cancel)
 }
 
 /// The tree of `head`, made by reusing the nodes of `base`'s tree that lie outside the hunks. `None`
@@ -53,6 +55,7 @@ pub(crate) fn reparse(
         old.eq(new)
     };
     if tree.root_node().has_error()
+        || language.component.is_some()
         || !is_small
         || hunks.iter().any(only_spacing)
         || kept(base, Side::Base) != kept(head, Side::Head)
@@ -73,16 +76,27 @@ pub(crate) fn reparse(
             new_end_position: point(head, hunk.head.end),
         });
     }
-    parse_from(Some(&old), language, head.as_str(), cancel).ok().filter(|tree| !tree.root_node().has_error())
+    parse_within(Some(&old), language, head.as_str(), None, cancel).ok().filter(|tree| !tree.root_node().has_error())
 }
 
-fn parse_from(old: Option<&Tree>, language: &Language, source: &str, cancel: &Cancel) -> Result<Tree, String> {
+/// If there are `stretches`, the grammar is shown only those.
+pub(super) fn parse_within(
+    old: Option<&Tree>,
+    language: &Language,
+    source: &str,
+    stretches: Option<&[Range<usize>]>,
+    cancel: &Cancel,
+) -> Result<Tree, String> {
     if source.len() > limits::PARSED_BYTES {
         return Err(format!("it is larger than {} MiB", limits::PARSED_BYTES >> 20));
     }
     let source = respelled(language, source);
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&(language.grammar)()).map_err(|error| format!("its grammar did not load: {error}"))?;
+        let ranges = stretches.map(|stretches| ranges(&source, stretches)).unwrap_or_default();
+        parser
+            .set_included_ranges(&ranges)
+            .map_err(|error| format!("its code cannot be told from the rest: {error}"))?;
         let mut reports_left = (source.len() / 1024 + 10) * REPORTS_PER_KIB;
         let mut on_report = |_: &ParseState| {
             reports_left = reports_left.saturating_sub(1);
@@ -93,6 +107,25 @@ fn parse_from(old: Option<&Tree>, language: &Language, source: &str, cancel: &Ca
         parser.reset();
         tree.ok_or_else(|| "parsing it takes more steps than its size allows".to_owned())
     })
+}
+
+/// The stretches, which are in order, with their rows and columns. No range at all would mean the whole text.
+fn ranges(source: &[u8], stretches: &[Range<usize>]) -> Vec<tree_sitter::Range> {
+    let (mut done, mut row, mut line) = (0, 0, 0);
+    let mut point = |at: usize| {
+        for end in memchr::memchr_iter(b'\n', &source[done..at]) {
+            (row, line) = (row + 1, done + end + 1);
+        }
+        done = at;
+        Point::new(row, at - line)
+    };
+    let range = |Range { start, end }| tree_sitter::Range {
+        start_byte: start,
+        end_byte: end,
+        start_point: point(start),
+        end_point: point(end),
+    };
+    stretches.iter().cloned().chain(stretches.is_empty().then_some(0..0)).map(range).collect()
 }
 
 /// `source` as the grammar is shown it: a name that it would take for a keyword ends in a capital.
@@ -134,7 +167,11 @@ mod tests {
     #[test]
     fn names_that_look_like_keywords_parse() {
         let csharp = "class A { async Task F(bool async) { var a = async ? await G(async: true) : G(async, 1); } }";
-        for (path, source) in [("a.cs", csharp), ("a.jsx", "class A { f() { return <p class=\"a\">x</p> } }")] {
+        for (path, source) in [
+            ("a.cs", csharp),
+            ("a.rs", "fn f(a: &str) { is(a, str![[r#\"x\"#]]); }"),
+            ("a.jsx", "class A { f() { return <p class=\"a\">x</p> } }"),
+        ] {
             let tree = parse(language_of(&path.into(), "").unwrap(), source, &Cancel::new()).unwrap();
             assert_eq!(first_error_row(&tree), None, "{path}");
         }

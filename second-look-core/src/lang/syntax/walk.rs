@@ -100,6 +100,9 @@ impl<'t> Walk<'_, 't> {
             let with_members = outline.items[index..].iter_mut().take_while(|item| item.bytes.start < end);
             with_members.filter(|item| item.kind != EntityKind::Route).for_each(|item| item.public = false);
         }
+        if self.language.component.is_some() {
+            super::component::add_sections(&mut outline, self.text);
+        }
         outline
     }
 

@@ -8,9 +8,9 @@ use crate::base::digest::Digest;
 use crate::change::diff::ChangedFile;
 use crate::checks::outcome::Rows;
 use crate::checks::secrets::Masker;
-use crate::lang::examined::Examined;
+use crate::lang::examined::{Broken, Examined};
 use crate::review::row_map::RowMap;
-use crate::{Entity, EntryKind, Finding, Importance, LineRange, Part, Side};
+use crate::{Entity, EntryKind, Finding, Importance, LineRange, NotDone, Part, Side};
 
 /// Hands out ids that differ even for equal content.
 #[derive(Default)]
@@ -92,10 +92,24 @@ pub(crate) fn finish(
         entities: entities.collect(),
         signals: Vec::new(),
         notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),
-        not_done: own().flat_map(|examined| examined.not_done.clone()).collect(),
+        not_done: own()
+            .flat_map(|examined| examined.not_done.iter().chain(unparsed(sketch, examined)))
+            .cloned()
+            .collect(),
         pieces: Vec::new(),
         grouping: None,
     }
+}
+
+/// What is not done for a function of the sketch that has a syntax error. The head's error speaks for both sides.
+fn unparsed<'a>(sketch: &Sketch<'_>, examined: &'a Examined<'_>) -> Option<&'a NotDone> {
+    let is_changed = |broken: &&Broken| {
+        sketch.rows.iter().filter(|own| own.file == examined.index).any(|own| {
+            let rows = examined.rows_of(broken, own.side);
+            own.rows.start < rows.end && rows.start < own.rows.end
+        })
+    };
+    examined.broken.iter().rfind(is_changed).map(|broken| &broken.not_done)
 }
 
 fn changed(file: &ChangedFile) -> usize {

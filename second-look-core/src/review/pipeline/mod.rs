@@ -72,7 +72,8 @@ pub fn review_exactly(change: &Change, options: &Options) -> Result<(Review, Exa
     }
     lockfile::check(change, &mut each.files, cancel, &mut outcome)?;
     let files = &each.files[..];
-    let proven = proof::settle(each.proofs, &mut outcome);
+    let mut proven = proof::settle(each.proofs, &mut outcome);
+    proven.extend(files.iter().filter_map(noise::outputs));
     let mut folds = folds::find(files, &proven, masker, cancel)?;
     let mut sketches = divide(files, &proven, masker);
     let unfolded = RowMap::default();
@@ -237,7 +238,7 @@ fn file_change(examined: &Examined<'_>, masker: &Masker) -> FileChange {
         removed: file.changed_count(Side::Base),
         status: file.status(),
         content: file.content,
-        language: examined.language.map(|language| language.name.to_owned()),
+        language: examined.language.map(|language| language.component.unwrap_or(language.name).to_owned()),
         base_id: id(Side::Base),
         head_id: id(Side::Head),
     }

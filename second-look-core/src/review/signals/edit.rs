@@ -2,6 +2,7 @@
 
 use super::tokens::tokens;
 use crate::Side;
+use crate::lang::data::notebook_line;
 use crate::lang::examined::Examined;
 use crate::review::parts::Sketch;
 
@@ -21,6 +22,10 @@ impl<'a> Line<'a> {
     pub fn at(examined: &'a Examined<'a>, side: Side, row: u32) -> Option<Self> {
         let text = examined.file.text(side)?;
         let line = text.line(row);
+        if let Some(code) = cell_code(examined, line) {
+            let tokens: Vec<&str> = tokens(code).take_while(|token| *token != "#").collect();
+            return (!tokens.is_empty()).then_some(Self { row, text: line, tokens });
+        }
         // Without a grammar, only a comment that has its line to itself is known for one.
         if examined.language.is_none()
             && ["#", "//", "-- ", "/*", "* "].iter().any(|marker| line.trim_start().starts_with(marker))
@@ -44,6 +49,12 @@ impl<'a> Line<'a> {
     pub fn has(&self, wanted: &[&str]) -> bool {
         self.tokens.iter().any(|token| wanted.contains(token))
     }
+}
+
+/// What is written in a line of a notebook's cell, up to its first escape, which may open a string.
+fn cell_code<'a>(examined: &Examined<'_>, line: &'a str) -> Option<&'a str> {
+    notebook_line(&examined.file.path, line)?;
+    line.trim_start().strip_prefix('"')?.split(['\\', '"']).next()
 }
 
 /// The lines of one hunk that are in the part.

@@ -47,7 +47,17 @@ impl Parsed {
         let Ok(tree) = syntax::parse(language, text.as_str(), cancel) else { return Self::default() };
         let items = Outline::of(language, &tree, text, |_| true).items.into_iter();
         let functions = items.filter(|item| item.is_called() || item.kind == EntityKind::Test).map(|item| item.rows);
-        Self { pieces: tree::pieces(&tree, text.as_str()), functions: functions.collect() }
+        let mut pieces = tree::pieces(&tree, text.as_str());
+        if language.component.is_some() {
+            let scripts = syntax::read_bytes(&tree, text.as_str().len());
+            pieces
+                .retain(|(piece, _)| scripts.iter().any(|bytes| bytes.start <= piece.start && piece.end <= bytes.end));
+            let is_markup =
+                |piece: &Range<usize>| scripts.iter().all(|it| piece.end <= it.start || it.end <= piece.start);
+            pieces.extend(lexical::pieces(path, text).into_iter().filter(|(piece, _)| is_markup(piece)));
+            pieces.sort_by_key(|(piece, _)| piece.start);
+        }
+        Self { pieces, functions: functions.collect() }
     }
 
     /// The pieces within `bytes`, counted from their start.

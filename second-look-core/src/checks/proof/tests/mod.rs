@@ -1,5 +1,6 @@
 mod data;
 mod mutants;
+mod partial;
 mod renames;
 
 use crate::testing::reviewed;

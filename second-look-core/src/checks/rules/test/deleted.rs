@@ -52,7 +52,8 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
             None if !*is_moving => false,
             None => {
                 let source = text.rows(test.rows.clone());
-                let is_misparsed = !examined.not_done.is_empty() && head_text.contains(test.name.trim_matches('"'));
+                let is_misparsed = !(examined.not_done.is_empty() && examined.broken.is_empty())
+                    && head_text.contains(test.name.trim_matches('"'));
                 let covers_removed_code =
                     || words(source).any(|word| whole.removes_word(word) && !stays.contains(word));
                 !(is_misparsed

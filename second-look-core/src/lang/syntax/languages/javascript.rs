@@ -43,6 +43,18 @@ pub(super) static TYPESCRIPT: Language =
 #[cfg(feature = "typescript")]
 pub(super) static TSX: Language = family("tsx", &["tsx"], &[], || tree_sitter_typescript::LANGUAGE_TSX.into());
 
+// TypeScript's grammar reads a component's JavaScript too, so a file's name alone tells its language.
+#[cfg(feature = "typescript")]
+pub(super) static VUE: Language =
+    Language { component: Some("vue"), ..family("typescript", &["vue"], &[], TYPESCRIPT.grammar) };
+
+#[cfg(feature = "typescript")]
+pub(super) static VUE_WITH_JSX: Language = Language { component: Some("vue"), ..family("tsx", &[], &[], TSX.grammar) };
+
+#[cfg(feature = "typescript")]
+pub(super) static SVELTE: Language =
+    Language { component: Some("svelte"), ..family("typescript", &["svelte"], &[], TYPESCRIPT.grammar) };
+
 const TEST_BLOCKS: &[&str] = &[
     "describe",
     "it",

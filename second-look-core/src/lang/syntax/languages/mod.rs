@@ -43,6 +43,10 @@ static LANGUAGES: &[&Language] = &[
     &javascript::TYPESCRIPT,
     #[cfg(feature = "typescript")]
     &javascript::TSX,
+    #[cfg(feature = "typescript")]
+    &javascript::VUE,
+    #[cfg(feature = "typescript")]
+    &javascript::SVELTE,
     #[cfg(feature = "javascript")]
     &javascript::JAVASCRIPT,
     #[cfg(feature = "go")]
@@ -73,6 +77,8 @@ type Follows = fn(&str) -> bool;
 pub(crate) struct Language {
     /// In lower case, as the JSON gives it.
     pub name: &'static str,
+    /// Set if only the file's `<script>` blocks are in this language: what such a file is called, as `vue`.
+    pub component: Option<&'static str>,
     pub grammar: fn() -> tree_sitter::Language,
     /// In lower case, without the dot.
     pub(super) extensions: &'static [&'static str],
@@ -109,6 +115,7 @@ impl Language {
     ) -> Self {
         Self {
             name,
+            component: None,
             grammar,
             extensions,
             file_names: &[],
@@ -132,6 +139,10 @@ pub(crate) fn language_of(path: &RepoPath, text: &str) -> Option<&'static Langua
     let find = |fits: &dyn Fn(&Language) -> bool| LANGUAGES.iter().copied().find(|language| fits(language));
     let name = path.lower_name();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    #[cfg(feature = "typescript")]
+    if extension == "vue" && super::component::has_jsx(text) {
+        return Some(&javascript::VUE_WITH_JSX);
+    }
     let extension = if extension == "h" && reads_as_cpp(text) { "hpp" } else { extension };
     find(&|language| language.extensions.contains(&extension) || language.file_names.contains(&name.as_str())).or_else(
         || {

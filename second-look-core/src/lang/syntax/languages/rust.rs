@@ -17,6 +17,8 @@ pub(super) static RUST: Language = Language {
         _ => false,
     },
     private_elsewhere,
+    // A macro of that name, as snapbox has.
+    misread: Some(("str", |after| after.starts_with("![") || after.starts_with("!(") || after.starts_with("!{"))),
     ..Language::new("rust", &["rs"], || tree_sitter_rust::LANGUAGE.into(), entity)
 };
 
