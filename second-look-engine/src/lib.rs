@@ -63,6 +63,7 @@ pub use model::reviewed::Reviewed;
 pub use model::run::{AgainFix, AgainPass, AgainRun, Ended};
 pub use protocol::connection::Connection;
 pub use reviews::comments::{Comment, CommentAction, CommentRequest, Comments, Place};
+pub use reviews::comments::{Typed, TypedAction, TypedOn, TypedRequest};
 pub use reviews::engine::Engine;
 pub use reviews::messages::{ExcerptsRequest, ReviewRequest};
 pub use reviews::read_file::ReadFileRequest;
@@ -73,6 +74,7 @@ pub use view::{
     Anchor, Anchored, Extent, FindingView, FoldView, Gap, LineKind, LineRow, LineTally, Location, News, Opening,
     PartView, Row, RowSpan, Section, SectionKind, Share, SpanRole, Title, View, ViewOptions, ViewRequest, words,
 };
+pub use view::{Current, CurrentRequest};
 
 // All that the signatures above name, so that a program needs this crate alone.
 pub use second_look_core::fix::{Confidence, FixPreview, MappedLine, MergedFinding, MergedState, Refusal, RefusalKind};

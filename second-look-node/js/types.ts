@@ -20,6 +20,8 @@ export interface Methods {
   hiddenText: { params: HiddenTextRequest; result: Stretch[] };
   /** Opens a saved review. */
   show: { params: ShowRequest; result: Shown };
+  /** Gives an open review with its view, its comments and its typed texts, as they stand now. */
+  current: { params: CurrentRequest; result: Current | null };
   /** Marks parts as reviewed, or unmarks them. */
   mark: { params: MarkRequest; result: Marked };
   /** Sets findings aside, or raises them again. */
@@ -28,6 +30,8 @@ export interface Methods {
   comment: { params: CommentRequest; result: Comments };
   /** As `comment`, and gives the comments as Markdown for a coding agent. */
   commentMarkdown: { params: CommentRequest; result: string };
+  /** Changes or lists the texts that are not yet pending comments. */
+  typed: { params: TypedRequest; result: Typed[] };
   /** Says exactly what sending the pending comments would write to GitHub. */
   preview: { params: SendRequest; result: Preview };
   /** Sends the pending comments as one review. */
@@ -131,6 +135,8 @@ export interface AgainRequest {
   noSave?: boolean | undefined;
   /** Picks the model, unless `agent` names one. The default is `Tier::Thorough`. */
   tier?: Tier | null | undefined;
+  /** Whether `Again::reviewed` also keeps the findings that were fixed. The index still has those defects. */
+  keepFixed?: boolean | undefined;
 }
 
 /** A run as it stands. It is what `result.json` holds. */
@@ -537,6 +543,12 @@ export type CommentAction =
     kind: "keep";
     /** Their `Comment::number`s. */
     numbers: number[];
+  }
+  /** Puts back a comment that this engine removed. */
+  | {
+    kind: "restore";
+    /** Its `Comment::number`. */
+    number: number;
   };
 
 /** Asks to change or list the pending comments of a pull request or a local change. Nothing is written to GitHub. */
@@ -651,6 +663,28 @@ export type CriterionState =
   | "cant-tell"
   /** Only a person can see it, and the description reports no such check. */
   | "needs-manual-check";
+
+/** A review and the work on it, of one moment. */
+export interface Current {
+  /** It differs once any process has changed the marks, the dismissals or the pending comments. */
+  stamp: string;
+  /** The review, with all that passes and asks have added. */
+  reviewed: Reviewed;
+  /** Its view. It has no rows, so each part lists all of its anchors. */
+  view: View;
+  /** The pending comments, unless they cannot be read. The review's problems then say why. */
+  comments: Comments | null;
+  /** The texts that are being written. */
+  typed: Typed[];
+}
+
+/** Asks how an open review stands now. */
+export interface CurrentRequest {
+  /** A `Reviewed::id` from this engine, even one from before a pass joined its parts. */
+  review: string;
+  /** An earlier `Current::stamp`. If it still holds, there is no answer, and no file is read. */
+  unless?: string | null | undefined;
+}
 
 /** Sets findings of a saved review aside, or raises them again. */
 export interface DismissRequest {
@@ -3263,6 +3297,82 @@ export interface ToolResult {
   isError: boolean;
 }
 
+/** A text that is not yet a pending comment. */
+export interface Typed {
+  /** The name that it was written under. */
+  name: string;
+  /** Its Markdown so far. */
+  text: string;
+  /** Where its lines are now, or where they were. */
+  place: Place;
+  /** Whether its lines or its file are no longer in the review. */
+  isOutdated: boolean;
+  /** The id of the finding that it is on. */
+  finding: string | null;
+  /** The number of the pending comment that it edits. */
+  edits: number | null;
+}
+
+/** What to do with typed texts. To add or drop one that is gone does nothing, so either can be repeated. */
+export type TypedAction =
+  /** Changes nothing. */
+  | {
+    kind: "list";
+  }
+  /** Stores a text in place of the one with its name. */
+  | {
+    kind: "write";
+    /** Any name of the caller's choice. */
+    name: string;
+    /** What it is for. Only the first write under a name settles that. */
+    on: TypedOn;
+    /** Its Markdown so far. */
+    text: string;
+  }
+  /** Makes a text a pending comment, or the new wording of the one that it edits. */
+  | {
+    kind: "add";
+    /** Its name. */
+    name: string;
+    /** For a reply, whether to resolve the thread once it is sent. */
+    resolve?: boolean | undefined;
+  }
+  /** Forgets a text. */
+  | {
+    kind: "drop";
+    /** Its name. */
+    name: string;
+  };
+
+/** What a typed text is for. */
+export type TypedOn =
+  /** A new comment. */
+  | {
+    kind: "place";
+    /** Where it goes. */
+    place: PlaceInput;
+  }
+  /** A new comment on a finding. */
+  | {
+    kind: "finding";
+    /** The finding's short id or number. */
+    finding: string;
+  }
+  /** A new wording of a pending comment. */
+  | {
+    kind: "comment";
+    /** Its `Comment::number`. */
+    number: number;
+  };
+
+/** Asks to change or list the texts that are not yet pending comments. */
+export interface TypedRequest {
+  /** The saved review. */
+  review?: Which | undefined;
+  /** What to do. */
+  action: TypedAction;
+}
+
 /** Takes back what one `FixRequest` or one `AgainRequest` wrote. */
 export interface UndoRequest {
   /** The working tree, or any folder in it. The default is the current folder. */
@@ -3415,7 +3525,7 @@ export type Which =
   /** A `Reviewed::id` from this engine. The review need not be saved. */
   | string
   /**
-   * The last review that was made from a repository. Outside any repository it is the last of all,
+   * The last review that was made from a repository, in the same worktree. Outside any repository it is the last of all,
    * which a request that only shows also falls back on.
    */
   | {

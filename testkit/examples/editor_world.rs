@@ -5,7 +5,7 @@
 //!
 //! - `{"do": "refuseWrites"}`, `{"do": "acceptWrites"}` and `{"do": "look"}` are each answered with
 //!   `{"reviews": […], "writes": N}`: what GitHub holds, and how many writes have reached it.
-//! - `{"do": "push", …}`, with the fields of the first line, adds a commit and is answered likewise.
+//! - `{"do": "push", …}`, with the fields of the first line, adds a commit and its threads, and is answered likewise.
 //! - A request to the model is printed as `{"model": ID, "pass": …, "task": …}`, and waits for
 //!   `{"do": "answer", "model": ID, "answer": …}`. A null answer is HTTP 400.
 
@@ -91,7 +91,7 @@ fn describe(pull: &mut Pull, scene: &Value) {
     pull.body = pull.body.take().map(|body| body.replace("HEAD_COMMIT", &pull.head));
     pull.context.requested = true;
     pull.context.closes = vec![Issue { name: "acme/shop#7", body: text(&scene["issue"]) }];
-    pull.context.threads = Vec::from_iter(list(&scene["threads"]).map(|thread| Thread {
+    pull.context.threads.extend(list(&scene["threads"]).map(|thread| Thread {
         id: text(&thread["id"]),
         path: text(&thread["path"]),
         line: thread["line"].as_u64().map(|line| line as u32),

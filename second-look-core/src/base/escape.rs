@@ -75,27 +75,27 @@ pub fn prose(text: &str) -> String {
     let mut out = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
-        let quoted = rest.strip_prefix('`').and_then(|after| after.split_once('`')).filter(|(inner, after)| {
+        let (opening, bare) = rest.split_at(rest.len() - rest.trim_start_matches(['(', '"']).len());
+        let quoted = bare.strip_prefix('`').and_then(|after| after.split_once('`')).filter(|(inner, after)| {
             !inner.is_empty() && after.split(' ').next().is_some_and(|tail| tail.chars().all(is_closing))
         });
         let (shown, after) = match quoted {
             Some((inner, after)) => (code(inner), after),
             None => {
-                let word = rest.split(' ').next().unwrap_or(rest);
-                let (word, after) = rest.split_at(word.trim_end_matches(is_closing).len());
-                let (opening, word) = word.split_at(word.len() - word.trim_start_matches('(').len());
-                (if is_plain(word) { format!("{opening}{word}") } else { format!("{opening}{}", code(word)) }, after)
+                let word = bare.split(' ').next().unwrap_or(bare);
+                let (word, after) = bare.split_at(word.trim_end_matches(is_closing).len());
+                (if is_plain(word) { word.to_owned() } else { code(word) }, after)
             }
         };
         let (tail, after) = after.split_once(' ').unwrap_or((after, ""));
-        out.push(shown + tail);
+        out.push(format!("{opening}{shown}{tail}"));
         rest = after.trim_start();
     }
     out.join(" ")
 }
 
 fn is_closing(c: char) -> bool {
-    matches!(c, '.' | ',' | ';' | ':' | ')' | '?')
+    matches!(c, '.' | ',' | ';' | ':' | ')' | '?' | '"' | '…')
 }
 
 fn is_plain(word: &str) -> bool {

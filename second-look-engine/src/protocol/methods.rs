@@ -13,6 +13,7 @@ use crate::{
     ReviewRequest, Reviewed, SendRequest, Sent, ShowRequest, Shown, Source, Stretch, Symbols, Tidied, TidyRequest,
     UndoRequest, Undone, View, ViewRequest,
 };
+use crate::{Current, CurrentRequest, Typed, TypedRequest};
 
 /// Each row is a method, its params and result, and the typed method that answers it. The JSON Schema is
 /// made from the same rows.
@@ -76,6 +77,8 @@ methods! {
 
     /// Opens a saved review.
     "show" Show(ShowRequest) -> Shown = Engine::show;
+    /// Gives an open review with its view, its comments and its typed texts, as they stand now.
+    "current" Current(CurrentRequest) -> Option<Current> = Engine::current;
     /// Marks parts as reviewed, or unmarks them.
     "mark" Mark(MarkRequest) -> Marked = Engine::mark;
     /// Sets findings aside, or raises them again.
@@ -86,6 +89,8 @@ methods! {
     /// As `comment`, and gives the comments as Markdown for a coding agent.
     "commentMarkdown" CommentMarkdown(CommentRequest) -> String =
         |engine, request, control| Ok(engine.comment(request, control)?.markdown());
+    /// Changes or lists the texts that are not yet pending comments.
+    "typed" Typed(TypedRequest) -> Vec<Typed> = Engine::typed;
     /// Says exactly what sending the pending comments would write to GitHub.
     "preview" Preview(SendRequest) -> Preview = Engine::preview;
     /// Sends the pending comments as one review.

@@ -7,6 +7,7 @@ use second_look_core::identity::review_exactly;
 use second_look_core::{Agent, Budget, Options, Values, excerpts_with};
 
 use crate::host::cache::{Area, Cache};
+use crate::reviews::comments::Removed;
 use crate::reviews::open::{Held, OpenReviews};
 use crate::reviews::remember::{self, Recorded};
 use crate::sources::context::Context;
@@ -21,6 +22,7 @@ pub struct Engine {
     cache: Cache,
     store: Store,
     pub(crate) open: OpenReviews,
+    pub(crate) removed: Removed,
     pub(crate) own_agents: HashMap<String, Arc<dyn Agent>>,
 }
 
@@ -31,7 +33,8 @@ impl Engine {
         let settings = Settings::read(&environment, overrides)?;
         let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
         let store = Store::new(settings.data_dir.clone(), settings.cache_dir.as_deref());
-        Ok(Self { environment, settings, cache, store, open: OpenReviews::default(), own_agents: HashMap::new() })
+        let (open, removed) = Default::default();
+        Ok(Self { environment, settings, cache, store, open, removed, own_agents: HashMap::new() })
     }
 
     /// The settings in force.

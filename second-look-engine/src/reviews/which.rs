@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::sources::local;
-use crate::store::{Home, Saved};
+use crate::store::{Checkout, Saved};
 use crate::{Control, Engine, Result};
 
 /// Names a review: an open one by its id, or a saved one. The default is the last saved one.
@@ -15,7 +15,7 @@ use crate::{Control, Engine, Result};
 pub enum Which {
     /// A [`Reviewed::id`](crate::Reviewed::id) from this engine. The review need not be saved.
     Open(String),
-    /// The last review that was made from a repository. Outside any repository it is the last of all,
+    /// The last review that was made from a repository, in the same worktree. Outside any repository it is the last of all,
     /// which a request that only shows also falls back on.
     Saved {
         /// A pull request in any of its forms, a local branch, the head commit, or a target as it was given to the review.
@@ -67,7 +67,7 @@ impl Engine {
         let context = self.context(control);
         let here = match local::open(repo, &context) {
             Err(error) if repo.is_some() => return Err(error),
-            opened => opened.ok().map(|repository| Home::of(&repository)),
+            opened => opened.ok().map(|repository| Checkout::of(&repository)),
         };
         context.store.last(of, here, any_will_do, &|saved| saved.change(&context))
     }

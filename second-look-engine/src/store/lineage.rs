@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{FINDINGS, Home, LOOKS, MARKS, Origin, Reader, Saved, Store, Subject, VERSIONS};
+use super::{Checkout, FINDINGS, LOOKS, MARKS, Origin, Reader, Saved, Store, Subject, VERSIONS};
 use crate::Result;
 
 /// The first review of a subject looks for its past among this many that were left behind.
@@ -20,7 +20,7 @@ pub(crate) struct Forerunner {
 
 /// What is known of the repository that a review is made from.
 pub(crate) struct Whereabouts<'a> {
-    pub home: &'a Home,
+    pub checkout: &'a Checkout,
     pub has_branch: &'a dyn Fn(&str) -> bool,
     /// The branch that a pull request comes from.
     pub pull_branch: Option<&'a str>,
@@ -34,7 +34,7 @@ impl Store {
         let (mut found, mut is_first, mut orphans) = (Vec::new(), true, 0..ORPHANS);
         for subject in &all[..own.unwrap_or(all.len())] {
             let Subject::Local { repository, branch } = subject else { continue };
-            let is_here = *repository == at.home.0;
+            let is_here = *repository == at.checkout.home.0 || *repository == at.checkout.own.0;
             let is_orphan = match is_here {
                 true => branch.as_deref().is_some_and(|branch| !(at.has_branch)(branch)),
                 false => own.is_none() && !Path::new(repository).exists(),

@@ -30,7 +30,7 @@ pub(crate) use self::keys::{FileKeys, Gone, Keys, Unit, digest, place};
 pub(crate) use self::lineage::Whereabouts;
 pub(crate) use self::salt::Salt;
 pub(crate) use self::saved::{Origin, Reader, Saved};
-pub(crate) use self::subject::{Home, Subject};
+pub(crate) use self::subject::{Checkout, Home, Subject};
 use crate::{Error, ErrorKind, Result};
 
 /// The names of a subject's files that hold keys.
@@ -39,6 +39,7 @@ const FINDINGS: &str = "findings";
 pub(crate) const MARKS: &str = "marks";
 pub(crate) const LOOKS: &str = "looks";
 pub(crate) const COMMENTS: &str = "comments";
+pub(crate) const TYPED: &str = "typed";
 
 /// Its earlier reviews, and the versions of its files that were read.
 const SHELF: &str = "shelf";
@@ -75,6 +76,13 @@ impl Store {
         T: Serialize + DeserializeOwned + Default,
     {
         file::update(&self.path(subject, name)?, edit)
+    }
+
+    /// It differs once a subject's marks, dismissals or comments have been written.
+    pub fn stamp(&self, subject: &Subject) -> String {
+        let written = |name| std::fs::metadata(self.path(subject, name).ok()?).ok();
+        let state = |name| format!("{:?}", written(name).map(|file| (file.modified().ok(), file.len())));
+        digest([MARKS, FINDINGS, COMMENTS].map(state))
     }
 
     /// As [`Self::read`], of a file that belongs to no subject.

@@ -7,7 +7,7 @@ use second_look_github::{PullRequestName, Server};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::{Home, LOOKS, REVIEW, Reader, SHELF, Saved, Store, Subject, VERSIONS, file};
+use super::{Checkout, Home, LOOKS, REVIEW, Reader, SHELF, Saved, Store, Subject, VERSIONS, file};
 use crate::{Error, ErrorKind, Hint, Result};
 
 /// Subjects that were reviewed longer ago than this many others are forgotten, if they hold no work.
@@ -24,14 +24,18 @@ struct Recent {
     subject: Subject,
     /// The repository that the review was made from.
     from: Option<Home>,
+    /// The git folder of the worktree that it was made in. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tree: Option<Home>,
     /// The revision or range as it was given, or the former name of a pull request's repository.
     named: Option<String>,
 }
 
 impl Store {
-    /// The last saved review of the target `of`, or of any, for a request from the repository `here`. If that has
+    /// The last saved review of the target `of`, or of any, for a request from the checkout `at`. If that has
     /// none, `any_will_do` allows the last of all.
-    pub fn last(&self, of: Option<&str>, here: Option<Home>, any_will_do: bool, read: Reader<'_>) -> Result<Saved> {
+    pub fn last(&self, of: Option<&str>, at: Option<Checkout>, any_will_do: bool, read: Reader<'_>) -> Result<Saved> {
+        let (here, tree) = at.map(|at| (at.home, at.own)).unzip();
         let mut all: Vec<Recent> = file::read(&self.recent()?)?;
         let is_commit = |recent: &Recent, of: &str| {
             let head = || self.saved(&recent.subject).ok().flatten()?.review.head;
@@ -41,7 +45,15 @@ impl Store {
         all.retain(|recent| {
             of.is_none_or(|of| recent.answers_to(of, here.as_ref()) || is_hex(of) && is_commit(recent, of))
         });
-        let own = all.iter().find(|recent| here.is_some() && recent.from == here);
+        let of_repository = || all.iter().filter(|recent| here.is_some() && recent.from == here);
+        let own = of_repository().find(|recent| recent.is_in(&tree));
+        let own = own.or_else(|| of_repository().next().filter(|_| of.is_some()));
+        if let (None, Some(own @ Recent { subject: Subject::Local { .. }, .. }), false) = (of, own, any_will_do)
+            && all.iter().find(|recent| recent.subject == own.subject).is_some_and(|latest| !latest.is_in(&tree))
+        {
+            let message = format!("{} has been reviewed in another worktree since. Review it here again", own.subject);
+            return Err(Error::new(ErrorKind::Stale, message).with_hint(Hint::ReviewFirst { of: None }));
+        }
         if let (Some(of), None, [first, others @ ..]) = (of, own, &all[..])
             && let Some(other) = others.iter().find(|other| other.subject.key() != first.subject.key())
         {
@@ -81,10 +93,11 @@ impl Store {
         Ok(file::read::<Vec<Recent>>(&self.recent()?)?.into_iter().map(|recent| recent.subject).collect())
     }
 
-    pub(super) fn put_first(&self, subject: &Subject, from: Option<Home>, named: Option<String>) -> Result<()> {
+    pub(super) fn put_first(&self, subject: &Subject, from: Option<Checkout>, named: Option<String>) -> Result<()> {
+        let (from, tree) = from.map(|from| (from.home, from.own)).unzip();
         file::update(&self.recent()?, |all: &mut Vec<Recent>| {
-            all.retain(|recent| recent.subject != *subject || recent.from != from);
-            all.insert(0, Recent { subject: subject.clone(), from, named });
+            all.retain(|recent| recent.subject != *subject || recent.from != from || !recent.is_in(&tree));
+            all.insert(0, Recent { subject: subject.clone(), from, tree, named });
             for old in all.split_off(all.len().min(SUBJECTS)) {
                 let key = old.subject.key();
                 if all.iter().all(|recent| recent.subject.key() != key) && !self.forget(&old.subject) {
@@ -127,6 +140,10 @@ impl Store {
 }
 
 impl Recent {
+    fn is_in(&self, tree: &Option<Home>) -> bool {
+        self.tree.is_none() || self.tree == *tree
+    }
+
     fn answers_to(&self, of: &str, here: Option<&Home>) -> bool {
         match &self.subject {
             Subject::Local { branch, .. } => {

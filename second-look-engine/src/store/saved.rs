@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use second_look_core::Change;
 use serde::{Deserialize, Serialize};
 
-use super::{Home, Keys, REVIEW, SHELF, Store, Subject};
+use super::{Checkout, Keys, REVIEW, SHELF, Store, Subject};
 use crate::{Error, ErrorKind, RepoPath, Result, Review};
 
 /// A review as it was shown. Of the change it holds only the lines that were read and have gone.
@@ -122,7 +122,7 @@ impl Store {
     }
 
     /// Makes this the last review, of its subject and of the repository that it was made from.
-    pub fn save(&self, saved: &Saved, from: Option<Home>, named: Option<String>) -> Result<()> {
+    pub fn save(&self, saved: &Saved, from: Option<Checkout>, named: Option<String>) -> Result<()> {
         self.salt.keep()?;
         let mut timeless = saved.clone();
         // Without its timings, the review of an unchanged change needs no write.

@@ -22,7 +22,8 @@ pub(crate) enum Subject {
         number: u64,
     },
     Local {
-        /// A [`Home`], or for a patch outside any repository, the current folder.
+        /// A [`Home`], or for a patch outside any repository, the current folder. With no branch, it is
+        /// [`Checkout::own`], since each worktree has a `HEAD` of its own.
         repository: String,
         /// `None` if `HEAD` is detached.
         branch: Option<String>,
@@ -92,5 +93,19 @@ impl Home {
 
     pub fn at(folder: &Path) -> Self {
         Self(folder.canonicalize().as_deref().unwrap_or(folder).to_string_lossy().into_owned())
+    }
+}
+
+/// One working tree of a repository.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Checkout {
+    pub home: Home,
+    /// Its own git folder, which for the main one is the same.
+    pub own: Home,
+}
+
+impl Checkout {
+    pub fn of(repository: &Repository) -> Self {
+        Self { home: Home::of(repository), own: Home::at(repository.git_dir()) }
     }
 }

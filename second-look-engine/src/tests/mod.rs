@@ -13,3 +13,5 @@ mod schema;
 mod sending;
 mod settings;
 mod store;
+mod typed;
+mod worktrees;

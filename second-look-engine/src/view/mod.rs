@@ -1,6 +1,7 @@
 //! What is shown of a review. Front ends draw it, and decide only how much fits.
 
 mod anchors;
+mod current;
 mod filling;
 mod folds;
 mod gaps;
@@ -17,6 +18,7 @@ pub use second_look_core::lines::Extent;
 use serde::{Deserialize, Serialize};
 
 pub use self::anchors::{Anchor, Anchored};
+pub use self::current::{Current, CurrentRequest};
 pub use self::folds::FoldView;
 pub use self::gaps::Gap;
 pub use self::opening::{LineTally, News, Opening, Share};

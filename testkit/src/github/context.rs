@@ -126,6 +126,30 @@ fn reviews(world: &World, (pull, id): (&Pull, &str), author: Option<&str>, size:
 }
 
 impl Thread {
+    /// Moves it from one head to the next. It is outdated if one of its own lines changed.
+    pub(super) fn follow(&mut self, hosted: &Hosted, from: &str, to: &str) {
+        let Some(last) = self.line.filter(|_| !self.on_base && !self.outdated && from != to) else { return };
+        let first = self.start.map_or(last, |(_, line)| line);
+        let diff = hosted.git(&["--literal-pathspecs", "diff", "-U0", from, to, "--", &self.path]).unwrap_or_default();
+        let mut shift = 0;
+        for header in diff.lines().filter(|line| line.starts_with("@@ -")) {
+            let [(at, removed), (_, added)] = [1, 2].map(|side| {
+                let range = &header.split(' ').nth(side).unwrap()[1..];
+                let (start, count) = range.split_once(',').unwrap_or((range, "1"));
+                (start.parse::<u32>().unwrap(), count.parse::<u32>().unwrap())
+            });
+            // A hunk that only adds names the line before it.
+            if at + removed.max(1) <= first {
+                shift += added as i32 - removed as i32;
+            } else if at < last || at == last && removed > 0 {
+                self.outdated = true;
+                return;
+            }
+        }
+        self.line = Some(last.saturating_add_signed(shift));
+        self.start = self.start.map(|(side, line)| (side, line.saturating_add_signed(shift)));
+    }
+
     pub(super) fn node(&self) -> Value {
         let url = format!("https://example.org/threads/{}", self.id);
         let comment = json!({

@@ -108,21 +108,38 @@ fn page(nodes: &[Value], after: &Value) -> Value {
     context::page(nodes, text(after).parse().unwrap_or(0), PAGE)
 }
 
-/// The threads of a pull request that everyone sees.
+/// The threads of a pull request that everyone sees, with the replies that were submitted.
 pub(super) fn threads(world: &World, id: &str) -> Result<Vec<Value>, Refusal> {
-    let existing = pull(world, id)?.1.context.threads.iter().map(super::Thread::node);
+    let (hosted, pull) = pull(world, id)?;
     let reviews = world.written.reviews.iter().filter(|review| review.pull == id && review.state != "PENDING");
-    let first = reviews.flat_map(|review| &review.comments).filter(|comment| comment["url"].is_string());
-    let thread = |first: &Value| {
+    let written = || reviews.clone().flat_map(|review| review.comments.iter().map(move |comment| (review, comment)));
+    let started = |(review, first): (&WrittenReview, &Value)| {
         let [id, path, body] = ["thread", "path", "body"].map(|name| text(&first[name]).to_owned());
-        let line = first["line"].as_u64().and_then(|line| line.try_into().ok());
-        let mut node =
-            super::Thread { id, path, body, line, on_base: first["side"] == "LEFT", ..Default::default() }.node();
+        let [start, line] = ["startLine", "line"].map(|name| first[name].as_u64().map(|line| line as u32));
+        let (on_base, author) = (first["side"] == "LEFT", Some(VIEWER.to_owned()));
+        let start = start.map(|line| (if on_base { "LEFT" } else { "RIGHT" }, line));
+        let mut thread = super::Thread { id, path, body, line, start, on_base, author, ..Default::default() };
+        thread.follow(hosted, &review.commit, &pull.head);
+        let mut node = thread.node();
         node["comments"]["nodes"][0]["url"] = first["url"].clone();
-        node["comments"]["nodes"][0]["author"]["login"] = json!(VIEWER);
         node
     };
-    Ok(existing.chain(first.map(thread)).collect())
+    let answered = |mut node: Value| {
+        let mut comments = vec![node["comments"]["nodes"][0].clone()];
+        for (_, reply) in written().filter(|(_, comment)| comment["pullRequestReviewThreadId"] == node["id"]) {
+            let mut comment = comments[0].clone();
+            comment["url"] = json!(format!("{}/pull#{}", world.url, text(&reply["id"])));
+            (comment["author"]["login"], comment["body"]) = (json!(VIEWER), reply["body"].clone());
+            comments.push(comment);
+        }
+        node["comments"] = page(&comments, &Value::Null);
+        if world.written.resolved.iter().any(|id| node["id"] == *id) {
+            node["isResolved"] = json!(true);
+        }
+        node
+    };
+    let started = written().filter(|(_, comment)| comment["url"].is_string()).map(started);
+    Ok(pull.context.threads.iter().map(super::Thread::node).chain(started).map(answered).collect())
 }
 
 fn target(world: &mut World, variables: &Value) -> Result<Value, Refusal> {

@@ -143,7 +143,10 @@ impl Hosted {
         let head = format!("refs/pull/{number}/head");
         let from = from.path().to_str().unwrap();
         self.git(&["-c", "maintenance.auto=false", "fetch", "-q", from, &format!("+HEAD:{head}")]).unwrap();
-        self.pulls.get_mut(&number).unwrap().head = self.commit(&head).unwrap();
+        let mut pull = self.pulls[&number].clone();
+        let before = std::mem::replace(&mut pull.head, self.commit(&head).unwrap());
+        pull.context.threads.iter_mut().for_each(|thread| thread.follow(self, &before, &pull.head));
+        self.pulls.insert(number, pull);
     }
 
     /// The commit that a branch or an id names.

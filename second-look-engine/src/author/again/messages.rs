@@ -30,6 +30,8 @@ pub struct AgainRequest {
     pub no_save: bool,
     /// Picks the model, unless `agent` names one. The default is [`Tier::Thorough`].
     pub tier: Option<Tier>,
+    /// Whether [`Again::reviewed`] also keeps the findings that were fixed. The index still has those defects.
+    pub keep_fixed: bool,
 }
 
 impl AgainRequest {

@@ -91,7 +91,7 @@ impl Engine {
             }
             Ended::Interrupted
         });
-        let reviewed = running.keep_open_findings(&plain, fixing.as_ref().ok());
+        let reviewed = running.keep_open_findings(&plain, fixing.as_ref().ok(), request.keep_fixed);
         running.save().unwrap_or_else(|error| control.note(error.message));
         Ok(Again { run: running.run, reviewed })
     }
@@ -224,7 +224,7 @@ impl Running<'_> {
     }
 
     /// Adds the specialists' open findings to the saved review, so that `show`, `fix` and `dismiss` know them.
-    fn keep_open_findings(&mut self, plain: &Review, fixing: Option<&Fixing>) -> Reviewed {
+    fn keep_open_findings(&mut self, plain: &Review, fixing: Option<&Fixing>, keep_fixed: bool) -> Reviewed {
         self.run.findings = self.merger.merged();
         let ways_back = fixing.map(Fixing::ways_back).unwrap_or_default();
         let mut ids = HashSet::new();
@@ -240,6 +240,15 @@ impl Running<'_> {
             // A fix of lines that an earlier fix wrote cannot be checked against the saved review.
             each.finding.fix.take_if(|_| finding.fix.is_none());
             added.push(finding);
+        }
+        // Until the first fix, the passes saw the reviewed lines themselves.
+        let unfixed = self.run.passes.iter().filter(|pass| keep_fixed && pass.snapshot == self.run.passes[0].snapshot);
+        let was_unfixed = |number| unfixed.clone().any(|pass| pass.number == number);
+        for fix in self.run.fixes.iter().filter(|fix| keep_fixed && fix.stands()) {
+            let mut finding = fix.finding.clone();
+            let way_back = finding.path.clone().and_then(|path| ways_back.get(&path));
+            way_back.filter(|_| !was_unfixed(fix.after_pass)).inspect(|map| map.follow(&mut finding));
+            added.extend(ids.insert(finding.id.clone()).then_some(finding));
         }
         let answers = |pass: &&AgainPass| pass.reports.iter().filter(|it| it.outcome != PassOutcome::FellBack).count();
         let mut review = plain.clone();

@@ -18,6 +18,10 @@ impl Files<'_> {
     /// The comment where its lines are now, with what has become of them. It is stored by now, so lines that are
     /// not at hand must not fail the request.
     pub(crate) fn listed(&self, Pending { comment, anchor, .. }: &Pending) -> Comment {
+        self.placed(comment, anchor)
+    }
+
+    pub(super) fn placed(&self, comment: &Comment, anchor: &super::Anchor) -> Comment {
         let since = self.revision(comment, anchor);
         let place = match (&self.saved.subject, &comment.place) {
             // GitHub takes a comment only on the very lines that it was written on.
@@ -76,17 +80,18 @@ impl Files<'_> {
 /// Moves the comments of a local change to the subject of `to`, and says how many. Those on other files stay.
 pub(crate) fn take_over(from: &Subject, to: &Saved, takes_all: bool, context: &Context<'_>) -> Result<usize> {
     let (old, new) = (PendingStore::new(context.store, from), PendingStore::new(context.store, &to.subject));
-    let is_taken = |pending: &Pending| match &pending.comment.place {
+    let is_taken = |comment: &Comment| match &comment.place {
         Place::File { path } | Place::Lines { path, .. } => takes_all || to.file_at(path).is_some(),
         _ => true,
     };
-    if !old.read()?.comments.iter().any(is_taken) {
+    super::typed::take_over(context.store, from, &to.subject, is_taken)?;
+    if !old.read()?.comments.iter().any(|pending| is_taken(&pending.comment)) {
         return Ok(0);
     }
     let mut count = 0;
     // They are under both subjects for a moment, and never under neither.
     old.update(|left| {
-        let taken: Vec<Pending> = left.comments.extract_if(.., |pending| is_taken(pending)).collect();
+        let taken: Vec<Pending> = left.comments.extract_if(.., |pending| is_taken(&pending.comment)).collect();
         count = taken.len();
         new.update(|file: &mut PendingFile| {
             for mut pending in taken {

@@ -67,6 +67,11 @@ pub enum CommentAction {
         /// Their [`Comment::number`]s.
         numbers: Vec<u32>,
     },
+    /// Puts back a comment that this engine removed.
+    Restore {
+        /// Its [`Comment::number`].
+        number: u32,
+    },
 }
 
 /// Where a comment is.

@@ -7,13 +7,15 @@ pub(crate) mod markdown;
 mod messages;
 mod pending;
 mod suggest;
+mod typed;
 
 use self::anchor::Anchor;
 pub(crate) use self::anchor::Files;
 pub(crate) use self::following::take_over;
 pub use self::messages::{Comment, CommentAction, CommentRequest, Comments, Place};
-pub(crate) use self::pending::{Pending, PendingFile, PendingStore};
+pub(crate) use self::pending::{Pending, PendingFile, PendingStore, Removed};
 pub(crate) use self::suggest::suggest;
+pub use self::typed::{Typed, TypedAction, TypedOn, TypedRequest};
 use crate::store::Saved;
 use crate::{Control, Engine, Error, ErrorKind, Result, Side};
 
@@ -40,21 +42,22 @@ impl Engine {
                 add(&store, comment, anchor)?
             }
             CommentAction::Edit { number, body, suggestion } => {
-                let _lock = store.lock()?;
-                store.update(|file| {
-                    let Pending { mut comment, anchor, key, earlier_keys, is_overtaken, .. } =
-                        file.withdraw(*number)?;
-                    let earlier_keys = if is_overtaken { vec![key] } else { [earlier_keys, vec![key]].concat() };
-                    comment.body = body.clone().unwrap_or(comment.body);
-                    comment.suggestion = suggestion.clone().or(comment.suggestion);
-                    file.put(checked(comment)?, anchor, earlier_keys);
-                    Ok(())
-                })?
+                edit(&store, *number, body.clone(), suggestion.clone())?
             }
             CommentAction::Remove { numbers } => {
                 let _lock = store.lock()?;
-                let numbers: std::collections::BTreeSet<_> = numbers.iter().collect();
-                store.update(|file| numbers.iter().try_for_each(|&&number| file.withdraw(number).map(drop)))?
+                let (numbers, mut removed) = (std::collections::BTreeSet::from_iter(numbers), Vec::new());
+                let file = store.update(|file| {
+                    removed = numbers.iter().map(|&&number| file.withdraw(number)).collect::<Result<_>>()?;
+                    Ok(())
+                })?;
+                self.removed.keep(&saved.subject, removed);
+                file
+            }
+            CommentAction::Restore { number } => {
+                let _lock = store.lock()?;
+                let pending = self.removed.find(&saved.subject, *number)?;
+                store.update(|file| if file.position(*number).is_ok() { Ok(()) } else { put_back(file, pending) })?
             }
             CommentAction::Keep { numbers } => {
                 let _lock = store.lock()?;
@@ -109,6 +112,29 @@ fn add(store: &PendingStore<'_>, comment: Comment, anchor: Anchor) -> Result<Pen
         file.put(Comment { number: file.last_number, ..comment }, anchor, Vec::new());
         Ok(())
     })
+}
+
+fn edit(
+    store: &PendingStore<'_>,
+    number: u32,
+    body: Option<String>,
+    suggestion: Option<String>,
+) -> Result<PendingFile> {
+    let _lock = store.lock()?;
+    store.update(|file| {
+        let mut pending = file.withdraw(number)?;
+        pending.comment.body = body.unwrap_or(pending.comment.body);
+        pending.comment.suggestion = suggestion.or(pending.comment.suggestion);
+        put_back(file, pending)
+    })
+}
+
+/// A comment that was withdrawn comes back under a new key.
+fn put_back(file: &mut PendingFile, pending: Pending) -> Result<()> {
+    let Pending { comment, anchor, key, earlier_keys, is_overtaken, .. } = pending;
+    let earlier_keys = if is_overtaken { vec![key] } else { [earlier_keys, vec![key]].concat() };
+    file.put(checked(comment)?, anchor, earlier_keys);
+    Ok(())
 }
 
 /// A comment as GitHub would take it, whatever editor its text was saved by.

@@ -1,6 +1,7 @@
 //! The stored file of a subject's pending comments.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, PoisonError};
 
 use second_look_core::ContentId;
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,24 @@ impl<'a> PendingStore<'a> {
     /// Held to send, edit or remove, so that no comment changes on its way. To add one needs no lock.
     pub fn lock(&self) -> Result<Lock> {
         self.store.lock(self.subject, "sending")
+    }
+}
+
+/// The comments that an engine has removed. They are only in memory, so that removing one leaves nothing on disk.
+#[derive(Default)]
+pub(crate) struct Removed(Mutex<Vec<(Subject, Pending)>>);
+
+impl Removed {
+    pub fn keep(&self, subject: &Subject, comments: Vec<Pending>) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.extend(comments.into_iter().map(|pending| (subject.clone(), pending)));
+    }
+
+    pub fn find(&self, subject: &Subject, number: u32) -> Result<Pending> {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = all.iter().rfind(|(of, pending)| of == subject && pending.comment.number == number);
+        let message = || format!("comment {number} was not removed here, so it cannot be put back. Write it again");
+        found.map(|(_, pending)| pending.clone()).ok_or_else(|| Error::new(ErrorKind::NotFound, message()))
     }
 }
 

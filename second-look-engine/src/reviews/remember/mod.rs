@@ -60,7 +60,7 @@ impl Memory {
     }
 
     /// Stored work never fails a review.
-    fn or_say<T: Default>(&mut self, outcome: &str, result: Result<T>) -> T {
+    pub(crate) fn or_say<T: Default>(&mut self, outcome: &str, result: Result<T>) -> T {
         result.unwrap_or_else(|error| {
             self.problems.push(format!("{outcome}: {error}"));
             T::default()

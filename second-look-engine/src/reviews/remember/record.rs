@@ -11,7 +11,7 @@ use crate::reviews::comments::take_over;
 use crate::sources::context::Context;
 use crate::sources::local;
 use crate::sources::source::Located;
-use crate::store::{Home, Keys, Origin, STAGED, Saved, Subject, WHOLE, WORK, WORKTREE, Whereabouts, digest};
+use crate::store::{Checkout, Home, Keys, Origin, STAGED, Saved, Subject, WHOLE, WORK, WORKTREE, Whereabouts, digest};
 use crate::{Result, Review, ReviewRequest, Target};
 
 /// Starts the scope of a review of one commit of a larger change.
@@ -38,7 +38,7 @@ pub(crate) fn record(
     context: &Context<'_>,
 ) -> Result<Recorded> {
     let (store, target) = (context.store, &request.source.target);
-    let from = located.repository.as_ref().map(Home::of);
+    let from = located.repository.as_ref().map(Checkout::of);
     let mut saved = Saved {
         subject: subject(target, located, from.as_ref(), context),
         folder: located.folder.clone(),
@@ -63,8 +63,8 @@ pub(crate) fn record(
         former_name = memory.or_say("some work stays under the repository's former name", moved);
     }
     let mut earlier = Vec::new();
-    if let Some(home) = from.as_ref().filter(|_| !request.no_save) {
-        earlier = memory.or_say("earlier work is not carried over", inherit(&saved, located, home, context));
+    if let Some(checkout) = from.as_ref().filter(|_| !request.no_save) {
+        earlier = memory.or_say("earlier work is not carried over", inherit(&saved, located, checkout, context));
     }
     store.adopt(&mut saved, &located.change, exact, &read);
     saved.keys.rename(&exact.snapshot, &saved.review.snapshot);
@@ -112,15 +112,15 @@ pub(crate) fn record(
 }
 
 /// Takes over the work from wherever this change was reviewed under another name, and gives those reviews.
-fn inherit(saved: &Saved, located: &Located, home: &Home, context: &Context<'_>) -> Result<Vec<Saved>> {
+fn inherit(saved: &Saved, located: &Located, checkout: &Checkout, context: &Context<'_>) -> Result<Vec<Saved>> {
     let has_branch = |name: &str| located.repository.as_ref().is_some_and(|repository| repository.has_ref(name));
     let pull_branch = located.pull.as_ref().map(|opened| opened.pull.head_branch.as_str());
-    let at = Whereabouts { home, has_branch: &has_branch, pull_branch };
+    let at = Whereabouts { checkout, has_branch: &has_branch, pull_branch };
     let found = context.store.forerunners(saved, &at, &|saved| saved.change(context));
     for forerunner in found.iter().rev() {
         let from = &forerunner.saved.subject;
         context.store.copy_work(from, &saved.subject)?;
-        let is_renamed = matches!(from, Subject::Local { repository, branch } if *repository != home.0 || !branch.as_deref().is_some_and(has_branch));
+        let is_renamed = matches!(from, Subject::Local { repository, branch } if *repository != checkout.home.0 || !branch.as_deref().is_some_and(has_branch));
         let count =
             if forerunner.is_left { take_over(from, saved, is_renamed && pull_branch.is_none(), context)? } else { 0 };
         if count > 0 && *from.to_string() != *saved.subject.to_string() {
@@ -131,7 +131,7 @@ fn inherit(saved: &Saved, located: &Located, home: &Home, context: &Context<'_>)
     Ok(found.into_iter().map(|forerunner| forerunner.saved).collect())
 }
 
-fn subject(target: &Target, located: &Located, from: Option<&Home>, context: &Context<'_>) -> Subject {
+fn subject(target: &Target, located: &Located, from: Option<&Checkout>, context: &Context<'_>) -> Subject {
     if let Some(opened) = &located.pull {
         return Subject::of_pull_request(&opened.pull.name);
     }
@@ -143,8 +143,9 @@ fn subject(target: &Target, located: &Located, from: Option<&Home>, context: &Co
         };
         end.filter(|end| repository.has_ref(end)).map(str::to_owned).or_else(|| local::branch(repository, context))
     });
+    let home = from.map(|from| if branch.is_some() { &from.home } else { &from.own });
     Subject::Local {
-        repository: from.cloned().unwrap_or_else(|| Home::at(context.environment.current_dir())).0,
+        repository: home.cloned().unwrap_or_else(|| Home::at(context.environment.current_dir())).0,
         branch,
     }
 }
