@@ -1,10 +1,11 @@
 // What the extension and its pages say to each other. The extension holds the state, and pages ask for actions.
 
 import type {
+  Anchor,
   Citation,
   Comments,
   Memory,
-  Place,
+  PartView,
   Preview,
   Probe,
   Progress,
@@ -12,15 +13,19 @@ import type {
   PullRequestList,
   Review,
   Sent,
+  Side,
   Stretch,
   SubmitAs,
+  Typed,
+  TypedOn,
   View,
+  ViewOptions,
 } from "second-look";
 
 export const STEPS = ["setup", "pick", "run", "parts", "claims", "criteria", "comments", "send"] as const;
 export type Step = (typeof STEPS)[number];
 
-export type Page = "steps" | "overview" | "send";
+export type Page = "steps" | "part" | "overview" | "send";
 
 export type Loaded<T> = { state: "loading" } | { state: "failed"; error: string } | { state: "ready"; value: T };
 
@@ -40,6 +45,8 @@ export interface Run {
   /** What was picked, in words. */
   name: string;
   state: "running" | "done" | "cancelled" | "failed";
+  /** Whether the open review is this run's. Until then, it is the one from before. */
+  isOpen: boolean;
   /** The plain review's stages so far, each as far as it has come. */
   stages: Progress[];
   notes: string[];
@@ -53,8 +60,28 @@ export interface Repository {
 
 export type LocalTarget = "staged" | "worktree" | "branch" | "commit";
 
-/** The agent's words on a finding, or an empty start at a place that the reviewer chose by keyboard. */
-export type Draft = { finding: string; body: string } | { place: Place };
+/** How much of a part is in sight. */
+export type Sight = Required<Pick<ViewOptions, "unfold" | "context" | "extent" | "all">>;
+
+export const NEAR: Sight = { unfold: [], context: 3, extent: "near", all: false };
+
+export interface OpenPart {
+  id: string;
+  sight: Sight;
+  /** Whether a regrouping or an edit has given it other lines since the reviewer opened it. */
+  hasChanged: boolean;
+  /** It has rows. */
+  shown: Loaded<PartView | null>;
+}
+
+/** Lines of one side of a file, and the text that is selected in them. */
+export interface Selected {
+  path: string;
+  side: Side;
+  from: number;
+  to: number;
+  text: string;
+}
 
 export interface State {
   step: Step;
@@ -74,22 +101,26 @@ export interface State {
   review: Review | null;
   /** The name of its pull request. A local change has none. */
   pullRequest: string | null;
-  /** What the engine says to show of it. It arrives just after the review. */
+  /** What the engine says to show of it. */
   view: View | null;
   memory: Memory | null;
   stale: string | null;
   context: Loaded<PullRequestContext | null> | null;
   description: Stretch[] | null;
-  /** The id of the part that is being read. */
-  part: string | null;
+  /** The logs of passing checks that were read on request, by the check's name. They are not stored. */
+  logs: Record<string, string[]>;
+  part: OpenPart | null;
   /** The ids of the parts, claims and findings that the agent is working on. */
   busy: string[];
   comments: Comments | null;
-  /** A comment that is not pending until the reviewer adds it. */
-  draft: Draft | null;
+  /** The texts that are not pending until the reviewer adds them. */
+  typed: Typed[];
   submitAs: SubmitAs;
   preview: Loaded<Preview> | null;
+  /** The press of Send that the page reports on. */
   sent: Loaded<Sent> | null;
+  /** The last review that was sent of this state of the change. */
+  lastSent: Sent | null;
 }
 
 export interface Actions {
@@ -103,13 +134,20 @@ export interface Actions {
   reviewNamed: (name: string) => unknown;
   reviewLocal: (repository: string, target: LocalTarget) => unknown;
   reviewAgain: () => unknown;
+  retry: () => unknown;
   lookForDefects: () => unknown;
   cancel: () => unknown;
+  read: () => unknown;
   openPart: (part: string) => unknown;
+  see: (sight: Partial<Sight>) => unknown;
+  drew: (part: string) => unknown;
+  select: (selected: Selected | null) => unknown;
+  focusList: () => unknown;
+  markAndOpenNext: () => unknown;
   mark: (part: string, isRead: boolean) => unknown;
   partMenu: (part: string) => unknown;
-  openLines: (path: string, side: "base" | "head", line: number | null) => unknown;
-  openFinding: (finding: string) => unknown;
+  openLines: (path: string, side: Side, line: number | null) => unknown;
+  openAnchor: (anchor: Anchor, path: string) => unknown;
   openCitation: (citation: Citation, claim: string | null) => unknown;
   openUrl: (url: string) => unknown;
   openOverview: () => unknown;
@@ -121,11 +159,11 @@ export interface Actions {
   dismiss: (finding: string, undo: boolean) => unknown;
   commentOnFinding: (finding: string) => unknown;
   suggestFix: (finding: string) => unknown;
-  draft: (finding: string) => unknown;
-  addDraft: (body: string) => unknown;
-  dropDraft: () => unknown;
-  addSummary: (body: string) => unknown;
-  editComment: (comment: number, body: string) => unknown;
+  draft: (finding: string, page: Page) => unknown;
+  startTyping: (on: TypedOn, page: Page) => unknown;
+  type: (name: string, text: string) => unknown;
+  addTyped: (name: string, resolve: boolean) => unknown;
+  dropTyped: (name: string) => unknown;
   removeComment: (comment: number) => unknown;
   keepComment: (comment: number) => unknown;
   copyComments: () => unknown;
@@ -136,7 +174,20 @@ export interface Actions {
 
 export type FromPage = { kind: "ready" } | { kind: "action"; id: number; name: keyof Actions; values: unknown[] };
 
+/** Something for a page to do once, after it has drawn the state. */
+export type Cue =
+  /** Go to the start of the part. */
+  | { kind: "start" }
+  | { kind: "show"; anchor: Anchor }
+  /** Put the cursor in a typed text. */
+  | { kind: "write"; name: string }
+  /** Put the focus on the open part's row. */
+  | { kind: "list" }
+  /** Press the button for this command, in the card that has the focus. */
+  | { kind: "press"; command: string };
+
 export type ToPage =
+  | { kind: "cue"; cue: Cue }
   | { kind: "start"; state: State }
   | { kind: "state"; changed: Partial<State> }
   | { kind: "settled"; id: number; ok: boolean };

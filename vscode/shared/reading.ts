@@ -1,6 +1,8 @@
-// Where the reviewer is among the parts.
+// Where the reviewer is among the parts, and what they have not finished.
 
-import type { Part, PartView, View } from "second-look";
+import type { Part, PartView, Typed, View } from "second-look";
+
+import type { State } from "./protocol";
 
 export function leftToRead(view: View | null): PartView[] {
   return view?.parts.filter(({ isLeft }) => isLeft) ?? [];
@@ -17,7 +19,18 @@ export function partWith(parts: Part[], wanted: string): Part | undefined {
   return parts.find(({ id, pieces }) => id === wanted || pieces.includes(wanted));
 }
 
-/** The part that holds this one's lines after a regrouping. */
-export function successor(parts: Part[], before: Part | undefined): Part | undefined {
-  return before && (partWith(parts, before.id) ?? partWith(parts, before.pieces[0] ?? before.id));
+/** The part that holds this one's lines after a regrouping, or has its name after an edit. */
+export function successor(parts: Part[], { id, pieces, name }: Pick<Part, "id" | "pieces" | "name">): Part | undefined {
+  return partWith(parts, id) ?? partWith(parts, pieces[0] ?? id) ?? parts.find((part) => part.name === name);
+}
+
+/** The typed texts that say something which no pending comment does. */
+export function notAdded({ typed, comments }: State): Typed[] {
+  const bodyOf = (edits: number | null) => comments?.comments.find(({ number }) => number === edits)?.body ?? "";
+  return typed.filter(({ text, edits }) => text.trim() !== bodyOf(edits));
+}
+
+/** Whether a review has gone, and nothing has been written since. */
+export function isSent(state: State): boolean {
+  return state.lastSent !== null && !state.comments?.comments.length && notAdded(state).length === 0;
 }

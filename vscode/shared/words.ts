@@ -61,7 +61,7 @@ export function passTitle(name: string): string {
 /** What a review that runs is doing now. */
 export function currentStage({ run, review }: Pick<State, "run" | "review">): string | undefined {
   if (run?.state !== "running") return undefined;
-  if (!review) return STAGES[run.stages.at(-1)?.stage ?? "comparing"];
+  if (!review || !run.isOpen) return STAGES[run.stages.at(-1)?.stage ?? "comparing"];
   const pass = review.passes.find(({ outcome }) => outcome === "running");
   return pass ? `${passTitle(pass.name)} pass` : "Starting the agent";
 }

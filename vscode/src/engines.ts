@@ -16,11 +16,14 @@ export class Engines implements vscode.Disposable {
   /** An earlier one stays open, since a review may still be running on it. */
   readonly #made: Engine[] = [];
   #current: Promise<Engine> | undefined;
+  /** Fires when the credentials change. */
+  readonly onDidChange: vscode.Event<void>;
 
   constructor(context: vscode.ExtensionContext, credentials: Credentials, { usesGitHub }: { usesGitHub: boolean }) {
     this.#addon = context.asAbsolutePath(`dist/second-look.${process.platform}-${process.arch}.node`);
     this.#credentials = credentials;
     this.#usesGitHub = usesGitHub;
+    this.onDidChange = credentials.onDidChange;
     const forget = () => (this.#current = undefined);
     this.#listeners = vscode.Disposable.from(
       credentials.onDidChange(forget),

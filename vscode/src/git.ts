@@ -1,6 +1,7 @@
 // The repositories of this window, as the editor's own Git extension finds them.
 
-import { basename } from "node:path";
+import { readFileSync, statSync, unwatchFile, watchFile } from "node:fs";
+import { join, resolve, sep } from "node:path";
 
 import * as vscode from "vscode";
 
@@ -12,6 +13,7 @@ export interface GitRepository {
     readonly indexChanges: readonly unknown[];
     readonly onDidChange: vscode.Event<void>;
   };
+  status(): Promise<void>;
 }
 
 export interface Git {
@@ -37,12 +39,37 @@ export async function whenGitIsReady(): Promise<Git> {
   return extension.getAPI(1);
 }
 
+/**
+ * Has the Git extension look again whenever the index is written. By itself it drops a change that comes while one
+ * of its own commands runs or before its watcher is up, and waits while the window has no focus.
+ */
+export function watchIndex(repository: GitRepository): vscode.Disposable {
+  const root = repository.rootUri.fsPath;
+  const dotGit = join(root, ".git");
+  // In a linked worktree or a submodule, it is a file that names the folder.
+  const isLink = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  const index = join(
+    isLink ? resolve(root, readFileSync(dotGit, "utf8").replace("gitdir:", "").trim()) : dotGit,
+    "index",
+  );
+  const look = () => void repository.status().catch(() => undefined);
+  watchFile(index, { interval: 500, persistent: false }, look);
+  look();
+  return new vscode.Disposable(() => unwatchFile(index, look));
+}
+
+/** The shortest end of a folder's path that no other of these has. */
+export function nameAmong(roots: string[], root: string): string {
+  const ends = root.split(sep).map((_, at, names) => names.slice(-1 - at).join(sep));
+  return ends.find((end) => roots.every((other) => other === root || !other.endsWith(sep + end))) ?? root;
+}
+
 /** Asks only if there are several. */
 export async function chooseRepository(roots: string[], title = "Which repository?"): Promise<string | undefined> {
   if (roots.length < 2) return roots[0];
   const items = roots
     .toSorted()
-    .map((root) => ({ label: forLabel(basename(root)), description: forLabel(root), root }));
+    .map((root) => ({ label: forLabel(nameAmong(roots, root)), description: forLabel(root), root }));
   return (await vscode.window.showQuickPick(items, { title: forLabel(title) }))?.root;
 }
 

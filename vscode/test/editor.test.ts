@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { hostile } from "./flows/hostile";
+import { large } from "./flows/large";
 import { local } from "./flows/local";
 import { reading } from "./flows/reading";
 import { sending } from "./flows/sending";
@@ -16,6 +17,7 @@ after(() => stage.stop());
 
 for (const [title, flow] of Object.entries({
   "a pull request": { ...reading, ...sending, ...hostile },
+  "a large change": large,
   "local changes": { ...staged, ...local },
 })) {
   test(title, async (context) => {
@@ -23,6 +25,7 @@ for (const [title, flow] of Object.entries({
       let isDone = false as boolean;
       await context.test(name, async () => {
         await step(stage).finally(() => stage.editor.picture("last"));
+        assert.deepEqual(stage.editor.errors, [], "a page threw");
         isDone = true;
       });
       // Each step starts where the last one ended, so the rest could only wait in vain.

@@ -2,13 +2,16 @@
 
 import { useState } from "preact/hooks";
 
-import type { Actions, FromPage, State, ToPage } from "../shared/protocol";
+import type { Actions, FromPage, Page, State, ToPage } from "../shared/protocol";
+import { obey } from "./cues";
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromPage): void;
   getState(): Record<string, unknown> | undefined;
   setState(state: Record<string, unknown>): void;
 };
+
+export const PAGE = document.body.dataset.page as Page;
 
 const editor = acquireVsCodeApi();
 const waiting = new Map<number, (ok: boolean) => void>();
@@ -27,7 +30,9 @@ export function send<N extends keyof Actions>(name: N, ...values: Parameters<Act
 export function follow(show: (state: State) => void): void {
   let state: State | undefined;
   window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-    if (data.kind !== "settled") {
+    if (data.kind === "cue") {
+      obey(data.cue);
+    } else if (data.kind !== "settled") {
       // A page that is shown again may first get changes that were meant for its last life.
       state = data.kind === "start" ? data.state : state && { ...state, ...data.changed };
       if (state) show(state);

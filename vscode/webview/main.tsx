@@ -2,18 +2,25 @@ import "@vscode/codicons/dist/codicon.css";
 import "./styles/base.css";
 import "./styles/blocks.css";
 import "./styles/pages.css";
+import "./styles/part.css";
 import "./styles/steps.css";
 
 import { options, render, type FunctionComponent } from "preact";
 
 import type { Page, State } from "../shared/protocol";
 import { visible } from "../shared/text";
-import { follow } from "./host";
+import { follow, PAGE } from "./host";
 import { Overview } from "./overview";
+import { PartPage } from "./part";
 import { SendPage } from "./send";
 import { Steps } from "./steps";
 
-const PAGES: Record<Page, FunctionComponent<{ state: State }>> = { steps: Steps, overview: Overview, send: SendPage };
+const PAGES: Record<Page, FunctionComponent<{ state: State }>> = {
+  steps: Steps,
+  part: PartPage,
+  overview: Overview,
+  send: SendPage,
+};
 
 function spelledOut(value: unknown): unknown {
   return typeof value === "string" ? visible(value) : Array.isArray(value) ? value.map(spelledOut) : value;
@@ -28,6 +35,6 @@ options.vnode = ({ props }) => {
   }
 };
 
-const Shown = PAGES[document.body.dataset.page as Page];
+const Shown = PAGES[PAGE];
 const root = document.querySelector("#root") as HTMLElement;
 follow((state) => render(<Shown state={state} />, root));

@@ -19,7 +19,10 @@ export function Overview({ state }: { state: State }) {
   const { review } = state;
   const answer = review?.answers.at(-1);
   const answered = joined(answer?.ask, answer?.part, answer?.claim, answer?.report.stamps[0]?.date);
-  useEffect(() => window.scrollTo(0, 0), [answered]);
+  // An effect takes what it returns for its clean-up, and a browser may return a promise here.
+  useEffect(() => {
+    window.scrollTo(0, 0);
+  }, [answered]);
   if (!review) {
     return (
       <main class="page">

@@ -2,9 +2,11 @@ import { useEffect } from "preact/hooks";
 import type { Preview, Sent, SubmitAs } from "second-look";
 
 import { valueOf, type State } from "../shared/protocol";
+import { notAdded } from "../shared/reading";
 import { count, joined } from "../shared/text";
 import { describePlace } from "../shared/words";
 import { Badge, Button, Icon, IconButton, Message, Notice, Notices, WebLink } from "./blocks/controls";
+import { TypedCard } from "./blocks/writer";
 import { send } from "./host";
 
 const KINDS: Record<SubmitAs, { title: string; icon: string; detail: string; press: string }> = {
@@ -50,6 +52,9 @@ function Form({ state }: { state: State }) {
   const { preview, sent, submitAs } = state;
   const ready = valueOf(preview);
   const isSending = sent?.state === "loading";
+  // One whose words are being deleted must not vanish under the cursor.
+  const unadded = state.typed.filter((typed) => typed.edits === null || notAdded(state).includes(typed));
+  const left = notAdded(state).length;
   const isEmpty = ready?.submitAs === null && ready.resolve.length === 0;
   return (
     <>
@@ -94,7 +99,18 @@ function Form({ state }: { state: State }) {
         {preview?.state === "loading" && <Notice icon="loading">Checking each comment's place with GitHub…</Notice>}
         {ready && <Outgoing preview={ready} context={state.context} />}
       </section>
+      {unadded.length > 0 && (
+        <section class="stack" aria-label="Not added yet">
+          <h2>Not added yet</h2>
+          <ul class="cards">
+            {unadded.map((typed) => (
+              <TypedCard key={typed.name} typed={typed} state={state} />
+            ))}
+          </ul>
+        </section>
+      )}
       <footer class="send-bar stack">
+        {left > 0 && <Notice tone="warn">{count(left, "text")} under “Not added yet” will not go.</Notice>}
         {sent?.state === "failed" && (
           <Notice tone="bad">
             <strong>Sending did not finish. Your comments are kept.</strong>

@@ -11,11 +11,13 @@ import { parseUri } from "./uris";
 export class ReviewFiles implements vscode.FileSystemProvider {
   readonly #store: Store;
   readonly #session: Session;
+  readonly #restore: () => Promise<void>;
   readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
 
-  constructor(store: Store, session: Session) {
+  constructor(store: Store, session: Session, restore: () => Promise<void>) {
     this.#store = store;
     this.#session = session;
+    this.#restore = restore;
   }
 
   stat(): vscode.FileStat {
@@ -25,7 +27,7 @@ export class ReviewFiles implements vscode.FileSystemProvider {
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     try {
       // After a reload, the editor asks for its open files before anything else.
-      await this.#session.restore();
+      await this.#restore();
       // The editor would take a lone CR for a line break, and git does not.
       const text = (await this.#text(uri)).replace(/\r(?!\n)/g, "␍");
       // A BOM overrules the setting.
@@ -53,9 +55,25 @@ export class ReviewFiles implements vscode.FileSystemProvider {
   async #log(name: string): Promise<string> {
     const context =
       valueOf(this.#store.state.context) ?? (await this.#session.request("context", (review) => ({ review })));
-    const log = context?.ci?.checks.find((check) => check.name === name)?.log;
-    if (!log) throw new Error(`the log of ${name} is not at hand`);
-    return `${log.lines.join("\n")}\n`;
+    const logs = new Map(Object.entries(this.#store.state.logs));
+    const lines = logs.get(name) ?? context?.ci?.checks.find((check) => check.name === name)?.log?.lines;
+    return `${(lines ?? this.#cited(name)).join("\n")}\n`;
+  }
+
+  /** The lines that verdicts quote of a log that was not stored, each at its own number. */
+  #cited(name: string): string[] {
+    const lines: string[] = [];
+    for (const { within, path, line, quote } of this.#session.review.claims.flatMap(
+      ({ verdict }) => verdict.citations,
+    )) {
+      if (within.endsWith("log") && path === name)
+        quote.split("\n").forEach((text, at) => (lines[line - 1 + at] = text));
+    }
+    return [
+      ...lines,
+      "",
+      "(Only the cited lines of this log are stored. The overview's CI section links to all of it.)",
+    ];
   }
 
   watch(): vscode.Disposable {

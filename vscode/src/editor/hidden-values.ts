@@ -2,15 +2,15 @@ import * as vscode from "vscode";
 
 import { forLabel } from "../escape";
 import type { Session } from "../review/session";
-import { selectedLines } from "./selection";
+import type { Cursor } from "./selection";
 
 /**
  * Lists the lines of the file in view that have a hidden value, as they really are. A list is no document, so the
  * editor does not restore it, and no other extension or comment can take text from it.
  */
-export async function revealValues(session: Session): Promise<void> {
-  const place = selectedLines(session.review);
-  if (!place) throw new Error("put the cursor in a file of the review first");
+export async function revealValues(session: Session, cursor: Cursor): Promise<void> {
+  const place = cursor.selected;
+  if (!place) throw new Error("put the cursor on a line of the review first");
   const { side, path, from } = place;
   const read = async (reveal: boolean) => {
     const { text } = await session.request("readFile", (review) => ({ review, side, path, reveal }));

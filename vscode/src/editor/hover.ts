@@ -4,7 +4,6 @@ import * as vscode from "vscode";
 import { webAddress } from "../../shared/text";
 import { forMarkdown } from "../escape";
 import type { Store } from "../store";
-import { paragraphs } from "./threads";
 import { parseUri, SCHEME } from "./uris";
 
 /** Gives a library name on the head side its documentation link. */
@@ -31,11 +30,13 @@ export function provideDocLinks(store: Store): vscode.Disposable {
 function describe({ api, url, origin }: DocLink): vscode.MarkdownString {
   const address = webAddress(url);
   const library = forMarkdown(`${api.library} ${api.version}`);
-  return paragraphs(
+  const paragraphs = [
     `**${forMarkdown(api.name)}** in ${library}`,
     address && `[Documentation at ${forMarkdown(new URL(address).host)}](<${address.replace(/[<>\\()]/g, escaped)}>)`,
     origin === "agent" && "The agent suggested this link, and nothing has checked it.",
-  );
+  ];
+  // It is untrusted, so no command link works.
+  return new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
 }
 
 function escaped(character: string): string {

@@ -1,26 +1,38 @@
-import type { Review } from "second-look";
 import * as vscode from "vscode";
 
-import { parseUri, type FileName } from "./uris";
+import type { Selected } from "../../shared/protocol";
+import type { Store } from "../store";
+import type { Panels } from "../views/panels";
+import { parseUri } from "./uris";
 
-interface Selected extends FileName {
-  from: number;
-  to: number;
-  text: string;
-}
+/** Where the cursor is in the review: on the part's page, or in one of its whole files. */
+export class Cursor {
+  readonly #store: Store;
+  readonly #panels: Panels;
+  #onPage: Selected | null = null;
 
-/** The cursor's place in this review's files. While a page has the focus, it is any selection that is in view. */
-export function selectedLines(review: Review): Selected | undefined {
-  const editors = [
-    vscode.window.activeTextEditor,
-    ...vscode.window.visibleTextEditors.filter(({ selection }) => !selection.isEmpty),
-  ];
-  for (const editor of editors) {
+  constructor(store: Store, panels: Panels) {
+    this.#store = store;
+    this.#panels = panels;
+  }
+
+  follow(selected: Selected | null): void {
+    this.#onPage = selected;
+  }
+
+  /** While the side bar has the focus, it is any selection that is in view. */
+  get selected(): (Selected & { isOnPage: boolean }) | undefined {
+    const onPage = this.#onPage && this.#panels.isVisible("part") ? { ...this.#onPage, isOnPage: true } : undefined;
+    const elsewhere = vscode.window.visibleTextEditors.filter(({ selection }) => !selection.isEmpty);
+    return this.#in(vscode.window.activeTextEditor) ?? onPage ?? elsewhere.flatMap((each) => this.#in(each) ?? [])[0];
+  }
+
+  #in(editor: vscode.TextEditor | undefined) {
     const file = editor && parseUri(editor.document.uri);
-    if (!editor || file?.snapshot !== review.snapshot) continue;
+    if (!editor || !file || file.snapshot !== this.#store.state.review?.snapshot) return undefined;
     const { start, end } = editor.selection;
     const to = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
-    return { ...file, from: start.line + 1, to, text: editor.document.getText(editor.selection) };
+    const text = editor.document.getText(editor.selection);
+    return { path: file.path, side: file.side, from: start.line + 1, to, text, isOnPage: false };
   }
-  return undefined;
 }

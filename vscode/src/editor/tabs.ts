@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 
-export function allTabs(): vscode.Tab[] {
+function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }
 
-/** The file that a tab of one file or of one diff shows. The multi-file diff names none. */
+/** The file that a tab of one file or of one diff shows. */
 export function fileOf(tab: vscode.Tab): vscode.Uri | undefined {
   const input = tab.input as { uri?: vscode.Uri; modified?: vscode.Uri } | undefined;
   return input?.uri ?? input?.modified;

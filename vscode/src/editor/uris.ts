@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 
 export const SCHEME = "second-look";
 
-export interface FileName {
+interface FileName {
   snapshot: string;
   side: Side;
   path: string;

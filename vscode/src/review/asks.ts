@@ -1,16 +1,17 @@
 import type { Ask, Params, Part, PassReport } from "second-look";
 import * as vscode from "vscode";
 
-import { valueOf } from "../../shared/protocol";
+import type { Page } from "../../shared/protocol";
 import { joined } from "../../shared/text";
 import { describeLines } from "../../shared/words";
-import { selectedLines } from "../editor/selection";
+import type { Cursor } from "../editor/selection";
 import { forLabel } from "../escape";
 import { warn, withProgress } from "../notify";
 import * as settings from "../settings";
 import type { Store } from "../store";
 import type { Panels } from "../views/panels";
 import type { Session } from "./session";
+import type { Typing } from "./typing";
 
 type Subject = Pick<Params<"ask">, "part" | "claim" | "selection">;
 
@@ -19,11 +20,15 @@ export class Asks {
   readonly #store: Store;
   readonly #session: Session;
   readonly #panels: Panels;
+  readonly #cursor: Cursor;
+  readonly #typing: Typing;
 
-  constructor(store: Store, session: Session, panels: Panels) {
+  constructor(store: Store, session: Session, panels: Panels, cursor: Cursor, typing: Typing) {
     this.#store = store;
     this.#session = session;
     this.#panels = panels;
+    this.#cursor = cursor;
+    this.#typing = typing;
   }
 
   all(): Promise<Ask[]> {
@@ -54,7 +59,7 @@ export class Asks {
   }
 
   async verifySelection(): Promise<void> {
-    const selected = selectedLines(this.#session.review);
+    const { selected } = this.#cursor;
     if (selected?.side !== "head" || selected.text === "")
       throw new Error("select a statement on the new side of the diff first");
     const selection = { path: selected.path, from: selected.from, to: selected.to, text: selected.text };
@@ -62,49 +67,39 @@ export class Asks {
   }
 
   async readLog(claim: string): Promise<void> {
-    const { reviewed, report, check } = await this.#working(claim, "Reading the CI log", (signal, agent) =>
-      this.#session.request("readLog", (review) => ({ review, agent, claim }), { signal }),
+    const { report, check } = await this.#working(claim, "Reading the CI log", (signal, agent) =>
+      this.#session.change("readLog", (review) => ({ review, agent, claim }), { signal }),
     );
-    this.#session.update(reviewed);
-    const context = valueOf(this.#store.state.context);
-    if (context?.ci) {
-      const checks = context.ci.checks.map((other) => (other.name === check.name ? check : other));
-      this.#store.set({ context: { state: "ready", value: { ...context, ci: { ...context.ci, checks } } } });
-    }
+    if (check.log) this.#store.set({ logs: { ...this.#store.state.logs, [check.name]: check.log.lines } });
     mustHaveAnswered(report);
   }
 
   async fetch(claim: string, decompile: boolean): Promise<void> {
     const title = decompile ? "Decompiling the library" : "Fetching the library";
-    const { reviewed, library, offer, report } = await this.#working(claim, title, (signal, agent) =>
-      this.#session.request("fetch", (review) => ({ review, agent, claim, decompile }), { signal }),
+    const { library, offer, report } = await this.#working(claim, title, (signal, agent) =>
+      this.#session.change("fetch", (review) => ({ review, agent, claim, decompile }), { signal }),
     );
-    if (reviewed) this.#session.update(reviewed);
     if (!library) warn(offer.why);
     if (report) mustHaveAnswered(report);
   }
 
   async findDocLinks(): Promise<void> {
-    const find = (signal: AbortSignal) => this.#session.request("docLinks", (review) => ({ review }), { signal });
-    this.#session.update(await withProgress("Finding documentation links", find));
+    const find = (signal: AbortSignal) => this.#session.change("docLinks", (review) => ({ review }), { signal });
+    await withProgress("Finding documentation links", find);
   }
 
-  async draft(finding: string): Promise<void> {
-    const { reviewed, draft } = await this.#working(finding, "Drafting a comment", (signal, agent) =>
-      this.#session.request("draft", (review) => ({ review, agent, finding }), { signal }),
+  async draft(finding: string, page: Page): Promise<void> {
+    const { draft } = await this.#working(finding, "Drafting a comment", (signal, agent) =>
+      this.#session.change("draft", (review) => ({ review, agent, finding }), { signal }),
     );
-    this.#session.update(reviewed);
     mustHaveAnswered(draft.report);
-    this.#store.set({ draft: { finding, body: draft.body ?? "" } });
-    this.#session.goTo("comments");
-    await vscode.commands.executeCommand("secondLook.steps.focus");
+    await this.#typing.start({ kind: "finding", finding }, page, draft.body ?? "");
   }
 
   async #ask(ask: string, title: string, id: string, subject: Subject): Promise<void> {
-    const { reviewed, answer } = await this.#working(id, title, (signal, agent) =>
-      this.#session.request("ask", (review) => ({ review, agent, ask, ...subject }), { signal }),
+    const { answer } = await this.#working(id, title, (signal, agent) =>
+      this.#session.change("ask", (review) => ({ review, agent, ask, ...subject }), { signal }),
     );
-    this.#session.update(reviewed);
     mustHaveAnswered(answer.report);
     // The claims step shows a listed claim's new verdict in place.
     if (!subject.claim || this.#store.state.step !== "claims") this.#panels.show("overview");

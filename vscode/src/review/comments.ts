@@ -1,8 +1,7 @@
-import type { Params, Place } from "second-look";
+import type { Params } from "second-look";
 import * as vscode from "vscode";
 
-import { selectedLines } from "../editor/selection";
-import { inform } from "../notify";
+import { attempt, inform } from "../notify";
 import type { Store } from "../store";
 import type { Session } from "./session";
 
@@ -16,10 +15,6 @@ export class PendingComments {
     this.#session = session;
   }
 
-  add(place: Place, body: string): Promise<void> {
-    return this.#do({ kind: "add", place, body });
-  }
-
   addFinding(finding: string): Promise<void> {
     return this.#do({ kind: "add-finding", finding });
   }
@@ -27,43 +22,19 @@ export class PendingComments {
   /** On a pull request, the engine applies a fix as a pending suggestion. */
   async suggestFix(finding: string): Promise<void> {
     if (this.#store.state.pullRequest === null) throw new Error("only a pull request takes suggested changes");
-    const { fixes } = await this.#session.request("fix", (review) => ({
-      review,
-      findings: [finding],
-      apply: true,
-    }));
-    await this.reload();
+    const { fixes } = await this.#session.change("fix", (review) => ({ review, findings: [finding], apply: true }));
     const refusal = fixes[0]?.refusal;
     if (refusal) throw new Error(refusal.message);
   }
 
-  /** The editor's own command for this does not work in the multi-file diff. */
-  async startAtSelection(): Promise<void> {
-    const selected = selectedLines(this.#session.review);
-    if (!selected) throw new Error("put the cursor on a line of the diff first");
-    const { path, side, from, to } = selected;
-    this.#store.set({ draft: { place: { kind: "lines", path, side, from, to } } });
-    this.#session.goTo("comments");
-    await vscode.commands.executeCommand("secondLook.steps.focus");
-  }
-
-  async addDraft(body: string): Promise<void> {
-    const { draft } = this.#store.state;
-    if (!draft) return;
-    await this.#do(
-      "place" in draft
-        ? { kind: "add", place: draft.place, body }
-        : { kind: "add-finding", finding: draft.finding, body },
-    );
-    this.#store.set({ draft: null });
-  }
-
-  edit(number: number, body: string): Promise<void> {
-    return this.#do({ kind: "edit", number, body });
-  }
-
-  remove(number: number): Promise<void> {
-    return this.#do({ kind: "remove", numbers: [number] });
+  async remove(number: number): Promise<void> {
+    await this.#do({ kind: "remove", numbers: [number] });
+    const subject = this.#store.state.comments?.pullRequest;
+    void attempt(async () => {
+      if (!(await inform("the comment is removed.", "Undo"))) return;
+      if (subject !== this.#store.state.comments?.pullRequest) throw new Error("another review is open now");
+      await this.#do({ kind: "restore", number });
+    });
   }
 
   /** Counts later changes to the comment's lines from now. */
@@ -73,20 +44,16 @@ export class PendingComments {
 
   async copy(): Promise<void> {
     const text = await this.#session.request("commentMarkdown", (review) => ({ review, action: { kind: "list" } }));
+    if (text === "") throw new Error("there are no comments to copy. Press + beside a line to write one");
     await vscode.env.clipboard.writeText(text);
     void inform("the comments are copied. Paste them to your coding agent.");
   }
 
-  reload(): Promise<void> {
-    return this.#do({ kind: "list" });
-  }
-
   async dismiss(finding: string, undo: boolean): Promise<void> {
-    await this.#session.request("dismiss", (review) => ({ review, findings: [finding], undo }));
-    await this.#session.refresh();
+    await this.#session.change("dismiss", (review) => ({ review, findings: [finding], undo }));
   }
 
   async #do(action: Params<"comment">["action"]): Promise<void> {
-    this.#store.set({ comments: await this.#session.request("comment", (review) => ({ review, action })) });
+    await this.#session.change("comment", (review) => ({ review, action }));
   }
 }

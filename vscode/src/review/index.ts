@@ -4,13 +4,11 @@ import * as vscode from "vscode";
 
 import type { Actions, Page, Step } from "../../shared/protocol";
 import type { Credentials } from "../credentials";
-import { CommentThreads, type PendingComment } from "../editor/comment-threads";
-import { Diffs, openUrl } from "../editor/diffs";
 import { ReviewFiles } from "../editor/files";
-import { FindingThreads } from "../editor/finding-threads";
 import { revealValues } from "../editor/hidden-values";
 import { provideDocLinks } from "../editor/hover";
-import { PartCard, showIndentation } from "../editor/part-card";
+import { closeOldFiles, openCitation, openLines, openUrl, showIndentation } from "../editor/opening";
+import { Cursor } from "../editor/selection";
 import { SCHEME } from "../editor/uris";
 import { Engines } from "../engines";
 import { commands } from "../notify";
@@ -22,38 +20,41 @@ import { Asks } from "./asks";
 import { PendingComments } from "./comments";
 import { Parts } from "./parts";
 import { Picker } from "./pick";
+import { Runs } from "./runs";
 import { Sender } from "./send";
 import { Session } from "./session";
 import { Setup } from "./setup";
+import { Typing } from "./typing";
 
-const HAS_SET_UP = "hasSetUp";
+/** Each presses a button of the finding, thread or comment that has the focus. They are there to be given keys. */
+const ON_A_CARD = [
+  ...["commentOnFinding", "draftComment", "suggestFix", "dismissFinding"],
+  ...["addComment", "cancelComment", "reply", "replyAndResolve"],
+  ...["editComment", "dropComment", "saveComment", "cancelEdit"],
+];
 
 export function registerReview(context: vscode.ExtensionContext, credentials: Credentials): Picker {
   const keep = <T extends vscode.Disposable>(disposable: T): T => {
     context.subscriptions.push(disposable);
     return disposable;
   };
-  const media = vscode.Uri.joinPath(context.extensionUri, "media");
-  const icon = vscode.Uri.joinPath(media, "icon.png");
   const store = new Store();
   const engines = keep(new Engines(context, credentials, { usesGitHub: true }));
-  const session = keep(new Session(store, engines, context.workspaceState));
+  const session = keep(new Session(store, engines));
   const setup = keep(new Setup(store, engines, credentials));
-  const picker = keep(new Picker(store, engines, credentials, session));
   const pages = new Pages(store, context.extensionUri, () => actions, wake);
-  const panels = keep(new Panels(pages, icon));
-  const diffs = keep(new Diffs(store, session, keep(new PartCard(store, session, icon))));
-  const asks = new Asks(store, session, panels);
-  const parts = new Parts(store, session, diffs, asks);
+  const panels = keep(new Panels(store, pages, vscode.Uri.joinPath(context.extensionUri, "media", "icon.png")));
+  const cursor = new Cursor(store, panels);
+  const typing = new Typing(store, session, pages);
+  const asks = new Asks(store, session, panels, cursor, typing);
+  const parts = new Parts(store, session, pages, panels, asks);
+  const runs = keep(new Runs(store, engines, session, parts, context.workspaceState));
+  const picker = keep(new Picker(store, engines, credentials, runs));
   const comments = new PendingComments(store, session);
-  const sender = keep(new Sender(store, session, comments, panels));
-  const findingThreads = keep(new FindingThreads(store, media));
-  const commentThreads = keep(new CommentThreads(store, comments, media));
-
-  if (context.globalState.get(HAS_SET_UP)) store.set({ step: "pick" });
+  const sender = keep(new Sender(store, session, panels));
 
   async function wake(page: Page): Promise<void> {
-    await session.restore();
+    await runs.restore();
     if (page === "steps") setup.probeOnce();
     if (page === "steps" && store.state.step === "pick" && !store.state.pulls) void picker.list();
   }
@@ -62,12 +63,18 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     const isNewToPick = step === "pick" && (store.state.step !== "pick" || !store.state.pulls);
     session.goTo(step);
     if (isNewToPick) void picker.list();
-    if (step !== "setup") void context.globalState.update(HAS_SET_UP, true);
   }
 
   async function showStep(step: Step): Promise<void> {
     goTo(step);
     await vscode.commands.executeCommand("secondLook.steps.focus");
+  }
+
+  async function commentOnSelection(): Promise<void> {
+    const { selected } = cursor;
+    if (!selected) throw new Error("put the cursor on a line of the review first");
+    const { path, side, from, to, isOnPage } = selected;
+    await typing.start({ kind: "place", place: { kind: "lines", path, side, from, to } }, isOnPage ? "part" : "steps");
   }
 
   const actions: Actions = {
@@ -80,19 +87,25 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     list: () => picker.list(),
     reviewNamed: (name) => picker.reviewNamed(name),
     reviewLocal: (repository, target) => picker.reviewLocal(repository, target),
-    reviewAgain: () => session.startAgain(),
-    lookForDefects: () => session.startAgain(true),
-    cancel: () => session.cancel(),
+    reviewAgain: () => runs.startAgain(),
+    retry: () => runs.retry(),
+    lookForDefects: () => runs.startAgain(true),
+    cancel: () => runs.cancel(),
+    read: () => parts.read(),
     openPart: (part) => parts.open(part),
+    see: (sight) => parts.see(sight),
+    drew: (part) => parts.drew(part),
+    select: (selected) => cursor.follow(selected),
+    focusList: async () => {
+      await showStep("parts");
+      pages.cue("steps", { kind: "list" });
+    },
+    markAndOpenNext: () => parts.markAndOpenNext(),
     mark: (part, isRead) => parts.mark(part, isRead),
     partMenu: (part) => parts.menu(part),
-    openLines: (path, side, line) => diffs.openLines(path, side, line),
-    openFinding: async (id) => {
-      const { path, side, line } = session.review.findings.find((finding) => finding.id === id) ?? {};
-      findingThreads.expand(id);
-      if (path) await diffs.openLines(path, side ?? "head", line ?? null);
-    },
-    openCitation: (citation, claim) => diffs.openCitation(citation, claim),
+    openLines: (path, side, line) => openLines(session, path, side, line),
+    openAnchor: async (anchor, path) => (await parts.openAt(anchor)) || openLines(session, path, "head", null),
+    openCitation: (citation, claim) => openCitation(session, citation, claim),
     openUrl,
     openOverview: () => panels.show("overview"),
     verify: (claim) => asks.verify(claim),
@@ -103,11 +116,11 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     dismiss: (finding, undo) => comments.dismiss(finding, undo),
     commentOnFinding: (finding) => comments.addFinding(finding),
     suggestFix: (finding) => comments.suggestFix(finding),
-    draft: (finding) => asks.draft(finding),
-    addDraft: (body) => comments.addDraft(body),
-    dropDraft: () => store.set({ draft: null }),
-    addSummary: (body) => comments.add({ kind: "review" }, body),
-    editComment: (comment, body) => comments.edit(comment, body),
+    draft: (finding, page) => asks.draft(finding, page),
+    startTyping: (on, page) => typing.start(on, page),
+    type: (name, text) => typing.write(name, text),
+    addTyped: (name, resolve) => typing.add(name, resolve),
+    dropTyped: (name) => typing.drop(name),
     removeComment: (comment) => comments.remove(comment),
     keepComment: (comment) => comments.keep(comment),
     copyComments: () => comments.copy(),
@@ -120,14 +133,12 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
   const restored =
     <T extends unknown[]>(run: (...values: T) => unknown) =>
     async (...values: T) => {
-      await session.restore();
+      await runs.restore();
       await run(...values);
     };
-  const onFinding = (run: (finding: string) => unknown) => (thread: vscode.CommentThread) =>
-    run(findingThreads.findingOf(thread));
 
   context.subscriptions.push(
-    vscode.workspace.registerFileSystemProvider(SCHEME, new ReviewFiles(store, session), {
+    vscode.workspace.registerFileSystemProvider(SCHEME, new ReviewFiles(store, session, () => runs.restore()), {
       isReadonly: new vscode.MarkdownString("A file under review is read-only."),
       isCaseSensitive: true,
     }),
@@ -138,6 +149,7 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
       },
     }),
     provideDocLinks(store),
+    closeOldFiles(store),
     showStatus(store),
     store.watch(["review", "run"], ({ review, run }) => {
       const state = run?.state === "running" ? "running" : review ? "open" : "none";
@@ -148,34 +160,25 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
       showStep: restored(showStep),
       reviewAgain: restored(actions.reviewAgain),
       cancelRun: actions.cancel,
-      closeReview: () => {
-        session.close();
+      closeReview: async () => {
+        await runs.close();
+        await panels.close("part");
         void picker.list();
       },
       openOverview: restored(actions.openOverview),
-      markAndOpenNext: restored(() => parts.markAndOpenNext()),
+      markAndOpenNext: restored(actions.markAndOpenNext),
       askAboutPart: restored(() => parts.askAboutOpen()),
       showIndentation,
       verifyClaim: restored(() => asks.pickClaim()),
       verifySelection: restored(actions.verifySelection),
-      revealValues: restored(() => revealValues(session)),
-      commentOnSelection: restored(() => comments.startAtSelection()),
+      revealValues: restored(() => revealValues(session, cursor)),
+      commentOnSelection: restored(commentOnSelection),
+      copyComments: restored(actions.copyComments),
       send: restored(actions.openSend),
       setKey: actions.setKey,
       signIn: actions.signIn,
       openSettings: actions.openSettings,
-      commentOnFinding: onFinding(actions.commentOnFinding),
-      draftComment: onFinding(actions.draft),
-      suggestFix: onFinding(actions.suggestFix),
-      dismissFinding: onFinding((finding) => comments.dismiss(finding, false)),
-      addComment: (reply: vscode.CommentReply) => commentThreads.add(reply),
-      cancelComment: ({ thread }: vscode.CommentReply) => thread.dispose(),
-      reply: (reply: vscode.CommentReply) => commentThreads.reply(reply, false),
-      replyAndResolve: (reply: vscode.CommentReply) => commentThreads.reply(reply, true),
-      editComment: (comment: PendingComment) => commentThreads.edit(comment, true),
-      cancelEdit: (comment: PendingComment) => commentThreads.edit(comment, false),
-      saveComment: (comment: PendingComment) => commentThreads.save(comment),
-      dropComment: (comment: PendingComment) => comments.remove(comment.number),
+      ...Object.fromEntries(ON_A_CARD.map((command) => [command, () => pages.cueAll({ kind: "press", command })])),
     }),
   );
   return picker;

@@ -1,4 +1,4 @@
-import { basename, sep } from "node:path";
+import { sep } from "node:path";
 
 import type { Target } from "second-look";
 import * as vscode from "vscode";
@@ -6,10 +6,10 @@ import * as vscode from "vscode";
 import type { LocalTarget } from "../../shared/protocol";
 import type { Credentials } from "../credentials";
 import type { Engines } from "../engines";
-import { chooseRepository, type Git } from "../git";
+import { chooseRepository, nameAmong, type Git } from "../git";
 import { load } from "../notify";
 import type { Store } from "../store";
-import type { Session } from "./session";
+import type { Runs } from "./runs";
 
 const LOCAL: Record<LocalTarget, { target: Target; name: string }> = {
   staged: { target: { kind: "staged" }, name: "Staged change" },
@@ -26,15 +26,15 @@ export class Picker implements vscode.Disposable {
   readonly #store: Store;
   readonly #engines: Engines;
   readonly #credentials: Credentials;
-  readonly #session: Session;
+  readonly #runs: Runs;
   readonly #listeners: vscode.Disposable[];
   #listing: AbortController | undefined;
 
-  constructor(store: Store, engines: Engines, credentials: Credentials, session: Session) {
+  constructor(store: Store, engines: Engines, credentials: Credentials, runs: Runs) {
     this.#store = store;
     this.#engines = engines;
     this.#credentials = credentials;
-    this.#session = session;
+    this.#runs = runs;
     this.#listeners = [vscode.workspace.onDidGrantWorkspaceTrust(() => store.set({ isTrusted: true }))];
   }
 
@@ -42,7 +42,7 @@ export class Picker implements vscode.Disposable {
     const update = () => {
       const paths = git.repositories.map(({ rootUri }) => rootUri.fsPath).sort();
       const home = this.#home();
-      this.#store.set({ repositories: paths.map((path) => ({ name: basename(path), path })) });
+      this.#store.set({ repositories: paths.map((path) => ({ name: nameAmong(paths, path), path })) });
       if (this.#listing && home !== this.#home()) void this.list();
     };
     this.#listeners.push(git.onDidOpenRepository(update), git.onDidCloseRepository(update));
@@ -71,15 +71,14 @@ export class Picker implements vscode.Disposable {
     const paths = this.#store.state.repositories.map(({ path }) => path);
     const isUnclear = paths.length > 1 && !NAMES_ITS_REPOSITORY.test(name);
     const repo = isUnclear ? await chooseRepository(paths, `Which repository has ${name}?`) : this.#home();
-    if (repo !== undefined) await this.#session.start({ target: { kind: "named", name }, repo }, name);
+    if (repo !== undefined) await this.#runs.start({ source: { target: { kind: "named", name }, repo }, name });
   }
 
   reviewLocal(repository: string, which: LocalTarget): Promise<void> {
-    if (!this.#store.state.repositories.some(({ path }) => path === repository)) {
-      throw new Error("that repository is no longer open in this window");
-    }
+    const found = this.#store.state.repositories.find(({ path }) => path === repository);
+    if (!found) throw new Error("that repository is no longer open in this window");
     const { target, name } = LOCAL[which];
-    return this.#session.start({ target, repo: repository }, `${name} of ${basename(repository)}`);
+    return this.#runs.start({ source: { target, repo: repository }, name: `${name} of ${found.name}` });
   }
 
   /** The repository whose pull requests are listed: that of the active file, else the first. */

@@ -1,27 +1,23 @@
 import type { SubmitAs } from "second-look";
 import type * as vscode from "vscode";
 
-import { valueOf } from "../../shared/protocol";
 import { load } from "../notify";
 import type { Store } from "../store";
 import type { Panels } from "../views/panels";
-import type { PendingComments } from "./comments";
 import type { Session } from "./session";
 
 /** The last step. Only `send` writes to GitHub, and only what the preview on the page shows. */
 export class Sender implements vscode.Disposable {
   readonly #store: Store;
   readonly #session: Session;
-  readonly #comments: PendingComments;
   readonly #panels: Panels;
   readonly #listener: vscode.Disposable;
   #previewing: AbortController | undefined;
   #isSending = false;
 
-  constructor(store: Store, session: Session, comments: PendingComments, panels: Panels) {
+  constructor(store: Store, session: Session, panels: Panels) {
     this.#store = store;
     this.#session = session;
-    this.#comments = comments;
     this.#panels = panels;
     this.#listener = store.watch(["comments"], ({ comments }) => {
       if (comments && panels.isOpen("send")) void this.preview();
@@ -49,25 +45,14 @@ export class Sender implements vscode.Disposable {
     const { submitAs } = this.#store.state;
     this.#isSending = true;
     this.#store.set({ sent: { state: "loading" } });
-    const sent = await load(() => this.#session.request("send", (review) => ({ review, submitAs, agreed: preview })));
-    try {
-      await this.#comments.reload();
-      await this.#session.refresh();
-      if (sent.state === "ready") await this.#showThreads();
-    } finally {
-      this.#isSending = false;
-      // What would go may differ after a failure, and the next press must agree to that.
-      if (sent.state === "failed") await this.preview();
-      if (this.#store.state.preview) this.#store.set({ sent });
-    }
-  }
-
-  /** Sending saves the new threads. The rest of the context stays, since it may hold a log that is not saved. */
-  async #showThreads(): Promise<void> {
-    const saved = await this.#session.request("context", (review) => ({ review }));
-    const context = valueOf(this.#store.state.context);
-    if (!saved || !context) return;
-    this.#store.set({ context: { state: "ready", value: { ...context, conversation: saved.conversation } } });
+    const sent = await load(() => this.#session.change("send", (review) => ({ review, submitAs, agreed: preview })));
+    this.#isSending = false;
+    // What would go may differ after a failure, and the next press must agree to that.
+    if (sent.state === "failed") await this.preview();
+    // Another review may have taken this one's place.
+    if (!this.#store.state.preview) return;
+    this.#store.set({ sent, ...(sent.state === "ready" && { lastSent: sent.value, submitAs: "comment" }) });
+    if (sent.state === "ready") await this.#session.readContext();
   }
 
   dispose(): void {

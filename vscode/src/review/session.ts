@@ -1,56 +1,46 @@
-import type {
-  Engine,
-  Event,
-  Method,
-  Params,
-  Part,
-  PartView,
-  RequestOptions,
-  Result,
-  Review,
-  Reviewed,
-  Source,
-} from "second-look";
+import type { Current, Engine, Method, Params, Part, RequestOptions, Result, Review, Source } from "second-look";
 import type * as vscode from "vscode";
 
-import type { Run, State, Step } from "../../shared/protocol";
+import { NEAR, type OpenPart, type Sight, type State, type Step } from "../../shared/protocol";
 import { successor } from "../../shared/reading";
-import { hasAgent } from "../../shared/words";
 import type { Engines } from "../engines";
-import { attempt, cancelled, isCancelled, load, messageOf } from "../notify";
-import * as settings from "../settings";
+import { attempt, cancelled, load } from "../notify";
+import { repeat } from "../repeat";
 import { NO_REVIEW, type Store } from "../store";
 
-const KEY = "review";
-
-/** What a reload needs to come back to the same place. The review itself, marks and comments are the engine's. */
-interface Remembered extends Pick<State, "step" | "seen" | "part" | "draft"> {
+/** A change, and what it is called until it has a review. */
+export interface Picked {
   source: Source;
   name: string;
-  url: string | null;
-  snapshot: string;
 }
 
-/** The review in the side bar: runs it, keeps it open, and brings it back after a reload. */
+/** A review in an engine. */
+export interface Opened extends Picked {
+  engine: Engine;
+  id: string;
+}
+
+interface Held extends Opened {
+  stamp: string | null;
+  /** Ends when another review takes this one's place. */
+  life: AbortController;
+}
+
+/**
+ * The open review. The engine has the only copy of it and of the work on it. This reads all of that at once, one
+ * reading after another, and nothing else sets it in the store.
+ */
 export class Session implements vscode.Disposable {
   readonly #store: Store;
   readonly #engines: Engines;
-  readonly #memento: vscode.Memento;
-  readonly #listener: vscode.Disposable;
-  #picked: { source: Source; name: string } | undefined;
-  #open: { engine: Engine; id: string } | undefined;
-  /** Ends when another review takes this one's place. */
-  #life = new AbortController();
-  #running: AbortController | undefined;
-  #restored: Promise<void> | undefined;
-  /** The newest request for the view. */
-  #viewing: Promise<void> | undefined;
+  /** The command line and other windows work on the same files. */
+  readonly #watch = repeat(() => this.#sync({ ifChanged: true }));
+  #held: Held | undefined;
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(store: Store, engines: Engines, memento: vscode.Memento) {
+  constructor(store: Store, engines: Engines) {
     this.#store = store;
     this.#engines = engines;
-    this.#memento = memento;
-    this.#listener = store.watch(["review", "step", "part", "draft"], (state) => this.#remember(state));
   }
 
   /** The review, for a command that means nothing without one. */
@@ -62,13 +52,11 @@ export class Session implements vscode.Disposable {
 
   get part(): Part | undefined {
     const { review, part } = this.#store.state;
-    return review?.parts.find(({ id }) => id === part);
+    return review?.parts.find(({ id }) => id === part?.id);
   }
 
-  /** How the open part is shown. */
-  get partView(): PartView | undefined {
-    const { view, part } = this.#store.state;
-    return view?.parts.find(({ id }) => id === part);
+  get picked(): Picked | undefined {
+    return this.#held && { source: this.#held.source, name: this.#held.name };
   }
 
   goTo(step: Step): void {
@@ -76,62 +64,58 @@ export class Session implements vscode.Disposable {
     if (step !== before) this.#store.set({ step, seen: [...new Set([...seen, before])] });
   }
 
-  /** Reviews a change: the plain review first, then the agent's passes if there is an agent. */
-  async start(source: Source, name: string, wantsSpecialists = false): Promise<void> {
-    const life = this.#replace({ source, name });
-    const running = (this.#running = new AbortController());
-    const signal = AbortSignal.any([life, running.signal]);
-    const run: Run = { name, state: "running", stages: [], notes: [], error: null };
-    this.#store.set({ ...NO_REVIEW, run, step: "run" });
-    try {
-      const engine = await this.#engines.get();
-      const options = { signal, onEvent: (event: Event) => life.aborted || this.#follow(engine, event) };
-      const context = { criteriaHeading: settings.criteriaHeading() };
-      const plain = await engine.request(
-        "review",
-        { source, context, exclude: settings.exclude(), new: true },
-        options,
-      );
-      if (life.aborted) return;
-      this.#adopt(engine, plain);
-      void this.#readSurroundings(life);
-      if (hasAgent(settings.choice())) {
-        const isOwn = source.target?.kind === "staged" || source.target?.kind === "worktree";
-        const specialists = wantsSpecialists || (isOwn && settings.runsSpecialists());
-        const request = { review: plain.id, agent: settings.agentOptions(), reading: true, specialists };
-        const reviewed = await engine.request("passes", request, options);
-        this.#unless(life, () => this.#adopt(engine, reviewed));
-      }
-      this.#unless(life, () => {
-        this.#amendRun({ state: "done" });
-        if (this.#store.state.step === "run" && !this.review.passes.some(({ outcome }) => outcome === "fell-back")) {
-          this.goTo("parts");
-        }
-      });
-    } catch (error) {
-      this.#unless(life, () => {
-        this.#amendRun(isCancelled(error) ? { state: "cancelled" } : { state: "failed", error: messageOf(error) });
-      });
-    }
+  /** Puts a review in the place of the open one. `place` is what a reload remembered. */
+  open(opened: Opened, signal: AbortSignal, place: Partial<State> = {}): Promise<void> {
+    return this.inTurn(async () => {
+      const held: Held = { ...opened, stamp: null, life: new AbortController() };
+      const current = await this.#current(held, null);
+      if (!current) throw cancelled();
+      const { review, comments, seen, submitAs, lastSent, part } = this.#store.state;
+      const isSameSubject = comments?.pullRequest === current.comments?.pullRequest;
+      const isSameChange = isSameSubject && (!comments?.isLocal || this.#held?.name === opened.name);
+      const isSameState = review?.snapshot === current.reviewed.review.snapshot;
+      const kept = { ...(isSameChange && { seen, submitAs, part }), ...(isSameState && { lastSent }), ...place };
+      const shown = await this.#shown(held, current, kept.part ?? null);
+      if (signal.aborted) throw cancelled();
+      this.#held?.life.abort();
+      this.#held = held;
+      this.#store.set({ ...NO_REVIEW, ...kept, ...shown });
+      if (current.reviewed.pullRequest !== null) void attempt(() => this.readContext());
+    });
   }
 
-  async startAgain(wantsSpecialists = false): Promise<void> {
-    if (this.#picked) await this.start(this.#picked.source, this.#picked.name, wantsSpecialists);
+  close(): Promise<void> {
+    return this.inTurn(() => {
+      this.#held?.life.abort();
+      this.#held = undefined;
+      this.#store.set({ ...NO_REVIEW, run: null, step: "pick" });
+      return Promise.resolve();
+    });
   }
 
-  cancel(): void {
-    this.#running?.abort();
+  /** Reads the review again, after something has changed it. */
+  sync(): Promise<void> {
+    return this.#sync({ ifChanged: false });
   }
 
-  close(): void {
-    this.#replace(undefined);
-    this.#store.set({ ...NO_REVIEW, step: "pick" });
-    void this.#memento.update(KEY, undefined);
+  /** Makes a part the open one, with this much of it in sight. */
+  show(id: string, sight: Sight): Promise<void> {
+    return this.inTurn(async () => {
+      const part = this.review.parts.find((part) => part.id === id);
+      if (!part || !this.#held) throw new Error("that part is no longer in the review");
+      this.#store.set({ part: await drawn(this.#held, part, sight, false) });
+    });
   }
 
-  /** Opens the review that this window last had, once, from the engine's saved copy and with no network. */
-  restore(): Promise<void> {
-    return (this.#restored ??= this.#restore());
+  /** Waits for what surrounds the pull request. Its threads then have their places in the view. */
+  async readContext(): Promise<void> {
+    const [held, text] = [this.#held, this.review.description ?? ""];
+    if (!this.#store.state.context) this.#store.set({ context: { state: "loading" } });
+    const description = await this.request("hiddenText", () => ({ text }));
+    const context = await load(() => this.request("context", (review) => ({ review })));
+    if (held !== this.#held) return;
+    this.#store.set({ description, context });
+    await this.sync();
   }
 
   /** Makes a request about this review. If another review takes its place meanwhile, it ends as cancelled. */
@@ -140,141 +124,76 @@ export class Session implements vscode.Disposable {
     params: (review: string) => Params<M>,
     options?: RequestOptions,
   ): Promise<Result<M>> {
-    const life = this.#life.signal;
-    const { engine, id } = await this.#opened();
-    const signal = options?.signal ? AbortSignal.any([life, options.signal]) : life;
+    const { engine, id, life } = await this.#inTodaysEngine();
+    const signal = options?.signal ? AbortSignal.any([life.signal, options.signal]) : life.signal;
     const result = await engine.request(method, params(id), { ...options, signal });
-    if (life.aborted) throw cancelled();
+    if (life.signal.aborted) throw cancelled();
     return result;
   }
 
-  /** Shows a review that a later request has added to. */
-  update(reviewed: Reviewed): void {
-    if (this.#open) this.#adopt(this.#open.engine, reviewed);
+  /** As `request`, for one that changes the review or the work on it, as even a failed one may have. */
+  async change<M extends Method>(
+    method: M,
+    params: (review: string) => Params<M>,
+    options?: RequestOptions,
+  ): Promise<Result<M>> {
+    try {
+      return await this.request(method, params, options);
+    } finally {
+      await this.sync();
+    }
   }
 
-  /** Asks again what to show. An answer that a later one has overtaken is dropped, and its caller waits for that one. */
-  redraw(): Promise<void> {
-    if (!this.#open) return Promise.resolve();
-    const [{ engine, id }, life] = [this.#open, this.#life.signal];
-    const viewing: Promise<void> = engine.request("view", { review: id }, { signal: life }).then(async (view) => {
-      if (life.aborted) throw cancelled();
-      if (this.#viewing === viewing) this.#store.set({ view });
-      else await this.#viewing;
+  /** Does some work after all that came before it, and while no other review can take this one's place. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#lastTurn.then(work);
+    this.#lastTurn = done.catch(() => undefined);
+    return done;
+  }
+
+  #sync({ ifChanged }: { ifChanged: boolean }): Promise<void> {
+    return this.inTurn(async () => {
+      const held = this.#held;
+      const current = held && (await this.#current(held, ifChanged ? held.stamp : null));
+      if (held && current) this.#store.set(await this.#shown(held, current, this.#store.state.part));
     });
-    return (this.#viewing = viewing);
   }
 
-  async refresh(): Promise<void> {
-    this.update((await this.request("show", (review) => ({ review }))).reviewed);
+  async #current(held: Held, unless: string | null): Promise<Current | null> {
+    const current = await held.engine.request("current", { review: held.id, unless });
+    if (current) [held.id, held.stamp] = [current.reviewed.id, current.stamp];
+    return current;
+  }
+
+  async #shown(held: Held, { reviewed, view, comments, typed }: Current, open: OpenPart | null) {
+    const { review, memory, pullRequest } = reviewed;
+    const now = open && successor(review.parts, this.part ?? { id: open.id, pieces: [], name: "" });
+    const isSame = now?.id === open?.id;
+    const part = open && now ? await drawn(held, now, isSame ? open.sight : NEAR, open.hasChanged || !isSame) : null;
+    return { review, memory, pullRequest, view, comments, typed, part };
   }
 
   /** New credentials mean a new engine, in which the review is opened again once no run needs the old one. */
-  async #opened(): Promise<{ engine: Engine; id: string }> {
-    const { url } = this.review;
+  async #inTodaysEngine(): Promise<Held> {
+    const [{ url, snapshot }, held] = [this.review, this.#held];
+    if (!held) throw cancelled();
     const engine = await this.#engines.get();
-    if (this.#open?.engine !== engine && this.#store.state.run?.state !== "running") {
-      const shown = await engine.request("show", { review: { of: url, repo: this.#picked?.source.repo ?? null } });
-      if (shown.reviewed.review.snapshot === this.review.snapshot) this.#adopt(engine, shown.reviewed);
+    if (held.engine !== engine && this.#store.state.run?.state !== "running") {
+      const { reviewed } = await engine.request("show", { review: { of: url, repo: held.source.repo ?? null } });
+      if (reviewed.review.snapshot === snapshot) Object.assign(held, { engine, id: reviewed.id });
     }
-    if (!this.#open) throw cancelled();
-    return this.#open;
-  }
-
-  async #restore(): Promise<void> {
-    const remembered = this.#memento.get<Remembered>(KEY);
-    // A workspace may have lost its trust since.
-    if (!remembered || (remembered.source.repo && !this.#store.state.isTrusted)) return;
-    const { source, name, url, snapshot, ...place } = remembered;
-    const life = this.#life.signal;
-    const run: Run = { name, state: "done", stages: [], notes: [], error: null };
-    this.#picked = { source, name };
-    try {
-      const engine = await this.#engines.get();
-      const { reviewed, stale } = await engine.request("show", { review: { of: url, repo: source.repo ?? null } });
-      if (life.aborted) return;
-      if (reviewed.pullRequest === null && reviewed.review.snapshot !== snapshot) {
-        throw new Error("another review of this repository has been saved since");
-      }
-      this.#adopt(engine, reviewed);
-      this.#store.set({ ...place, run, stale });
-      void this.#readSurroundings(life);
-    } catch (error) {
-      const failed: Run = {
-        ...run,
-        state: "failed",
-        error: `The last review could not be opened. ${messageOf(error)}`,
-      };
-      this.#unless(life, () => this.#store.set({ run: failed, step: "run" }));
-    }
-  }
-
-  #replace(picked: { source: Source; name: string } | undefined): AbortSignal {
-    this.#life.abort();
-    this.#life = new AbortController();
-    this.#restored = Promise.resolve();
-    this.#picked = picked;
-    this.#open = undefined;
-    return this.#life.signal;
-  }
-
-  #unless(life: AbortSignal, work: () => void): void {
-    if (!life.aborted) work();
-  }
-
-  #follow(engine: Engine, event: Event): void {
-    const { stages = [], notes = [] } = this.#store.state.run ?? {};
-    if (event.event === "reviewed") {
-      this.#adopt(engine, event.reviewed);
-    } else if (event.event === "note") {
-      this.#amendRun({ notes: [...new Set([...notes, event.message])] });
-    } else if (event.event === "progress") {
-      this.#amendRun({ stages: [...stages.filter(({ stage }) => stage !== event.stage), event] });
-    }
-  }
-
-  #amendRun(changed: Partial<Run>): void {
-    const { run } = this.#store.state;
-    if (run) this.#store.set({ run: { ...run, ...changed } });
-  }
-
-  #adopt(engine: Engine, { id, review, memory, pullRequest }: Reviewed): void {
-    this.#open = { engine, id };
-    this.#store.set({ review, memory, pullRequest, part: successor(review.parts, this.part)?.id ?? null });
-    void attempt(() => this.redraw());
-  }
-
-  async #readSurroundings(life: AbortSignal): Promise<void> {
-    const { description } = this.review;
-    const isLocal = this.#store.state.pullRequest === null;
-    if (!isLocal) this.#store.set({ context: { state: "loading" } });
-    await attempt(async () => {
-      const comments = await this.request("comment", (review) => ({ review, action: { kind: "list" } }));
-      this.#unless(life, () => this.#store.set({ comments }));
-      if (isLocal) return;
-      this.#store.set({ description: await this.request("hiddenText", () => ({ text: description ?? "" })) });
-    });
-    if (isLocal) return;
-    const context = await load(() => this.request("context", (review) => ({ review })));
-    this.#unless(life, () => this.#store.set({ context }));
-  }
-
-  #remember({ review, step, seen, part, draft }: State): void {
-    if (!review || !this.#picked) return;
-    const remembered: Remembered = {
-      ...this.#picked,
-      url: review.url,
-      snapshot: review.snapshot,
-      step,
-      seen,
-      part,
-      draft,
-    };
-    void this.#memento.update(KEY, remembered);
+    return held;
   }
 
   dispose(): void {
-    this.#listener.dispose();
-    this.#life.abort();
+    this.#watch.dispose();
+    this.#held?.life.abort();
   }
+}
+
+async function drawn({ engine, id: review }: Opened, part: Part, sight: Sight, hasChanged: boolean): Promise<OpenPart> {
+  // A lock file's notes stand for its lines. Any other part is opened in order to see them.
+  const options = { ...sight, parts: [part.id], rows: true, syntax: true, brief: part.inSight !== null };
+  const shown = await load(async () => (await engine.request("view", { review, options })).parts[0] ?? null);
+  return { id: part.id, sight, hasChanged, shown };
 }

@@ -40,12 +40,18 @@ export async function lookAgain(change: StagedChange, engine: Engine): Promise<v
     exclude: settings.exclude(),
     noFix: way.noFix,
     noSave: true,
+    keepFixed: true,
   };
+  // The engine writes to the disk, and knows nothing of an edit that starts while it works.
+  const unsaved = new AbortController();
+  const watching = vscode.workspace.onDidChangeTextDocument(() => {
+    if (!way.noFix && hasUnsavedEdits(change)) unsaved.abort();
+  });
   const { run, reviewed } = await withProgress("Looking again", (signal, report) => {
     const onEvent = (event: Event) => event.event === "again" && report(summary(event.run));
-    return engine.request("again", request, { signal, onEvent });
-  });
-  change.update(engine, reviewed);
+    return engine.request("again", request, { signal: AbortSignal.any([signal, unsaved.signal]), onEvent });
+  }).finally(() => void watching.dispose());
+  await change.update(engine, reviewed);
   if (reviewed.review.files.length === 0) {
     void inform("nothing is staged.");
     return;
@@ -54,10 +60,15 @@ export async function lookAgain(change: StagedChange, engine: Engine): Promise<v
   const failed = run.passes
     .flatMap(({ reports }) => reports)
     .find(({ outcome }) => outcome === "fell-back" || outcome === "partial");
+  const refusals = run.fixes.flatMap(({ refusal }) => (refusal && refusal.kind !== "already-applied" ? refusal : []));
   const message = joined(
     `Looked again: ${summary(run)}`,
     run.undo !== null && "the fixes are in your files, and are not staged",
-    ENDINGS[run.ended],
+    refusals[0] && `a fix was refused: ${refusals[0].message}`,
+    !way.noFix && run.onlyReviewed !== null && `no fix was written: ${run.onlyReviewed}`,
+    run.ended === "interrupted" && unsaved.signal.aborted
+      ? "it stopped, so as not to write under your unsaved edits"
+      : ENDINGS[run.ended],
     failed && `not all was checked: ${failed.reason ?? failed.name}`,
   );
   const { folder, undo } = run;

@@ -1,17 +1,20 @@
-import type { Engine, Event, Reviewed, Source } from "second-look";
+import type { Engine, Event, Reviewed, Source, View } from "second-look";
 import * as vscode from "vscode";
 
 import { hasAgent } from "../../shared/words";
 import type { Engines } from "../engines";
-import type { GitRepository } from "../git";
-import { isCancelled, messageOf } from "../notify";
+import { watchIndex, type GitRepository } from "../git";
+import { attempt, isCancelled, messageOf } from "../notify";
+import { repeat } from "../repeat";
 import * as settings from "../settings";
 
 const DEBOUNCE_MS = 500;
 
-/** A review, and the engine in which it is open. */
+/** A review as it stands, and the engine in which it is open. */
 export interface Opened extends Reviewed {
   engine: Engine;
+  view: View;
+  stamp: string;
 }
 
 /** Keeps the review of one repository's staged change up to date. */
@@ -24,6 +27,7 @@ export class StagedChange implements vscode.Disposable {
   readonly #listeners: vscode.Disposable;
   #timer: NodeJS.Timeout | undefined;
   #checks = 0;
+  #readings = 0;
   /** The snapshot that is reviewed or being reviewed, and what ends that work. */
   #work: { snapshot: string; control: AbortController } | undefined;
   #opened: Opened | undefined;
@@ -36,12 +40,19 @@ export class StagedChange implements vscode.Disposable {
     this.#repository = repository;
     this.#engines = engines;
     this.#log = log;
+    const restart = () => {
+      this.#clear();
+      this.#schedule();
+    };
+    const askAgain = () => settings.runsSpecialists() && restart();
     this.#listeners = vscode.Disposable.from(
       repository.state.onDidChange(() => this.#schedule()),
-      settings.onDidChange(["staged", "exclude"], () => {
-        this.#clear();
-        this.#schedule();
-      }),
+      watchIndex(repository),
+      settings.onDidChange(["staged", "exclude"], restart),
+      settings.onDidChange(["agent", "model", "effort", "path", "budget"], askAgain),
+      engines.onDidChange(askAgain),
+      // A finding may be dismissed in the side bar or on the command line.
+      repeat(async () => this.#opened && this.update(this.#opened.engine, this.#opened, this.#opened.stamp)),
     );
     this.#schedule();
   }
@@ -66,11 +77,14 @@ export class StagedChange implements vscode.Disposable {
     return this.#opened;
   }
 
-  /** Shows a newer state of the review, unless other content has been staged since. */
-  update(engine: Engine, reviewed: Reviewed): void {
-    this.#work ??= { snapshot: reviewed.review.snapshot, control: new AbortController() };
-    if (reviewed.review.snapshot !== this.#work.snapshot) return;
-    this.#opened = { ...reviewed, engine };
+  /** Shows a review as it stands, unless other content has been staged since, or the stamp `unless` still holds. */
+  async update(engine: Engine, { id, review }: Reviewed, unless: string | null = null): Promise<void> {
+    const work = (this.#work ??= { snapshot: review.snapshot, control: new AbortController() });
+    if (review.snapshot !== work.snapshot) return;
+    const reading = unless === null ? ++this.#readings : this.#readings;
+    const current = await engine.request("current", { review: id, unless });
+    if (!current || work !== this.#work || reading !== this.#readings) return;
+    this.#opened = { ...current.reviewed, engine, view: current.view, stamp: current.stamp };
     this.#changed.fire();
   }
 
@@ -105,7 +119,7 @@ export class StagedChange implements vscode.Disposable {
     this.#clear();
     const work = (this.#work = { snapshot, control: new AbortController() });
     const { signal } = work.control;
-    const show = (reviewed: Reviewed) => signal.aborted || this.update(engine, reviewed);
+    const show = async (reviewed: Reviewed) => signal.aborted || this.update(engine, reviewed);
     // It is not saved: staging is no look at the change, and must not displace the reviewer's last review.
     const plain = await engine.request(
       "review",
@@ -114,13 +128,14 @@ export class StagedChange implements vscode.Disposable {
     );
     work.snapshot = plain.review.snapshot;
     this.#log.info(`${this.root.fsPath}: reviewed the staged change ${work.snapshot}`);
-    show(plain);
+    await show(plain);
     if (!settings.runsSpecialists() || !hasAgent(settings.choice()) || plain.review.parts.length === 0) return;
 
-    const onEvent = (event: Event) => event.event === "reviewed" && show(event.reviewed);
+    const onEvent = (event: Event) => event.event === "reviewed" && void attempt(() => show(event.reviewed));
     const progress = { location: vscode.ProgressLocation.Window, title: "Second Look: looking for defects" };
     const request = { review: plain.id, agent: settings.agentOptions(), docLinks: false };
-    show(await vscode.window.withProgress(progress, () => engine.request("passes", request, { signal, onEvent })));
+    const looking = () => engine.request("passes", request, { signal, onEvent });
+    await show(await vscode.window.withProgress(progress, looking));
   }
 
   #clear(): void {

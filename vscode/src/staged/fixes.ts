@@ -57,6 +57,7 @@ export class Fixes implements vscode.Disposable {
       return (
         (await vscode.window.showQuickPick([apply], {
           placeHolder: "Enter applies this fix, and Escape leaves it",
+          ignoreFocusOut: true,
         })) === apply
       );
     } finally {

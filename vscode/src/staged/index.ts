@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 
-import { count } from "../../shared/text";
 import type { Engines } from "../engines";
 import { forLabel } from "../escape";
 import { chooseRepository, type Git, type GitRepository } from "../git";
@@ -8,6 +7,7 @@ import { commands, inform } from "../notify";
 import { lookAgain, undoFixes } from "./again";
 import { StagedChange } from "./change";
 import { Fixes } from "./fixes";
+import { describeNoFindings } from "./gaps";
 import { Problems } from "./problems";
 
 /** The author's side: the staged change of every repository in the window. */
@@ -74,18 +74,19 @@ export class Staged implements vscode.Disposable {
   }
 
   async #force(from: vscode.SourceControl | undefined): Promise<void> {
-    const review = (await (await this.#choose(from))?.problems.change.force())?.review;
-    if (!review) return;
-    if (review.files.length === 0) void inform("nothing is staged.");
-    else if (review.findings.length === 0) void inform(`no findings in ${count(review.files.length, "staged file")}.`);
+    const opened = await (await this.#choose(from))?.problems.change.force();
+    if (!opened) return;
+    if (opened.review.files.length === 0) void inform("nothing is staged.");
+    else if (opened.review.findings.length === 0) void inform(describeNoFindings(opened));
     else await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
   }
 
   async #dismiss(change: StagedChange, finding: string): Promise<void> {
-    if (!change.opened) return;
-    const { engine, id: review } = change.opened;
+    const { opened } = change;
+    if (!opened) return;
+    const { engine, id: review } = opened;
     await engine.request("dismiss", { review, findings: [finding] });
-    change.update(engine, (await engine.request("show", { review })).reviewed);
+    await change.update(engine, opened);
   }
 
   /** The Source Control view names its repository. From the palette, the reviewer is asked if there are several. */

@@ -1,11 +1,12 @@
-import type { Finding, Location, MappedLine, Severity } from "second-look";
+import type { Finding, MappedLine, Severity } from "second-look";
 import * as vscode from "vscode";
 
 import { sentence, visible } from "../../shared/text";
-import { advice, passTitle } from "../../shared/words";
+import { advice } from "../../shared/words";
 import { wholeLines } from "../editor/uris";
 import { messageOf } from "../notify";
 import type { Opened, StagedChange } from "./change";
+import { unfinished } from "./gaps";
 
 const TYPING_MS = 200;
 const SOURCE = "Second Look";
@@ -55,7 +56,8 @@ export class Problems implements vscode.Disposable {
     const turn = ++this.#turn;
     const { opened, root, failure } = this.change;
     const paths = new Set(opened?.review.findings.map(({ path }) => path));
-    const notes = failure === undefined ? unfinished(opened) : [`The staged change was not fully reviewed. ${failure}`];
+    const notes = opened ? unfinished(opened) : [];
+    if (failure !== undefined) notes.push(`The staged change was not fully reviewed. ${failure}`);
     const files = await Promise.all(
       [...paths].map(async (path) => {
         const uri = path === null ? root : vscode.Uri.joinPath(root, path);
@@ -89,32 +91,12 @@ export class Problems implements vscode.Disposable {
   }
 }
 
-/** An empty panel must not pass for a clean result when a specialist gave none. */
-function unfinished(opened: Opened | undefined): string[] {
-  const passes = opened?.review.passes.filter(({ outcome }) => outcome === "fell-back" || outcome === "partial") ?? [];
-  return passes.map(({ name, reason }) => `${passTitle(name)} did not check all of the staged change: ${reason ?? ""}`);
-}
-
-type Places = Map<string, Location | null>;
-
-/** Problems are placed again after each edit, and where the engine puts them does not change. */
-const PLACES = new WeakMap<Opened, Places>();
-
-async function placesOf(opened: Opened): Promise<Places> {
-  const known = PLACES.get(opened);
-  if (known) return known;
-  const { findings } = await opened.engine.request("view", { review: opened.id });
-  const places = new Map(findings.map(({ id, at }) => [id, at]));
-  PLACES.set(opened, places);
-  return places;
-}
-
 async function linesNow(opened: Opened, uri: vscode.Uri, path: string, findings: Finding[]): Promise<LineNow[]> {
-  const places = await placesOf(opened);
+  const places = new Map(opened.view.findings.map(({ id, at }) => [id, at]));
   const inHead = findings.map(({ id }) => places.get(id)).map((at) => (at?.side === "head" ? at.line : null));
   if (inHead.every((line) => line === null)) return [];
   const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
-  const text = document?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+  const text = document?.getText() ?? (await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { uri }));
   const lines = inHead.map((line) => line ?? 1);
   const [mapped, all] = [
     await opened.engine.request("lines", { review: opened.id, path, text, lines }),

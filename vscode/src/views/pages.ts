@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 
 import * as vscode from "vscode";
 
-import type { Actions, FromPage, Page, State, ToPage } from "../../shared/protocol";
+import type { Actions, Cue, FromPage, Page, State, ToPage } from "../../shared/protocol";
 import { attempt } from "../notify";
 import type { Store } from "../store";
 
@@ -12,6 +12,10 @@ export class Pages {
   readonly #folder: vscode.Uri;
   readonly #actions: () => Actions;
   readonly #wake: (page: Page) => Promise<void>;
+  /** How to cue each page that has drawn. */
+  readonly #ready = new Map<Page, (cue: Cue) => void>();
+  /** The last cue of each page, until the page has taken it. */
+  readonly #waiting = new Map<Page, Cue>();
 
   /** `wake` does the work that is put off until a page is first seen. */
   constructor(store: Store, extension: vscode.Uri, actions: () => Actions, wake: (page: Page) => Promise<void>) {
@@ -19,6 +23,15 @@ export class Pages {
     this.#folder = vscode.Uri.joinPath(extension, "dist", "page");
     this.#actions = actions;
     this.#wake = wake;
+  }
+
+  cue(page: Page, cue: Cue): void {
+    this.#waiting.set(page, cue);
+    this.#ready.get(page)?.(cue);
+  }
+
+  cueAll(cue: Cue): void {
+    this.#ready.forEach((give) => give(cue));
   }
 
   connect(webview: vscode.Webview, page: Page): vscode.Disposable {
@@ -31,6 +44,13 @@ export class Pages {
       if (unsent) post({ kind: "state", changed: unsent });
       unsent = undefined;
     };
+    const give = (cue: Cue) => {
+      flush();
+      // A hidden page takes no message, and starts afresh when it is shown.
+      void webview.postMessage({ kind: "cue", cue } satisfies ToPage).then((isTaken) => {
+        if (isTaken && this.#waiting.get(page) === cue) this.#waiting.delete(page);
+      });
+    };
     const listeners = vscode.Disposable.from(
       this.#store.onDidChange((changed) => {
         if (!isReady) return;
@@ -42,6 +62,9 @@ export class Pages {
           await attempt(() => this.#wake(page));
           [isReady, unsent] = [true, undefined];
           post({ kind: "start", state: this.#store.state });
+          this.#ready.set(page, give);
+          const cue = this.#waiting.get(page);
+          if (cue) give(cue);
         } else if (Object.hasOwn(this.#actions(), message.name)) {
           const action = this.#actions()[message.name] as (...values: unknown[]) => unknown;
           const ok = await attempt(() => action(...message.values));
@@ -50,6 +73,7 @@ export class Pages {
         }
       }),
       { dispose: () => ([isReady, unsent] = [false, undefined]) },
+      { dispose: () => this.#ready.get(page) === give && this.#ready.delete(page) },
     );
     webview.html = this.#shell(webview, page);
     return listeners;

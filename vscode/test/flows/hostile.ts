@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import type { Locator } from "playwright-core";
 
 import { SCENE, SCRIPT } from "../shop";
-import { button, says } from "../support/editor";
+import { button, card, says } from "../support/editor";
 import type { Flow } from "../support/stage";
 
 const COMMAND = "[run](command:workbench.action.terminal.new)";
@@ -72,9 +72,11 @@ export const hostile: Flow = {
     await rows.nth(last).waitFor({ state: "detached" });
     assert.ok((await rows.count()) > 1);
     await pushed.locator(".main").click();
-    await says(editor.thread("Thread on GitHub"), COMMAND, "‹U+202E›evil");
-    await says(editor.thread("claim/refuted"), "<img src=", COMMAND);
-    await isOnlyText(editor.page.locator(".review-widget, .tabs-container, .statusbar"));
+    const page = await editor.part();
+    await says(card(page, "Thread on GitHub"), COMMAND, "‹U+202E›evil");
+    await says(card(page, "claim/refuted"), "<img src=", COMMAND);
+    await isOnlyText(page);
+    await isOnlyText(editor.page.locator(".tabs-container, .statusbar"));
     await editor.picture("hostile");
 
     for (const step of ["claims", "criteria", "comments"] as const) {

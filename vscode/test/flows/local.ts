@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
-import { button, card, row, says } from "../support/editor";
+import { button, card, says } from "../support/editor";
 import { eventually, Repo } from "../support/processes";
 import type { Flow } from "../support/stage";
 
-/** A long file with another edit in each function, so that each is a part and no folding brings its end into view. */
+/** A long file with another edit in each function, so that each is a part. */
 function steps(by: number): string {
   return Array.from({ length: 40 }, (_, index) => {
     const limits = [1, 2, 3].map((at) => `    size = min(size, ${(index * 3 + at) * 1000 + by})\n`).join("");
@@ -59,69 +59,50 @@ export const local: Flow = {
     await says(editor.status, "No agent");
     await editor.command("Second Look: Review pull request");
     await button((await editor.step("pick")).getByRole("group", { name: "web" }), "Last commit").click();
-    const parts = await editor.step("parts");
-    const shown = {
-      step_39: "size * 39 + 2",
-      step_20: "size * 20 + 2",
-      step_0: "size * 0 + 2",
-      gone: "def gone",
-      "new #1?.txt": "One␍more.",
-      "logo.bin": "binary",
-    };
-    for (const [name, line] of Object.entries(shown)) {
-      await row(parts, name).locator(".main").click();
-      await editor.line(line).waitFor();
+    await editor.step("parts");
+    const shown = { gone: "def gone", "new #1?.txt": "One<U+000D>more.", "logo.bin": "binary" };
+    for (const [name, text] of Object.entries(shown)) {
+      await says(await editor.openPart(name), text);
       await editor.picture(`local-${name.replace(/\W/g, "")}`);
-      await says(editor.thread("Part "), name);
     }
-    await row(parts, "step_20").locator(".main").click();
-    const opacity = (line: string) =>
-      editor
-        .line(line)
-        .getByText("return")
-        .evaluate((word) => getComputedStyle(word).opacity);
-    await eventually(async () => {
-      const [own, other] = [await opacity("size * 20 + 2"), await opacity("size * 21 + 2")];
-      assert.deepEqual([own, other], ["1", "0.5"], "another part's lines are faded");
-    });
-
-    await row(parts, "guard.txt").locator(".main").click();
-    await says(editor.thread("Part "), "guard.txt", "whose indentation changed");
-    await editor.picture("local-indent");
-    await button(editor.thread("Part "), "Mark changes of indentation in diffs").click();
-    await editor.thread("whose indentation changed").waitFor({ state: "detached" });
+    const page = await editor.openPart("guard.txt");
+    assert.deepEqual(await page.locator(".line.added .code").allTextContents(), ["    charge(user)"]);
+    await button(page, "Open the whole file").click();
+    await button(editor.page.locator(".editor-actions"), "Mark changes of indentation in diffs").click();
     await eventually(() => assert.equal(server.userSettings["diffEditor.ignoreTrimWhitespace"], false));
     await says(await editor.goTo("send"), "Only the review of a pull request");
   },
 
   async "a local change takes comments, which say what became of their lines and can be copied"({ editor, scratch }) {
-    await row(await editor.goTo("parts"), "step_20").locator(".main").click();
+    const page = await editor.openPart("step_20");
     const step = await editor.goTo("comments");
-    await editor.clickLine("size * 20 + 2");
-    await editor.page.keyboard.press("Control+K");
-    await editor.page.keyboard.press("Control+Alt+C");
-    await step.getByLabel("On steps.py:145").fill("Why two?");
-    await button(step, "Add to review").first().click();
+    await (await editor.startComment("size * 20 + 2")).fill("Why two?");
+    await button(page, "Add to review").click();
     await says(card(step, "Why two?"), "steps.py:145");
-    await button(step, "Copy for a coding agent").click();
-    await editor.page.getByText("the comments are copied").first().waitFor();
+    await editor.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await editor.command("Second Look: Copy the comments for a coding agent");
+    await says(editor.notifications, "The comments are copied");
+    assert.match(await editor.page.evaluate(() => navigator.clipboard.readText()), /steps\.py:145[^]*Why two\?/);
 
     new Repo(join(scratch, "both", "web")).commit({ "steps.py": steps(3), "guard.txt": guard("") }, "Add three");
     await button((await editor.goTo("pick")).getByRole("group", { name: "web" }), "Last commit").click();
-    await row(await editor.step("parts"), "guard.txt").locator(".main").click();
+    await editor.step("parts");
+    await editor.openPart("guard.txt");
     await says(card(await editor.goTo("comments"), "Why two?"), "Changed since you wrote this", "size * 20 + 3");
     await button(step, "Resolve").click();
     await says(step, "None yet");
   },
 
-  async "a name that is not found is said in place, and the last review's diff closes"({ editor }) {
+  async "a name that is not found is said in place, and the open review stays"({ editor }) {
     const input = (await editor.goTo("pick")).getByRole("textbox");
     await input.fill("no-such-branch");
     await input.press("Enter");
     await editor.choose("/web");
     await says((await editor.step("run")).getByRole("alert"), "no-such-branch");
-    await editor.page.locator(".tab", { hasText: "guard.txt" }).waitFor({ state: "detached" });
     await editor.picture("3-failed");
+    await button(await editor.step("run"), "Back to the open review").click();
+    await says(await editor.step("parts"), "step_20");
+    await says(await editor.part(), "charge(user)");
   },
 
   async "a missing addon gives a clear message"({ editor, server }) {

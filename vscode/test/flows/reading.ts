@@ -29,14 +29,6 @@ export const reading: Flow = {
 
   async "with no agent, the review is complete and the steps that need one say so"({ editor, server, world }) {
     await editor.page.locator('.activitybar a.action-label[aria-label^="Second Look"]').click();
-    const setup = await editor.step("setup");
-    assert.equal(
-      await setup.getByLabel("Agent").inputValue(),
-      "none",
-      "neither a workspace nor config.toml chooses the agent",
-    );
-    await editor.picture("1-no-agent");
-    await button(setup, "Continue").click();
     const pick = await editor.step("pick");
     await says(pick, "Waiting for your review", "Take coupons off", "CI failed", "Working tree");
     assert.equal(server.addonsLoaded(), 1);
@@ -50,7 +42,10 @@ export const reading: Flow = {
       "formatting, confirmed",
       "Blind spot",
     );
+    await says(await editor.part(), "Part 1 of");
     await editor.picture("4-plain");
+    const agent = (await editor.goTo("setup")).getByLabel("Agent");
+    assert.equal(await agent.inputValue(), "none", "neither a workspace nor config.toml chooses the agent");
     await says(await editor.goTo("claims"), "Checking claims needs an agent");
     await says(await editor.goTo("criteria"), "Not checked", "An expired coupon is refused", "needs an agent");
     assert.deepEqual(world.asked, []);
@@ -94,43 +89,43 @@ export const reading: Flow = {
     await says(run, /Grouping\s*pending/);
     await editor.picture("3-run");
     await editor.checkAccessibility("steps");
+    await editor.command("Second Look: Open the overview");
+    await says((await editor.frame("overview")).locator("h1"), "Take coupons off");
   },
 
   async "3. parts can be read while the agent works, and regrouping keeps the place"({ editor }) {
     await button(await editor.step("run"), "Read the parts").click();
     const parts = await editor.step("parts");
     await row(parts, "SESSION_MINUTES").getByRole("checkbox").waitFor();
-    await row(parts, "Cart.total").locator(".main").click();
-    await says(editor.tab, "Cart.total");
-    await editor.line("return subtotal - coupon.cents").waitFor();
+    const page = await editor.openPart("Cart.total");
+    await says(editor.tab, "Cart.total in cart.py");
     releaseGrouping();
     await says((await editor.frame("steps")).locator('[data-step="run"] h2'), "Done");
     await says(parts, "Coupons now come off an order");
     await says(parts.locator(".row.current"), "Cart.total", "test_coupon_comes_off");
     await says(row(parts, "SESSION_MINUTES"), "unexplained");
-    await says(editor.tab, "Cart.total in cart.py");
 
-    // The part now has a file that is not in view, so the key shows it and marks nothing.
-    await editor.clickLine("if coupon is None");
+    // The part has gained a file while it was open, so the key marks nothing.
+    await says(page, "changed since you opened it", "tests/test_cart.py");
+    await page.getByText("if coupon is None").click();
     await editor.page.keyboard.press("Alt+Enter");
-    await says(editor.tab, "(2 files)");
     await says(editor.notifications, "Not marked yet");
-    await editor.page.keyboard.press("Escape");
+    await page.getByText("changed since you opened it").waitFor({ state: "detached" });
+    await editor.command("Notifications: Clear All Notifications");
     assert.equal(await parts.getByRole("checkbox", { checked: true }).count(), 0);
   },
 
-  async "4. a part opens read-only with its reason, and one key marks it and opens the next"({ editor }) {
+  async "4. a part opens with its reason and its findings, and one key marks it and opens the next"({ editor }) {
     const parts = await editor.step("parts");
     const [name = "", , reason = ""] = await row(parts, "Cart.total").locator(".main > span").allTextContents();
-    await says(editor.page.locator(".multiDiffEntry .header"), "cart.py", "test_cart.py");
-    await says(editor.thread("Part "), name, reason);
-    await says(editor.thread("claim/refuted"), "Finding", "only you see it");
+    const page = await editor.part();
+    await says(page, name, reason, "shop/cart.py", "tests/test_cart.py");
+    await says(card(page, "claim/refuted"), "only you see it", "Why:");
     await editor.picture("4-parts");
     await editor.checkAccessibility("steps");
+    await editor.checkAccessibility("part");
 
-    await editor.clickLine("if coupon is None");
-    await editor.page.keyboard.type("x");
-    await says(editor.page.locator(".monaco-editor-overlaymessage"), /read-?only/i);
+    await page.getByText("if coupon is None").click();
     await editor.page.keyboard.press("Alt+Enter");
     await row(parts, "Cart.total").getByRole("checkbox", { checked: true }).waitFor();
     await eventually(async () => assert.doesNotMatch(await editor.tab.innerText(), /Cart\.total/));
@@ -141,7 +136,7 @@ export const reading: Flow = {
       /[1-9]\d* to read/,
       /[1-9]\d* confirmed noise/,
     );
-    assert.equal(await editor.page.locator(".tab").count(), 1, "parts share one tab");
+    assert.equal(await editor.page.locator(".tab").count(), 2, "parts share one tab, beside the overview");
   },
 
   async "4. the list works by keyboard, and a part's menu has the asks"({ editor }) {
@@ -150,7 +145,7 @@ export const reading: Flow = {
     const focused = parts.locator(".row:focus-within");
     await parts.locator(".row .main").first().click();
     await says(editor.tab, await parts.locator(".row .name").first().innerText());
-    await editor.thread("Part 1 of").waitFor();
+    await says(await editor.part(), "Part 1 of");
     await editor.command("Second Look: Focus on Second Look View");
     await parts.locator(".row .main").first().focus();
     await keyboard.press("End");
@@ -177,10 +172,7 @@ export const reading: Flow = {
   },
 
   async "4. the open part is explained"({ editor }) {
-    await row(await editor.step("parts"), "Cart.total")
-      .locator(".main")
-      .click();
-    await says(editor.thread("Part "), "Cart.total");
+    await editor.openPart("Cart.total");
     await editor.command("Second Look: Ask about this part");
     await editor.choose("Explain");
     const answer = (await editor.frame("overview")).getByRole("region", { name: "Latest answer" });
@@ -244,11 +236,15 @@ export const reading: Flow = {
       "your selection",
     );
 
-    await row(await editor.goTo("parts"), "find_coupon")
-      .locator(".main")
-      .click();
-    assert(!(await editor.line('TOKEN = "').innerText()).includes(TOKEN), "a secret's value is hidden");
-    for (const rule of ["adds a GitHub token", "claim/refuted"]) await button(editor.thread(rule), "Collapse").click();
+    const page = await editor.openPart("find_coupon");
+    await says(page, 'TOKEN = "', "Documentation", "tiny-http 1.2.0");
+    assert(!(await page.innerText()).includes(TOKEN), "a secret's value is hidden");
+    await page.locator(".line", { hasText: 'TOKEN = "' }).click();
+    await editor.command("Second Look: Show this file's hidden values");
+    await says(editor.page.locator(".quick-input-list"), TOKEN);
+    await editor.page.keyboard.press("Escape");
+    await button(page, "Open the whole file").click();
+    assert(!(await editor.line('TOKEN = "').innerText()).includes(TOKEN));
     await editor.clickLine("reply = tiny_http", 150);
     await editor.command("Show or Focus Hover");
     await says(editor.page.locator(".monaco-hover"), "tiny_http.get in tiny-http 1.2.0", "Documentation at 127.0.0.1");

@@ -42,7 +42,7 @@ export const staged: Flow = {
     const folders = [{ path: api.path }, { path: web.path }];
     writeFileSync(workspace, JSON.stringify({ folders, settings: { "secondLook.staged.specialists": true } }));
     stage.world.script = { correctness: () => ({ findings: [DEFECT] }), security: () => ({ findings: [] }) };
-    stage.server.set({ "secondLook.agent": "openai" });
+    stage.server.set({ "secondLook.agent": "openai", "secondLook.exclude": ["sum.py"] });
     const asked = stage.world.asked.length;
     const editor = await stage.open(workspace);
     await editor.trust();
@@ -50,12 +50,6 @@ export const staged: Flow = {
 
     api.stage({ "stats.py": MEAN }).write({ "stats.py": UNSTAGED + MEAN });
     web.stage({ "page.test.js": pageTest("it.only") });
-    // The Git extension is still starting, and misses a write that comes before its watcher is up.
-    await eventually(async () => {
-      for (const each of [api, web]) each.git("update-index", "--force-write-index");
-      for (const rule of ["secret/github-token", "test/focused"])
-        await problem(editor, rule).waitFor({ timeout: 8000 });
-    });
     await says(problem(editor, "secret/github-token"), "Second Look", "[Ln 8,");
     await says(problem(editor, "test/focused"), "[Ln 2,");
 
@@ -134,6 +128,8 @@ export const staged: Flow = {
       "it shows staged content",
     );
     await editor.picture("staged-fix");
+    await editor.clickLine("if values else 0");
+    await editor.page.getByPlaceholder("Enter applies this fix").click();
     await editor.page.keyboard.press("Escape");
     await editor.line("if values else 0").waitFor({ state: "detached" });
 
@@ -176,14 +172,79 @@ export const staged: Flow = {
       await editor.choose("/web");
       await editor.choose("Review and fix");
       await says(editor.notifications, "0 open findings, 1 fixed", "not staged");
+      await says(problem(editor, "An empty list divides"), "still staged");
       assert.deepEqual([web.read("stats.py"), web.git("write-tree")], [after, inIndex]);
       await editor.picture("staged-fixed");
       await undo();
       await says(editor.notifications, "Undid the fixes in stats.py");
       assert.equal(web.read("stats.py"), before);
+      await problem(editor, "still staged").waitFor({ state: "detached" });
+      await says(problem(editor, "An empty list divides"), "[Ln 6,");
       await editor.command("Notifications: Clear All Notifications");
     }
+  },
+
+  async "looking again names a refused fix, and writes none under an edit that starts meanwhile"(stage) {
+    const [{ editor, world }, web] = [stage, repo(stage, "web")];
+    const start = async () => {
+      await editor.command("Second Look: Look again");
+      await editor.choose("/web");
+      await editor.choose("Review and fix");
+    };
+    const before = web.read("stats.py");
+    web.write({ "stats.py": before.replace("sum(values) /", "total(values) /") });
+    await start();
+    await says(editor.notifications, "a fix was refused");
+    await editor.command("Notifications: Clear All Notifications");
+
+    web.write({ "stats.py": before });
+    await editor.openFile("page.test.js");
+    const [release, asked] = [world.hold("correctness"), world.asked.length];
+    await start();
+    await eventually(() => assert(world.asked.includes("correctness", asked)));
+    await editor.clickLine("The page.");
+    await editor.page.keyboard.type("x");
+    await says(editor.notifications, "so as not to write under your unsaved edits");
+    release();
+    assert.equal(web.read("stats.py"), before);
+    await editor.command("File: Revert File");
+    await editor.command("Notifications: Clear All Notifications");
     web.git("rm", "-qf", "stats.py");
-    world.script = script;
+    world.script = { ...world.script, correctness: () => ({ findings: [] }) };
+  },
+
+  async "a finding in a UTF-16 file stands at its line, and a dismissal elsewhere reaches Problems"(stage) {
+    const [{ editor, server }, web] = [stage, repo(stage, "web")];
+    const text = `\ufeff# One.\n# Two.\n$token = "${TOKEN}"\n`;
+    writeFileSync(join(web.path, "setup.ps1"), Buffer.from(text, "utf16le"));
+    web.git("add", "setup.ps1");
+    await says(problem(editor, "secret/github-token"), "[Ln 3,");
+    server.run(web.path, "review", "--staged");
+    server.run(web.path, "dismiss", "F1");
+    await problem(editor, "secret/github-token").waitFor({ state: "detached" });
+  },
+
+  async "an empty Problems says what was set aside or not checked, and choosing an agent starts it"(stage) {
+    const [{ editor, world }, web] = [stage, repo(stage, "web")];
+    await editor.status.click();
+    const agent = (await editor.step("setup")).getByLabel("Agent");
+    await agent.selectOption("none");
+    web.stage({ "sum.py": "total = 1\n", "mean.py": "def mean(values):\n    return values[0]\n" });
+    await problem(editor, "they need an agent").first().waitFor();
+    await editor.command("Second Look: Review staged change");
+    await editor.choose("/web");
+    await says(
+      editor.notifications,
+      "Not all of 3 staged files",
+      "1 finding set aside",
+      "it is excluded",
+      "need an agent",
+    );
+    await editor.command("Notifications: Clear All Notifications");
+    const asked = world.asked.length;
+    await agent.selectOption("openai");
+    await eventually(() => assert(world.asked.includes("correctness", asked)));
+    await problem(editor, "they need an agent").first().waitFor({ state: "detached" });
+    web.git("rm", "-qf", "setup.ps1", "sum.py", "mean.py");
   },
 };

@@ -9,7 +9,12 @@ import { eventually } from "./processes";
 
 /** One window of the editor, driven as a person would. */
 export class Editor {
-  constructor(readonly page: Page) {}
+  /** What our own pages have thrown. */
+  readonly errors: string[] = [];
+
+  constructor(readonly page: Page) {
+    page.on("pageerror", ({ stack = "" }) => stack.includes("/dist/page/") && this.errors.push(stack));
+  }
 
   /** Runs a command from the palette. */
   async command(title: string): Promise<void> {
@@ -94,17 +99,31 @@ export class Editor {
     return this.step(name);
   }
 
-  thread(text: string): Locator {
-    return this.shown(".review-widget", text);
+  async part(): Promise<Locator> {
+    return (await this.frame("part")).locator("main");
   }
 
+  /** Opens a part from the side bar, by its name or its file. */
+  async openPart(name: string): Promise<Locator> {
+    const listed = row(await this.goTo("parts"), name).first();
+    await listed.locator(".main").click();
+    await listed.locator('[aria-current="true"]').waitFor();
+    const page = await this.part();
+    await says(page.locator("h1"), await listed.locator(".name").innerText());
+    return page;
+  }
+
+  /** Presses + beside a line of the open part, and gives the box that opens. */
+  async startComment(text: string): Promise<Locator> {
+    const page = await this.part();
+    await button(page.locator(".line", { hasText: text }).last(), "Comment on this line").click();
+    const name = await page.locator("textarea:focus").getAttribute("data-typed");
+    return page.locator(`[data-typed="${name ?? ""}"]`);
+  }
+
+  /** A line in one of the editor's own views. */
   line(text: string): Locator {
-    return this.shown(".view-line", text).last();
-  }
-
-  /** The multi-file diff parks the editors that it is not using far above the window. */
-  private shown(selector: string, hasText: string): Locator {
-    return this.page.locator(`${selector}:not([style*="top: -100000px"] *)`, { hasText }).filter({ visible: true });
+    return this.page.locator(".view-line", { hasText: text }).filter({ visible: true }).last();
   }
 
   /** Puts the cursor `offset` pixels into a line. A locator's own click would scroll what must not be scrolled. */
@@ -157,6 +176,14 @@ export async function says(locator: Locator, ...expected: (string | RegExp)[]): 
         `${String(wanted)} is not in:\n${text}`,
       );
     }
+  });
+}
+
+/** Whether its start is on the screen, and under nothing else. */
+export function isInView(locator: Locator): Promise<boolean> {
+  return locator.evaluate((element) => {
+    const { left, top } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(left + 8, top + 8));
   });
 }
 

@@ -23,7 +23,6 @@ const SETTINGS = {
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
   "typescript.disableAutomaticTypeAcquisition": true,
-  "comments.openView": "never",
   "editor.minimap.enabled": false,
   "editor.cursorBlinking": "solid",
   "remote.autoForwardPorts": false,
@@ -37,6 +36,7 @@ export class Server {
   #child: ChildProcess | undefined;
   #browser: Browser | undefined;
   #address = "";
+  #program = "";
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -62,6 +62,12 @@ export class Server {
     writeFileSync(file, text);
   }
 
+  /** Runs the command line as the editor's user, and gives what it prints. */
+  run(cwd: string, ...values: string[]): string {
+    const env = { PATH: process.env.PATH, HOME: join(this.#folder, "home") };
+    return execFileSync(this.#program, values, { cwd, env, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
+  }
+
   /** All that the extension has written to its output channel, in every window. */
   log(): string {
     const files = readdirSync(join(this.#folder, "data/logs"), { recursive: true, encoding: "utf8" });
@@ -70,6 +76,7 @@ export class Server {
   }
 
   async start(checkout: string, vsix: string, variables: Record<string, string>): Promise<void> {
+    this.#program = join(checkout, "target/debug/second-look");
     const tools = join(checkout, "target/tools/code-server");
     const [home, data] = [join(this.#folder, "home"), join(this.#folder, "data")];
     mkdirSync(home, { recursive: true });

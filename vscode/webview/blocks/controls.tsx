@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
 import { sentence, splitAtCode, webAddress } from "../../shared/text";
-import { send, useKept } from "../host";
+import { send } from "../host";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "quiet";
 
@@ -29,17 +29,25 @@ interface ButtonProps extends Children {
   isPrimary?: boolean;
   isBusy?: boolean;
   isOff?: boolean;
+  /** The commands that press it, by their names after `secondLook.`. */
+  command?: string;
+}
+
+/** The second click of a double click would land on whatever the first one has moved there. */
+function isRepeat({ detail }: MouseEvent): boolean {
+  return detail > 1;
 }
 
 /** One that is off or busy keeps its place in the tab order, so that the focus is not lost. */
-export function Button({ onClick, icon, isPrimary, isBusy = false, isOff = false, children }: ButtonProps) {
+export function Button({ onClick, icon, isPrimary, isBusy = false, isOff = false, command, children }: ButtonProps) {
   const shown = isBusy ? "loading" : icon;
   return (
     <button
       type="button"
       class={isPrimary ? "button primary" : "button"}
       aria-disabled={isOff || isBusy}
-      onClick={() => isOff || isBusy || onClick()}
+      data-command={command}
+      onClick={(event) => isOff || isBusy || isRepeat(event) || onClick()}
     >
       {shown && <Icon name={shown} />}
       {children}
@@ -47,9 +55,21 @@ export function Button({ onClick, icon, isPrimary, isBusy = false, isOff = false
   );
 }
 
-export function IconButton({ icon, label, onClick }: { icon: string; label: string; onClick: () => unknown }) {
+export function IconButton({
+  icon,
+  label,
+  command,
+  onClick,
+}: Pick<ButtonProps, "onClick" | "command"> & { icon: string; label: string }) {
   return (
-    <button type="button" class="icon-button" title={label} aria-label={label} onClick={onClick}>
+    <button
+      type="button"
+      class="icon-button"
+      title={label}
+      aria-label={label}
+      data-command={command}
+      onClick={(event) => isRepeat(event) || onClick()}
+    >
       <Icon name={icon} />
     </button>
   );
@@ -138,52 +158,5 @@ export function Folded({ summary, children }: Children & { summary: ComponentChi
       <summary>{summary}</summary>
       {isOpen && <div class="stack">{children}</div>}
     </details>
-  );
-}
-
-interface WriterProps {
-  /** Where the text is kept until it is saved or dropped. */
-  name: string;
-  label: string;
-  initial?: string;
-  save: string;
-  onSave: (text: string) => Promise<boolean>;
-  cancel?: string;
-  onCancel?: () => unknown;
-}
-
-/** A box for a comment's Markdown. What is typed stays until saving has worked. */
-export function Writer({ name, label, initial = "", save, onSave, cancel, onCancel }: WriterProps) {
-  const [text, setText] = useKept(name, initial);
-  const [isSaving, setSaving] = useState(false);
-  const isEmpty = text.trim() === "";
-  const submit = async () => {
-    setSaving(true);
-    if (await onSave(text)) setText(undefined);
-    setSaving(false);
-  };
-  const drop = () => {
-    setText(undefined);
-    onCancel?.();
-  };
-  return (
-    <div class="stack">
-      <label class="field">
-        {label}
-        <textarea
-          value={text}
-          onInput={({ currentTarget }) => setText(currentTarget.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) => {
-            if (key === "Enter" && (ctrlKey || metaKey) && !isEmpty && !isSaving) void submit();
-          }}
-        />
-      </label>
-      <div class="actions">
-        <Button isPrimary={Boolean(onCancel)} isOff={isEmpty} isBusy={isSaving} onClick={submit}>
-          {save}
-        </Button>
-        {onCancel && <Button onClick={drop}>{cancel}</Button>}
-      </div>
-    </div>
   );
 }

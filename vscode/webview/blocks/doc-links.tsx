@@ -1,4 +1,4 @@
-import type { Review } from "second-look";
+import type { DocLink, Review } from "second-look";
 
 import { count } from "../../shared/text";
 import { send } from "../host";
@@ -23,15 +23,8 @@ export function DocLinks({ review: { docLinks }, isRunning }: { review: Review; 
         <Notice>No use of a pinned library was found in the changed lines.</Notice>
       )}
       <ul class="stack">
-        {links.map(({ api, url, origin }) => (
-          <li>
-            <WebLink url={url}>{api.name}</WebLink> <span class="quiet">{`${api.library} ${api.version}`}</span>{" "}
-            {origin === "agent" && (
-              <Badge icon="warning" tone="warn">
-                from the agent, unchecked
-              </Badge>
-            )}
-          </li>
+        {links.map((link) => (
+          <DocLinkItem link={link} />
         ))}
       </ul>
       {unlinked.length > 0 && (
@@ -45,5 +38,18 @@ export function DocLinks({ review: { docLinks }, isRunning }: { review: Review; 
       )}
       <Notices texts={[...notRead.map(({ path, why }) => `Not read: ${path}: ${why}`), ...leftOut, ...notes]} />
     </>
+  );
+}
+
+export function DocLinkItem({ link: { api, url, origin } }: { link: DocLink }) {
+  return (
+    <li>
+      <WebLink url={url}>{api.name}</WebLink> <span class="quiet">{`${api.library} ${api.version}`}</span>{" "}
+      {origin === "agent" && (
+        <Badge icon="warning" tone="warn">
+          from the agent, unchecked
+        </Badge>
+      )}
+    </li>
   );
 }

@@ -1,11 +1,12 @@
 import type { Finding, Severity } from "second-look";
 
 import type { State } from "../../shared/protocol";
-import { count } from "../../shared/text";
-import { describeLines, hasAgent, SEVERITY } from "../../shared/words";
-import { send } from "../host";
+import { count, joined } from "../../shared/text";
+import { advice, describeLines, hasAgent, SEVERITY } from "../../shared/words";
+import { nameOf } from "../cues";
+import { PAGE, send } from "../host";
 import { Badge, Button, Folded, IconButton, Link, Message, Notice, Status, type Look } from "./controls";
-import { PassNotice, passOf } from "./evidence";
+import { Lines, PassNotice, passOf } from "./evidence";
 
 export const SEVERITIES: Record<Severity, Look> = {
   "must-fix": { icon: "error", tone: "bad", words: SEVERITY["must-fix"] },
@@ -28,28 +29,52 @@ export function Findings({ state, findings }: { state: State; findings: Finding[
   );
 }
 
-function FindingCard({ finding, state }: { finding: Finding; state: State }) {
-  const { id, severity } = finding;
+/** `isAway` is for one on a part's page that stands under none of its lines. */
+export function FindingCard({ finding, state, isAway }: { finding: Finding; state: State; isAway?: boolean }) {
+  const { id, severity, path } = finding;
+  const anchor = { kind: "finding", id } as const;
   const isCommented = state.comments?.comments.some((comment) => comment.finding === id) ?? false;
-  const takesComment = !isCommented;
+  const reasons = advice(finding).map(([title, text]) => (
+    <p>
+      <strong>{title}:</strong> <Message text={text} />
+    </p>
+  ));
   return (
-    <li class={`card edge-${SEVERITIES[severity].tone}`}>
+    <li class={`card edge-${SEVERITIES[severity].tone}`} data-anchor={nameOf(anchor)} tabIndex={-1}>
       <div class="spread">
         <p>
-          <Status look={SEVERITIES[severity]} /> <span class="small quiet">{finding.rule}</span>
+          <Status look={SEVERITIES[severity]} />{" "}
+          <span class="small quiet">{joined(finding.rule, PAGE === "part" && "only you see it")}</span>
         </p>
-        <IconButton icon="eye-closed" label="Dismiss" onClick={() => send("dismiss", id, false)} />
+        <IconButton
+          icon="eye-closed"
+          label="Dismiss"
+          command="dismissFinding"
+          onClick={() => send("dismiss", id, false)}
+        />
       </div>
       <p>
         <Message text={finding.message} />
       </p>
-      {finding.path === null ? (
+      {isAway && (
+        <p class="small">
+          <Lines path={path} line={finding.line} side={finding.side} />
+        </p>
+      )}
+      {PAGE === "part" ? (
+        // Only what is likely a mistake takes room between the lines, and not beside a comment that repeats it.
+        severity === "suggestion" || isCommented ? (
+          <Folded summary="Why">{reasons}</Folded>
+        ) : (
+          <div>{reasons}</div>
+        )
+      ) : path === null ? (
         <p class="quiet">
           <Message text={finding.why} />
         </p>
       ) : (
         <p class="small">
-          <Link onClick={() => send("openFinding", id)}>{describeLines(finding.path, finding.line)}</Link>
+          <Link onClick={() => send("openAnchor", anchor, path)}>{describeLines(path, finding.line)}</Link>
         </p>
       )}
       {isCommented && (
@@ -57,18 +82,23 @@ function FindingCard({ finding, state }: { finding: Finding; state: State }) {
           <Badge icon="comment">has a pending comment</Badge>
         </p>
       )}
-      {takesComment && (
+      {!isCommented && (
         <div class="actions">
-          <Button icon="comment" onClick={() => send("commentOnFinding", id)}>
+          <Button icon="comment" command="commentOnFinding" onClick={() => send("commentOnFinding", id)}>
             Comment
           </Button>
           {hasAgent(state.choice) && (
-            <Button icon="sparkle" isBusy={state.busy.includes(id)} onClick={() => send("draft", id)}>
+            <Button
+              icon="sparkle"
+              command="draftComment"
+              isBusy={state.busy.includes(id)}
+              onClick={() => send("draft", id, PAGE)}
+            >
               Draft
             </Button>
           )}
           {finding.fix && state.pullRequest !== null && (
-            <Button icon="lightbulb" onClick={() => send("suggestFix", id)}>
+            <Button icon="lightbulb" command="suggestFix" onClick={() => send("suggestFix", id)}>
               Suggest the fix
             </Button>
           )}

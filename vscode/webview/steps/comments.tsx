@@ -1,43 +1,44 @@
-import { useEffect, useRef } from "preact/hooks";
-import type { Comment } from "second-look";
-
 import type { State } from "../../shared/protocol";
-import { leftToRead } from "../../shared/reading";
+import { isSent, leftToRead, notAdded } from "../../shared/reading";
 import { count } from "../../shared/text";
-import { describePlace } from "../../shared/words";
-import { Button, IconButton, Link, Notice, WebLink, Writer } from "../blocks/controls";
-import { Lines } from "../blocks/evidence";
+import { PendingCard } from "../blocks/comments";
+import { Button, Link, Notice, WebLink } from "../blocks/controls";
 import { Findings, SetAside } from "../blocks/findings";
-import { request, send, useKept } from "../host";
+import { SUMMARY, TypedCard, Writer } from "../blocks/writer";
+import { send } from "../host";
 
 export function CommentsStep({ state }: { state: State }) {
-  const { review, comments } = state;
+  const { review, comments, typed, memory } = state;
   const findings = review?.findings ?? [];
-  const name = comments?.pullRequest ?? "";
+  const summary = typed.find(({ name }) => name === SUMMARY);
+  // An edit is shown in its comment, for as long as that is pending.
+  const begun = typed.filter(
+    (each) => each !== summary && !comments?.comments.some(({ number }) => number === each.edits),
+  );
   return (
     <>
-      <Draft state={state} />
+      {begun.length > 0 && <h3>Not added yet</h3>}
+      <ul class="cards">
+        {begun.map((each) => (
+          <TypedCard key={each.name} typed={each} state={state} />
+        ))}
+      </ul>
       {comments && (
         <>
           <h3>Pending comments</h3>
           {comments.comments.length === 0 && (
-            <Notice icon="comment">None yet. Press + beside a line of the diff, or start from a finding.</Notice>
+            <Notice icon="comment">None yet. Press + beside a line of a part, or start from a finding.</Notice>
           )}
           <ul class="cards">
             {comments.comments.map((comment) => (
-              <Pending key={`${name}/${comment.number}`} comment={comment} state={state} />
+              <PendingCard key={comment.number} comment={comment} state={state} />
             ))}
           </ul>
-          <Writer
-            name={`${name}/summary`}
-            label="On the whole review"
-            save="Add to review"
-            onSave={(body) => request("addSummary", body)}
-          />
+          <Writer key={comments.pullRequest} name={SUMMARY} label="On the whole review" typed={summary} />
         </>
       )}
       <h3>Findings</h3>
-      {findings.length === 0 && <Notice>There are none.</Notice>}
+      {findings.length === 0 && <Notice>{memory?.setAside.length ? "None is open." : "There are none."}</Notice>}
       <Findings state={state} findings={findings} />
       <SetAside state={state} />
       {comments && (
@@ -59,124 +60,42 @@ export function CommentsStep({ state }: { state: State }) {
   );
 }
 
-function Draft({ state: { draft, review } }: { state: State }) {
-  const card = useRef<HTMLDivElement>(null);
-  useEffect(() => card.current?.querySelector("textarea")?.focus(), [draft]);
-  if (!draft) return null;
-  const finding = "finding" in draft ? review?.findings.find(({ id }) => id === draft.finding) : undefined;
-  return (
-    <div class="card edge-info" ref={card}>
-      <Writer
-        name={JSON.stringify(draft)}
-        label={"place" in draft ? `On ${describePlace(draft.place, null)}` : "The agent's draft"}
-        initial={"place" in draft ? "" : draft.body}
-        save="Add to review"
-        onSave={(body) => request("addDraft", body)}
-        cancel="Drop"
-        onCancel={() => send("dropDraft")}
-      />
-      {finding && (
-        <p class="small">
-          <Lines path={finding.path} line={finding.line} side={finding.side} />
-        </p>
-      )}
-    </div>
-  );
-}
-
-function Pending({
-  comment: { number, place, body, suggestion, commit, since },
-  state: { comments, context },
-}: {
-  comment: Comment;
-  state: State;
-}) {
-  const name = `${comments?.pullRequest ?? ""}/${number}`;
-  const isOutdated = commit !== comments?.commit;
-  const [isEditing, setEditing] = useKept(`${name}/editing`, false);
-  const card = useRef<HTMLLIElement>(null);
-  const wasEditing = useRef(isEditing);
-  useEffect(() => {
-    if (wasEditing.current !== isEditing)
-      card.current?.querySelector<HTMLElement>(isEditing ? "textarea" : ".icon-button")?.focus();
-    wasEditing.current = isEditing;
-  }, [isEditing]);
-  const save = async (text: string) => {
-    const isSaved = await request("editComment", number, text);
-    if (isSaved) setEditing(undefined);
-    return isSaved;
-  };
-  const lines = place.kind === "lines" && !isOutdated ? place : undefined;
-  return (
-    <li class="card" ref={card}>
-      <div class="spread">
-        <p class="small">
-          {place.kind === "lines" || place.kind === "file" ? (
-            <Link onClick={() => send("openLines", place.path, lines?.side ?? "head", lines?.from ?? null)}>
-              {describePlace(place, context)}
-            </Link>
-          ) : (
-            <span class="quiet">{describePlace(place, context)}</span>
-          )}
-        </p>
-        <IconButton icon="edit" label="Edit this comment" onClick={() => setEditing(true)} />
-        <IconButton icon="trash" label="Drop this comment" onClick={() => send("removeComment", number)} />
-      </div>
-      {isOutdated && place.kind === "lines" && !comments?.isLocal && (
-        <Notice tone="warn">Its lines have changed. It will go with them quoted.</Notice>
-      )}
-      {isEditing ? (
-        <Writer
-          name={name}
-          label="Your comment"
-          initial={body}
-          save="Save"
-          onSave={save}
-          cancel="Cancel"
-          onCancel={() => setEditing(undefined)}
-        />
-      ) : (
-        <p class="prose">{body}</p>
-      )}
-      {suggestion !== null && <pre class="block">{suggestion || "(Suggests deleting the lines)"}</pre>}
-      {since && since.state !== "unchanged" && (
-        <>
-          <p class="small quiet">Changed since you wrote this:</p>
-          <pre class="block">{since.diff.join("\n")}</pre>
-          <div class="actions">
-            <Button onClick={() => send("removeComment", number)}>Resolve</Button>
-            <Button onClick={() => send("keepComment", number)}>Keep open</Button>
-          </div>
-        </>
-      )}
-    </li>
-  );
-}
-
-export function SendStep({ state: { pullRequest, view, comments, sent, draft } }: { state: State }) {
+export function SendStep({ state }: { state: State }) {
+  const { pullRequest, view, comments, lastSent } = state;
   if (pullRequest === null) return <Notice>Only the review of a pull request is sent anywhere.</Notice>;
-  if (sent?.state === "ready") {
+  if (isSent(state)) {
     return (
       <>
         <Notice tone="good">
-          Your review is <WebLink url={sent.value.url}>on GitHub</WebLink>.
+          Your review is <WebLink url={lastSent?.url ?? null}>on GitHub</WebLink>.
         </Notice>
         <div class="actions">
           <Button isPrimary onClick={() => send("goTo", "pick")}>
             Pick the next one
           </Button>
+          <Button onClick={() => send("openSend")}>Send another…</Button>
         </div>
       </>
     );
   }
-  const unread = leftToRead(view).length;
+  const [unread, unadded] = [leftToRead(view).length, notAdded(state).length];
   return (
     <>
+      {lastSent && (
+        <Notice tone="good">
+          Your earlier review is <WebLink url={lastSent.url}>on GitHub</WebLink>.
+        </Notice>
+      )}
       <Notice icon="comment">
         {count(comments?.comments.length ?? 0, "pending comment")}. You see all that will go before it does.
       </Notice>
       {unread > 0 && <Notice tone="warn">{count(unread, "part")} not marked as read.</Notice>}
-      {draft && <Notice tone="warn">A draft is not added yet, and will not go.</Notice>}
+      {unadded > 0 && (
+        <Notice tone="warn">
+          {count(unadded, "text")} that you typed will not go until you{" "}
+          <Link onClick={() => send("goTo", "comments")}>add or save</Link> {unadded === 1 ? "it" : "them"}.
+        </Notice>
+      )}
       <div class="actions">
         <Button isPrimary icon="send" onClick={() => send("openSend")}>
           Preview and send…

@@ -30,10 +30,10 @@ export function Steps({ state }: { state: State }) {
   const { review, view, step } = state;
   const title = review ? (review.title ?? sentence(review.compared)) : state.run?.name;
   const current = useRef<HTMLButtonElement>(null);
-  // When the control that had the focus goes with its step, the focus moves on with the reviewer.
+  // When the control that had the focus goes with its step or its card, the focus moves on with the reviewer.
   useEffect(() => {
     if (document.hasFocus() && document.activeElement === document.body) current.current?.focus();
-  }, [step]);
+  }, [step, state.typed.length, state.comments]);
   return (
     <main class="steps">
       <header class={title ? "change" : "unseen"}>

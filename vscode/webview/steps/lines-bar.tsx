@@ -1,8 +1,10 @@
 import type { LineTally } from "second-look";
 
 export function LinesBar({ lines }: { lines: LineTally }) {
-  const words = { read: "read", left: "to read", confirmed: "confirmed noise" };
-  const kinds = ["read", "left", "confirmed"] as const;
+  const words = { read: "read", left: "to read", folded: "folded", confirmed: "confirmed noise" };
+  const kinds = (["read", "left", "folded", "confirmed"] as const).filter(
+    (kind) => kind !== "folded" || lines.folded > 0,
+  );
   return (
     <div class="lines">
       <div class="bar" aria-hidden="true">

@@ -47,6 +47,7 @@ export function PartList({ review, view, current, onlyNew }: ListProps) {
     if (hadFocus) button?.focus({ preventScroll: true });
     button?.scrollIntoView({ block: "nearest" });
   }, [current, position, review.story.length]);
+  useLayoutEffect(() => setFocused(null), [current]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const move = MOVES[event.key];
@@ -92,6 +93,11 @@ function blocksOf(parts: PartView[]): PartView[][] {
   return Array.from({ length }, (_, index) => parts.slice(index * BLOCK_ROWS, (index + 1) * BLOCK_ROWS));
 }
 
+function sizeOf({ added, removed, folded, readBefore }: PartView): string {
+  const [all, spared] = [count(added + removed, "line"), folded + readBefore];
+  return spared === 0 ? all : `${(added + removed - spared).toLocaleString("en")} of ${all}`;
+}
+
 interface RowProps {
   shown: PartView;
   /** Just after a regrouping, the view may name a part that the review lacks. */
@@ -117,6 +123,7 @@ class Row extends Component<RowProps> {
     const name = part?.name ?? what;
     const tabIndex = isStop ? 0 : -1;
     const others = findings.filter((finding) => !isUnexplained(finding));
+    const said = shown.anchors?.filter(({ kind }) => kind !== "finding").length ?? 0;
     const gravest = others[0] && SEVERITIES[others[0].severity];
     const menu = (event: Event) => {
       event.preventDefault();
@@ -129,7 +136,12 @@ class Row extends Component<RowProps> {
       event.preventDefault();
       toggle();
     };
-    const onKeyDown = (event: KeyboardEvent) => event.key === "Enter" && event.altKey && event.preventDefault();
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.key !== "Enter" || !event.altKey) return;
+      event.preventDefault();
+      // A key that is held down must not mark one part after another.
+      if (event.repeat) event.stopPropagation();
+    };
     return (
       <div
         role="listitem"
@@ -161,7 +173,7 @@ class Row extends Component<RowProps> {
           <span class="name">{what.split(/(?<=[._/]|::)/).flatMap((piece) => [piece, <wbr />])}</span>
           <span class="where small quiet">
             <span title={where}>{where !== what && <bdi>{where}</bdi>}</span>
-            {shown.withoutLines ?? count(shown.added + shown.removed, "line")}
+            {shown.withoutLines ?? sizeOf(shown)}
           </span>
           {isRead && <span class="unseen">Read.</span>}
           {part && !isConfirmed && (
@@ -186,6 +198,7 @@ class Row extends Component<RowProps> {
                 unexplained
               </Badge>
             )}
+            {said > 0 && <Badge icon="comment">{count(said, "comment")}</Badge>}
             {isNew && (
               <Badge icon="circle-filled" tone="info">
                 new

@@ -26,6 +26,7 @@ export function PartsStep({ state }: { state: State }) {
       )}
       {review.parts.length > 0 && <PassNotice state={state} name="story" work="Telling the story" />}
       {review.story.length > 0 && <Prose spans={review.story} />}
+      {view.opening.left !== null && <p class="small quiet">{view.opening.left}</p>}
       {news?.parts === 0 && <Notice icon="history">{news.text}</Notice>}
       {news && news.parts > 0 && (
         <label class="status">
@@ -39,7 +40,7 @@ export function PartsStep({ state }: { state: State }) {
           <kbd>Alt</kbd>+<kbd>Enter</kbd> marks the open part and opens the next.
         </p>
       )}
-      <PartList review={review} view={view} current={state.part} onlyNew={onlyNew} />
+      <PartList review={review} view={view} current={state.part?.id ?? null} onlyNew={onlyNew} />
     </>
   );
 }

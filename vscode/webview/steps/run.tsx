@@ -19,8 +19,9 @@ const OUTCOMES: Record<PassOutcome, Look> = {
 const STOPPED: Look = { icon: "circle-slash", tone: "quiet", words: "stopped" };
 
 export function RunStep({ state }: { state: State }) {
-  const { run, review } = state;
+  const { run } = state;
   if (!run) return null;
+  const review = run.isOpen ? state.review : null;
   const isRunning = run.state === "running";
   const unfinished = isRunning ? OUTCOMES.running : STOPPED;
   const passLook = ({ outcome }: PassReport) =>
@@ -60,13 +61,13 @@ export function RunStep({ state }: { state: State }) {
         <Budget usage={review.usage} limits={state.limits} />
       )}
       <div class="actions">
-        {review && (
-          <Button isPrimary onClick={() => send("goTo", "parts")}>
-            Read the parts
+        {(review ?? (!isRunning && state.review)) && (
+          <Button isPrimary onClick={() => send("read")}>
+            {review ? "Read the parts" : "Back to the open review"}
           </Button>
         )}
         {!review && !isRunning && (
-          <Button isPrimary onClick={() => send("goTo", "pick")}>
+          <Button isPrimary={!state.review} onClick={() => send("goTo", "pick")}>
             Pick another
           </Button>
         )}
@@ -76,8 +77,8 @@ export function RunStep({ state }: { state: State }) {
           </Button>
         )}
         {!isRunning && (
-          <Button icon="refresh" onClick={() => send("reviewAgain")}>
-            Review again
+          <Button icon="refresh" onClick={() => send("retry")}>
+            {review ? "Review again" : "Try again"}
           </Button>
         )}
         {review && !isRunning && hasAgent(state.choice) && (

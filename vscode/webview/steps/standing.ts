@@ -1,7 +1,7 @@
 // Where each step stands, in a few words.
 
 import { valueOf, type State, type Step } from "../../shared/protocol";
-import { leftToRead } from "../../shared/reading";
+import { isSent, leftToRead, notAdded } from "../../shared/reading";
 import { count, joined, sentence } from "../../shared/text";
 import { currentStage, describeChoice, hasAgent } from "../../shared/words";
 import { isUnexplained } from "../blocks/findings";
@@ -37,7 +37,7 @@ export function standing(step: Step, state: State): Standing {
   const isSeen = state.seen.includes(step);
   const noAgent = hasAgent(choice) ? "" : "Needs an agent";
   const pending = state.comments?.comments.length ?? 0;
-  const isSent = state.sent?.state === "ready";
+  const [hasGone, unadded] = [isSent(state), notAdded(state).length];
   switch (step) {
     case "parts": {
       if (!state.view) return WAITING;
@@ -61,16 +61,23 @@ export function standing(step: Step, state: State): Standing {
     }
     case "comments":
       return at(
-        isSeen || isSent,
+        isSeen || hasGone,
         joined(
           pending > 0 && `${pending} pending`,
+          unadded > 0 && `${unadded} not added`,
           review.findings.length > 0 && count(review.findings.length, "finding"),
         ),
       );
     case "send":
       return at(
-        isSent,
-        state.pullRequest === null ? "Pull requests only" : isSent ? "Sent" : state.sent?.state === "failed" ? "Failed" : "",
+        hasGone,
+        state.pullRequest === null
+          ? "Pull requests only"
+          : hasGone
+            ? "Sent"
+            : state.sent?.state === "failed"
+              ? "Failed"
+              : "",
       );
   }
 }
