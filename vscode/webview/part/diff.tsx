@@ -1,10 +1,10 @@
 import { useMemo } from "preact/hooks";
-import type { Anchor, Part, Row, Typed } from "second-look";
+import type { Anchor, Row, Typed } from "second-look";
 
 import { valueOf, type Sight, type State } from "../../shared/protocol";
 import { joined, sentence } from "../../shared/text";
 import { PendingCard, ThreadCard } from "../blocks/comments";
-import { IconButton, Link } from "../blocks/controls";
+import { IconButton, Link, Message } from "../blocks/controls";
 import { FindingCard } from "../blocks/findings";
 import { TypedCard } from "../blocks/writer";
 import { nameOf } from "../cues";
@@ -18,16 +18,14 @@ const MORE_CONTEXT = 20;
 
 interface DiffProps {
   state: State;
-  part: Part;
   rows: Row[];
   sight: Sight;
   isSplit: boolean;
 }
 
 /** A part's rows, with what is said on each line under it. */
-export function Diff({ state, part, rows, sight, isSplit }: DiffProps) {
+export function Diff({ state, rows, sight, isSplit }: DiffProps) {
   const lines = useMemo(() => linesOf(rows), [rows]);
-  const focus = useMemo(() => new Map<number, string>(), [lines, part]);
   const { from, to, handlers } = useSelecting(lines);
   const begun = state.typed.filter(({ edits, isOutdated }) => edits === null && !isOutdated);
   const typedAt = (line: Line) =>
@@ -49,13 +47,7 @@ export function Diff({ state, part, rows, sight, isSplit }: DiffProps) {
         const last = [...new Set(piece.rows.at(-1))].flatMap((line) => line ?? []);
         const [anchors, typed] = [last.flatMap(({ row }) => row.anchors), last.flatMap(typedAt)];
         return [
-          <Block
-            key={`lines ${own[0]}`}
-            rows={piece.rows}
-            from={isMet ? from : -1}
-            to={isMet ? to : -1}
-            focus={focus}
-          />,
+          <Block key={`lines ${own[0]}`} rows={piece.rows} from={isMet ? from : -1} to={isMet ? to : -1} />,
           <Said
             key={`said ${JSON.stringify(last.map(placesOf))} ${last[0]?.index}`}
             state={state}
@@ -94,8 +86,32 @@ export function Diff({ state, part, rows, sight, isSplit }: DiffProps) {
   };
   return (
     <div class="diff" role="group" aria-label="The part's lines" tabIndex={0} {...handlers}>
+      <ReadFirst lines={lines} />
       {pieces.flatMap(draw)}
     </div>
+  );
+}
+
+/** A link to each run of the lines that matter most. */
+function ReadFirst({ lines }: { lines: Line[] }) {
+  const starts = lines.filter(({ row }, at) => row.focus && row.focus !== lines[at - 1]?.row.focus);
+  if (starts.length === 0) return null;
+  const goTo = ({ index }: Line) => {
+    const line = document.querySelector<HTMLElement>(`[data-row="${index}"]`);
+    line?.scrollIntoView({ block: "center" });
+    line?.focus();
+    line?.click();
+  };
+  return (
+    <p class="about places">
+      <strong>Read first</strong>
+      {[...Map.groupBy(starts, ({ row }) => row.focus ?? "")].map(([why, own]) => (
+        <span>
+          <Message text={why} />:
+          {own.map((line) => [" ", <Link onClick={() => goTo(line)}>{placesOf(line)[0]?.line}</Link>])}
+        </span>
+      ))}
+    </p>
   );
 }
 

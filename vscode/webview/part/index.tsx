@@ -114,7 +114,7 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
         )}
       </div>
       <Said state={state} anchors={anchors.filter(({ kind }) => kind === "finding")} isAway />
-      {rows && <Diff state={state} part={part} rows={rows} sight={sight} isSplit={isSplit} />}
+      {rows && <Diff state={state} rows={rows} sight={sight} isSplit={isSplit} />}
       {withoutRows.map((path) => [
         <File state={state} path={path} open={() => send("openLines", path, "head", null)} />,
         <Said

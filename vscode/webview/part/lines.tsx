@@ -20,8 +20,6 @@ interface BlockProps {
   /** The indexes of its first and last selected line. */
   from: number;
   to: number;
-  /** Why to read a line first, by its index. */
-  focus: Map<number, string>;
 }
 
 /** The browser lays out only the blocks near the view, and a key press draws only those that it changes. */
@@ -30,15 +28,10 @@ export class Block extends Component<BlockProps> {
     return (Object.keys(next) as (keyof BlockProps)[]).some((name) => next[name] !== this.props[name]);
   }
 
-  render({ rows, from, to, focus }: BlockProps) {
+  render({ rows, from, to }: BlockProps) {
     const cell = (line: Line | undefined, sides: Side[]) =>
       line ? (
-        <Cell
-          line={line}
-          sides={sides}
-          isSelected={from <= line.index && line.index <= to}
-          why={focus.get(line.index)}
-        />
+        <Cell line={line} sides={sides} isSelected={from <= line.index && line.index <= to} />
       ) : (
         <div class="blank" />
       );
@@ -54,27 +47,20 @@ export class Block extends Component<BlockProps> {
   }
 }
 
-function Cell({
-  line,
-  sides,
-  isSelected,
-  why,
-}: {
-  line: Line;
-  sides: Side[];
-  isSelected: boolean;
-  why?: string | undefined;
-}) {
-  const { change, spans, origin, odd, cut, lacksBreak } = line.row;
+function Cell({ line, sides, isSelected }: { line: Line; sides: Side[]; isSelected: boolean }) {
+  const { change, spans, origin, odd, focus, cut, lacksBreak } = line.row;
   const [place] = placesOf(line);
   const from = origin ? `, from ${describeLines(origin.path, origin.line)}` : "";
   return (
     <div
-      class={`line ${change} on-${sides.join("-")} ${isSelected ? "selected" : ""} ${why === undefined ? "" : "focus"}`}
+      class={`line ${change} on-${sides.join("-")} ${isSelected ? "selected" : ""} ${focus ? "focus" : ""}`}
       data-row={line.index}
       tabIndex={-1}
     >
-      <span class="gutter" title={[KINDS[change].words + from, why].filter(Boolean).join(". ")}>
+      <span
+        class="gutter"
+        title={[KINDS[change].words + from, focus && `Read first: ${focus}`].filter(Boolean).join(". ")}
+      >
         {sides.map((side) => (
           <span class="at">{origin && side === "base" ? `↪${origin.line}` : line.row[side]}</span>
         ))}
