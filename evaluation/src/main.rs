@@ -8,6 +8,7 @@ mod hiding;
 mod history;
 mod languages;
 mod locks;
+mod names;
 mod quiet;
 mod renames;
 
@@ -28,6 +29,7 @@ enum Command {
     Hiding(hiding::Arguments),
     Languages(languages::Arguments),
     Locks(locks::Arguments),
+    Names(names::Arguments),
     Quiet(quiet::Arguments),
     Renames(renames::Arguments),
 }
@@ -43,6 +45,7 @@ fn main() -> std::process::ExitCode {
         Command::Hiding(arguments) => hiding::run(arguments),
         Command::Languages(arguments) => languages::run(arguments),
         Command::Locks(arguments) => locks::run(arguments),
+        Command::Names(arguments) => names::run(arguments),
         Command::Quiet(arguments) => quiet::run(arguments),
         Command::Renames(arguments) => renames::run(arguments),
     };

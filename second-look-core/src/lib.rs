@@ -98,6 +98,7 @@ pub mod text {
 pub mod lines {
     pub use crate::lang::data::notebook_line;
     pub use crate::show::colour::Syntax;
+    pub use crate::show::definitions::{Definition, Definitions};
     pub use crate::show::excerpt::{Extent, Source, Sources};
     pub use crate::show::words::Edit;
 }
@@ -126,5 +127,6 @@ pub mod identity {
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::checks::secrets::hidden_values;
+    pub use crate::lang::names::judged::{Resolved, resolve_all};
     pub use crate::review::rank::fitting;
 }

@@ -46,6 +46,18 @@ pub(crate) const MENTIONED_BYTES: u64 = 4 << 20;
 /// A head with more files and folders is not searched for mentions.
 pub(crate) const MENTIONED_ENTRIES: u32 = 1_000_000;
 
+/// The uses of one name are looked for in no more files than this, the nearest to its own.
+pub(crate) const FILES_PER_NAME: usize = 48;
+
+/// Beside the changed files, the rules on names parse no more than this, and nor does the search for uses.
+pub(crate) const NAME_BYTES: usize = 4 << 20;
+
+/// Each of the two looks at no more references than this.
+pub(crate) const NAME_STEPS: usize = 1_000_000;
+
+/// A larger file that is not in the change is not parsed for its names.
+pub(crate) const NAMED_FILE_BYTES: usize = 1 << 20;
+
 /// A larger `.second-look.toml` is reported, and not used.
 pub(crate) const SETTINGS_BYTES: usize = 64 << 10;
 

@@ -64,6 +64,25 @@ impl RepoPath {
     pub(crate) fn lower_name(&self) -> String {
         String::from_utf8_lossy(self.name()).to_ascii_lowercase()
     }
+
+    /// Whether it lies in `folder`, at any depth.
+    pub(crate) fn is_under(&self, folder: &Self) -> bool {
+        folder.0.is_empty() || self.0.strip_prefix(&folder.0[..]).is_some_and(|rest| rest.starts_with(b"/"))
+    }
+
+    /// The folders around it, from its own to the root.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(self.parent(), Self::parent)
+    }
+
+    /// Where a path with `.` and `..` leads from this folder, unless that is outside the repository.
+    pub(crate) fn follow(&self, relative: &str) -> Option<Self> {
+        relative.split('/').try_fold(self.clone(), |path, name| match name {
+            "" | "." => Some(path),
+            ".." => path.parent(),
+            name => Some(path.join(name)),
+        })
+    }
 }
 
 /// The byte that a leading `\xHH` stands for, if it is an escape that we write.

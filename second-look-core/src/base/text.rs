@@ -161,6 +161,12 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
+/// The name that starts at a byte, without a sign before it such as `#` or `r#`.
+pub(crate) fn word_at(text: &str, at: usize) -> &str {
+    let rest = text.get(at..).unwrap_or_default().trim_start_matches("r#").trim_start_matches(['#', '@', '$']);
+    &rest[..rest.len() - rest.trim_start_matches(is_word_char).len()]
+}
+
 /// `text` with one space for each run of white space, and none at its ends.
 pub fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

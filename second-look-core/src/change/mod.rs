@@ -195,6 +195,11 @@ impl Change {
         self.pairs.clone().map_or_else(|| differing(&*self.base, &*self.head, cancel), Ok)
     }
 
+    /// Where in a cache folder what is learned of its files is kept.
+    pub(crate) fn cache_folder(&self, cache_dir: &std::path::Path) -> std::path::PathBuf {
+        cache_dir.join(self.index_scope.as_deref().unwrap_or_default())
+    }
+
     /// The snapshot on one side.
     pub fn snapshot(&self, side: Side) -> &dyn Snapshot {
         match side {

@@ -40,6 +40,10 @@ pub struct Part {
     /// A small part has none.
     #[serde(default)]
     pub focus: Vec<Focus>,
+    /// The lines of the head that surely use its entities, at most 200: first those that the change left alone, and
+    /// tests last. Imports are not among them. There may be others, which only a compiler would find.
+    #[serde(default)]
+    pub uses: Vec<Use>,
     /// The entities that its lines belong to.
     pub entities: Vec<Entity>,
     /// The plain facts known of it.
@@ -82,6 +86,22 @@ pub struct Focus {
     pub to: u32,
     /// What the lines do, such as `changes a condition`.
     pub why: String,
+}
+
+/// A line of the head that uses an entity of a [`Part`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Use {
+    /// Its file, which need not be in the change.
+    pub path: RepoPath,
+    /// The line, from 1.
+    pub line: u32,
+    /// Whether the change adds this line.
+    pub changed: bool,
+    /// Whether it is in a test, or in code that exists for tests.
+    pub test: bool,
+    /// The entity, as [`Entity::name`] has it.
+    pub entity: String,
 }
 
 /// How the `grouping` pass made a [`Part`].

@@ -5,4 +5,5 @@ pub(crate) mod pipeline;
 pub(crate) mod rank;
 pub(crate) mod row_map;
 pub(crate) mod signals;
+pub(crate) mod uses;
 mod within;

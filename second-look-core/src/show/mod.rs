@@ -1,6 +1,7 @@
 //! What a front end shows of a review.
 
 pub(crate) mod colour;
+pub(crate) mod definitions;
 pub(crate) mod excerpt;
 pub(crate) mod folded;
 pub(crate) mod names;

@@ -42,11 +42,6 @@ fn sought<'f, 'a>(fold: &'f Found<'a>) -> Option<(&'f Edit<'a>, &'a str)> {
     (is_telling && fold.places.len() >= if only_adds { 3 * PLACES } else { PLACES }).then_some((edit, word))
 }
 
-/// The words whose mentions [`find`] will ask for.
-pub(crate) fn names<'f>(folds: &'f [Found<'_>]) -> impl Iterator<Item = &'f str> {
-    folds.iter().filter_map(|fold| Some(sought(fold)?.1))
-}
-
 /// Adds the missed places to each fold's exceptions, and gives a finding for each such fold.
 pub(crate) fn find(change: &Change, files: &[Examined<'_>], folds: &mut [Found<'_>], mentions: &Mentions) -> Vec<Hit> {
     let mut search = Search { change, files, mentions, bytes_left: limits::MISSED_EDIT_BYTES };

@@ -17,7 +17,7 @@ mod units;
 
 use std::collections::HashSet;
 
-pub(crate) use self::missed::{RULE as MISSED_EDIT, find as find_missed, names as missed_names};
+pub(crate) use self::missed::{RULE as MISSED_EDIT, find as find_missed};
 use self::repeated::Rule;
 use self::sheet::Sheets;
 use crate::checks::outcome::{Proven, Rows};

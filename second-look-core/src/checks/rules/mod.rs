@@ -17,15 +17,18 @@ use whole::Whole;
 use crate::checks::outcome::{Hit, Outcome, Proven, Rule};
 use crate::checks::{folds, lockfile, noise, secrets};
 use crate::lang::examined::{Examined, Trees};
-use crate::lang::mentions::Mentions;
-use crate::{Cancel, Change, FileContent, Result, Side};
+use crate::lang::names::Names;
+use crate::{Cancel, FileContent, Result, Side};
 
 static CHECKS: &[&Check] = &[
     &test::deleted::CHECK,
     &test::focused::CHECK,
+    &test::no_longer_run::CHECK,
     &test::skipped::CHECK,
     &test::vacuous::CHECK,
     &test::weakened::CHECK,
+    &code::moved_file::CHECK,
+    &code::stale_call::CHECK,
     &code::stale_name::CHECK,
     &code::suppression::CHECK,
     &text::conflict_marker::CHECK,
@@ -38,15 +41,13 @@ struct Check {
     /// What it objects to on one side's changed rows. A mark in the head is a finding unless the
     /// base had it too.
     marks: fn(&Site<'_>) -> Vec<Mark>,
-    /// The names whose mentions `settle` will ask for.
-    names: fn(&Examined<'_>) -> Vec<String>,
     /// The findings that take all files to see.
     settle: fn(&Whole<'_>) -> Result<Vec<Hit>>,
 }
 
 impl Check {
     const fn of(rule: &'static Rule) -> Self {
-        Self { rule, marks: |_| Vec::new(), names: |_| Vec::new(), settle: |_| Ok(Vec::new()) }
+        Self { rule, marks: |_| Vec::new(), settle: |_| Ok(Vec::new()) }
     }
 }
 
@@ -61,14 +62,6 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 pub(crate) struct Evidence {
     /// For each of [`CHECKS`].
     marks: Vec<Vec<Mark>>,
-    names: Vec<String>,
-}
-
-impl Evidence {
-    /// The names whose mentions [`settle`] will ask for.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(String::as_str)
-    }
 }
 
 /// Looks at one file while its trees are at hand.
@@ -79,22 +72,20 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees) -> Evidence {
     let sites = Side::BOTH.map(|side| Site::new(examined, trees, side));
     Evidence {
         marks: CHECKS.iter().map(|check| sites.iter().flatten().flat_map(check.marks).collect()).collect(),
-        names: CHECKS.iter().flat_map(|check| (check.names)(examined)).collect(),
     }
 }
 
 /// Draws the findings from the evidence of all files.
 pub(crate) fn settle(
-    change: &Change,
     files: &[Examined<'_>],
     mut evidence: Vec<Evidence>,
     proven: &[Proven],
-    mentions: &Mentions,
+    names: &Names,
     cancel: &Cancel,
     outcome: &mut Outcome,
 ) -> Result<()> {
     secrets::drop_moved(files, outcome);
-    let whole = Whole::new(change, files, proven, mentions, cancel);
+    let whole = Whole::new(files, proven, names, cancel);
     for (index, check) in CHECKS.iter().enumerate() {
         cancel.check()?;
         let found = evidence.iter_mut().filter_map(|evidence| evidence.marks.get_mut(index)).flat_map(std::mem::take);
@@ -106,7 +97,7 @@ pub(crate) fn settle(
 }
 
 /// Names for a message, as in "`a`, `b` and 3 more".
-fn listed(names: &[&str]) -> String {
+pub(crate) fn listed(names: &[&str]) -> String {
     let shown = |name: &str| if name.contains('"') { name.to_owned() } else { format!("`{name}`") };
     match names {
         [] => String::new(),

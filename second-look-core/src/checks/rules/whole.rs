@@ -1,44 +1,63 @@
 //! A whole change, as a rule sees it. Each summary is made when a rule first asks for it.
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::site::without_layout;
 use crate::base::text::words;
 use crate::checks::outcome::{Note, Proven};
 use crate::lang::examined::Examined;
-use crate::lang::mentions::Mentions;
+use crate::lang::names::{File, Names};
 use crate::lang::role::Role;
-use crate::{Cancel, Change, Side};
+use crate::{Cancel, RepoPath, Side};
 
 pub(super) struct Whole<'a> {
-    pub change: &'a Change,
     pub files: &'a [Examined<'a>],
     proven: &'a [Proven],
-    pub mentions: &'a Mentions,
+    pub names: &'a Names,
     pub cancel: &'a Cancel,
     /// What a rule left unchecked.
     pub notes: RefCell<Vec<Note>>,
     added_lines: OnceCell<HashSet<String>>,
     gone_words: OnceCell<HashSet<&'a str>>,
+    by_path: OnceCell<HashMap<&'a RepoPath, &'a Examined<'a>>>,
 }
 
 impl<'a> Whole<'a> {
     pub fn new(
-        change: &'a Change,
         files: &'a [Examined<'a>],
         proven: &'a [Proven],
-        mentions: &'a Mentions,
+        names: &'a Names,
         cancel: &'a Cancel,
     ) -> Self {
-        let (added_lines, gone_words) = Default::default();
-        Self { change, files, proven, mentions, cancel, notes: RefCell::default(), added_lines, gone_words }
+        let (added_lines, gone_words, by_path) = Default::default();
+        Self { files, proven, names, cancel, notes: RefCell::default(), added_lines, gone_words, by_path }
     }
 
     /// The project's own code that loses lines, and whose head, if any, was parsed too.
     pub fn shrunk(&self) -> impl Iterator<Item = &'a Examined<'a>> + use<'a> {
-        self.files.iter().filter(|examined| is_shrunk(examined))
+        self.files.iter().filter(|examined| {
+            let is_outlined = examined.language.is_some() && !examined.outline(Side::Base).items.is_empty();
+            is_outlined && examined.noise.is_none() && examined.file.changed_count(Side::Base) > 0
+        })
+    }
+
+    /// The changed file that has this path in the head.
+    pub fn head_of(&self, path: &RepoPath) -> Option<&'a Examined<'a>> {
+        let present = || self.files.iter().filter(|it| it.file.head.is_some()).map(|it| (&it.file.path, it)).collect();
+        self.by_path.get_or_init(present).get(path).copied()
+    }
+
+    /// What that file was in the base.
+    pub fn base_of(&self, path: &RepoPath) -> Option<Arc<File>> {
+        self.names.on(Side::Base).file(&self.head_of(path)?.file.base.as_ref()?.entry.path)
+    }
+
+    /// Whether the head has nothing at a path.
+    pub fn is_gone(&self, path: &RepoPath) -> bool {
+        self.names.on(Side::Head).entry(path).is_none()
     }
 
     /// The removed rows of a file that a check has proved to be only renamed or reformatted.
@@ -104,14 +123,6 @@ impl<'a> Whole<'a> {
         gone.retain(|word| !added.contains(word));
         gone
     }
-}
-
-pub(super) fn is_shrunk(examined: &Examined<'_>) -> bool {
-    let is_outlined = !examined.outline(Side::Base).items.is_empty();
-    is_outlined
-        && examined.language.is_some()
-        && examined.noise.is_none()
-        && examined.file.changed_count(Side::Base) > 0
 }
 
 /// The words on one side's changed rows, but for those of tests.

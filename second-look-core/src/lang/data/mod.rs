@@ -108,3 +108,16 @@ fn read_as(format: Format, file: &ChangedFile) -> Result<Read, String> {
     }
     Ok(read)
 }
+
+/// The value of a settings file in JSON, which may have comments and trailing commas.
+pub(crate) fn settings(source: &str) -> Option<serde_json::Value> {
+    let document = json::read(source, true).ok()?;
+    let mut plain = source.as_bytes().to_vec();
+    document.comments.iter().for_each(|comment| plain[comment.clone()].fill(b' '));
+    for at in memchr::memchr_iter(b',', source.as_bytes()) {
+        if matches!(plain[at + 1..].trim_ascii_start().first(), Some(b'}' | b']')) {
+            plain[at] = b' ';
+        }
+    }
+    serde_json::from_slice(&plain).ok()
+}

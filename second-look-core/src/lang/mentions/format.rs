@@ -17,7 +17,7 @@ use crate::base::limits;
 use crate::{ContentId, Entry, EntryKind, RepoPath};
 
 /// Raise this when the bytes, the hash or the meaning of a word change.
-pub(super) const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 2;
 
 const MAGIC: &[u8] = b"second-look names\n";
 

@@ -116,6 +116,7 @@ struct Moved {
 }
 
 /// Turns an index's numbers into the head's. It keeps their order.
+#[derive(Default)]
 pub(super) struct Renumbering(Vec<Moved>);
 
 impl Renumbering {

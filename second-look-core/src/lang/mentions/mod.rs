@@ -2,8 +2,9 @@
 //!
 //! With no cache folder, every file is read once. With one, an index of an earlier snapshot stands
 //! for each folder and file whose id is unchanged, and only the rest are read. Both ways compare the
-//! same hashes of the same words, so they give the same counts.
+//! same hashes of the same words, so they give the same answers.
 
+mod declared;
 mod format;
 mod index;
 mod layout;
@@ -22,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 use self::format::Damaged;
 use self::search::{Found, search};
 use self::store::Store;
-use self::words::Wanted;
+pub(crate) use self::words::Word;
 use crate::change::diff::Known;
 use crate::{Change, Entry, NotDone, Options, RepoPath, Result, Snapshot};
 
@@ -47,69 +48,73 @@ fn is_surely_binary(path: &RepoPath) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| BINARY_EXTENSIONS.split(' ').any(|known| known == extension))
 }
 
-/// For each name that was asked for, the head's text files that hold it as a whole word. It is a
-/// count by name: it cannot tell a call from a like-named word.
-#[derive(Default)]
+/// The head's text files that hold a word. It cannot tell a call from a like-named word, so it only picks the files
+/// that are worth parsing. Nothing is read until the first question.
 pub(crate) struct Mentions {
-    found: Found,
-    /// Paths are read from the index only when asked for, so damage can show late. This is what it
-    /// then takes to search again without the index.
-    again: Option<(Arc<dyn Snapshot>, Wanted, Options)>,
+    head: Arc<dyn Snapshot>,
+    store: Option<Store>,
+    options: Options,
+    found: OnceLock<Found>,
+    /// The index is read only as far as it is asked, so damage can show late. The head is then searched without it.
     found_again: OnceLock<Found>,
 }
 
 impl Mentions {
-    pub fn find(
-        change: &Change,
-        names: &BTreeSet<&str>,
-        options: &Options,
-        not_done: &mut Vec<NotDone>,
-    ) -> Result<Self> {
-        if names.is_empty() {
-            return Ok(Self::default());
-        }
-        let wanted: Wanted = names.iter().copied().map(words::hash).collect();
-        let store = options
-            .cache_dir
-            .as_ref()
-            .map(|folder| Store::new(&folder.join(change.index_scope.as_deref().unwrap_or_default())));
-        let found = search(&*change.head, &wanted, store.as_ref(), options)?;
+    pub fn new(change: &Change, options: &Options) -> Self {
+        let store = options.cache_dir.as_ref().map(|folder| Store::new(&change.cache_folder(folder)));
+        let (found, found_again) = Default::default();
+        Self { head: change.head.clone(), store, options: options.clone(), found, found_again }
+    }
+
+    /// What could not be searched, if anything was asked.
+    pub fn not_done(&self, change: &Change) -> Option<NotDone> {
         // The part of a changed file that was not read says why.
         let unread = change.pairs.iter().flatten().filter(|pair| matches!(pair.known, Known::Nothing(_)));
         let unread: BTreeSet<&RepoPath> = unread.filter_map(|pair| Some(&pair.head.as_ref()?.path)).collect();
-        not_done.extend(found.not_done(|path| unread.contains(path) || is_surely_binary(path)));
-        Ok(Self { found, again: Some((change.head.clone(), wanted, options.clone())), found_again: OnceLock::new() })
-    }
-
-    /// How many files other than `own` mention `name`.
-    pub fn count(&self, name: &str, own: &RepoPath) -> u32 {
-        self.answer(|found| {
-            let numbers = found.numbers(name);
-            let own = found.layout.number_of(own)?.filter(|own| numbers.binary_search(own).is_ok());
-            Ok(numbers.len() as u32 - u32::from(own.is_some()))
-        })
+        self.found.get()?.not_done(|path| unread.contains(path) || is_surely_binary(path))
     }
 
     /// The files that mention `name`, by path.
     pub fn files(&self, name: &str) -> Vec<Entry> {
-        let mut files: Vec<Entry> =
-            self.answer(|found| found.numbers(name).iter().map(|&number| found.layout.entry(number)).collect());
+        self.holding(&[Word::of(name)], &RepoPath::default())
+    }
+
+    /// The files under a folder that hold all these words, by path.
+    pub fn holding(&self, words: &[Word], folder: &RepoPath) -> Vec<Entry> {
+        let ask = |found: &Found| -> Result<Vec<Entry>, Damaged> {
+            let lists = words.iter().map(|&word| found.numbers(word)).collect::<Result<Vec<_>, _>>()?;
+            let mut files = Vec::new();
+            let (Some(start), Some(fewest)) = (found.layout.number_of(folder)?, lists.iter().min_by_key(|it| it.len()))
+            else {
+                return Ok(files);
+            };
+            let is_in_all = |number: &&u32| **number > start && lists.iter().all(|it| it.binary_search(number).is_ok());
+            for &number in fewest.iter().filter(is_in_all) {
+                let entry = found.layout.entry(number)?;
+                if !entry.path.is_under(folder) {
+                    break;
+                }
+                files.push(entry);
+            }
+            Ok(files)
+        };
+        let found = self.searched(&self.found, self.store.as_ref());
+        let again = |Damaged| {
+            found.layout.discard_index();
+            ask(self.searched(&self.found_again, None))
+        };
+        let mut files = ask(self.found_again.get().unwrap_or(found)).or_else(again).unwrap_or_default();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files
     }
 
-    fn answer<T: Default>(&self, ask: impl Fn(&Found) -> Result<T, Damaged>) -> T {
-        ask(&self.found).or_else(|Damaged| ask(self.without_index())).unwrap_or_default()
-    }
-
-    fn without_index(&self) -> &Found {
-        if let Some(found) = self.found_again.get() {
+    fn searched<'a>(&self, cell: &'a OnceLock<Found>, store: Option<&Store>) -> &'a Found {
+        if let Some(found) = cell.get() {
             return found;
         }
-        self.found.layout.discard_index();
         // The search runs outside the cell's lock: a thread that waits in rayon takes on other tasks,
         // and one of those may ask again. It fails only if cancelled, which fails the review too.
-        let found = self.again.as_ref().and_then(|(head, wanted, options)| search(&**head, wanted, None, options).ok());
-        self.found_again.get_or_init(|| found.unwrap_or_default())
+        let found = search(&*self.head, store, &self.options).unwrap_or_default();
+        cell.get_or_init(|| found)
     }
 }

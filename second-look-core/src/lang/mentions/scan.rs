@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::layout::{Node, State};
-use super::words::{self, Wanted};
 use super::write::Postings;
+use super::{declared, words};
 use crate::base::{limits, text};
 use crate::{Options, Result, Snapshot, Stage};
 
@@ -19,9 +19,6 @@ const BLOBS_PER_TASK: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Scanned {
-    /// A wanted word's hash, with the number of a file that holds it.
-    pub hits: Vec<(u64, u32)>,
-    /// All the words, if they were to be gathered.
     pub postings: Postings,
     pub files: u64,
     pub bytes: u64,
@@ -37,8 +34,6 @@ struct Blob<'a, 'n> {
 pub(super) fn scan(
     head: &dyn Snapshot,
     nodes: &mut [Node],
-    wanted: &Wanted,
-    gather: bool,
     options: &Options,
 ) -> Result<Scanned> {
     let mut unread: Vec<&mut Node> = nodes.iter_mut().filter(|node| matches!(node.state, State::Unread)).collect();
@@ -65,20 +60,18 @@ pub(super) fn scan(
             blob.copies.iter_mut().for_each(|node| node.state = State::Missing);
             return Ok(());
         };
-        let hits: Wanted = hashes.iter().copied().filter(|hash| wanted.contains(hash)).collect();
         let mut scanned = scanned.lock().unwrap_or_else(PoisonError::into_inner);
         scanned.bytes += bytes;
         for node in blob.copies {
             node.state = State::Known;
             scanned.files += 1;
-            scanned.hits.extend(hits.iter().map(|&hash| (hash, node.number)));
-            if gather {
-                scanned.postings.add(node.number, &hashes);
-            }
+            scanned.postings.add(node.number, &hashes);
         }
         Ok(())
     })?;
-    Ok(scanned.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let mut scanned = scanned.into_inner().unwrap_or_else(PoisonError::into_inner);
+    scanned.postings.sort();
+    Ok(scanned)
 }
 
 impl Blob<'_, '_> {
@@ -90,6 +83,9 @@ impl Blob<'_, '_> {
         let bytes = self.copies.iter().find_map(|node| head.read(&node.entry).ok())?;
         let size = bytes.len() as u64;
         let text = (size <= limits::MENTIONED_BYTES).then(|| text::decode(&bytes)).flatten();
-        Some((text.map(|(text, _)| words::hashes(&text)).unwrap_or_default(), size))
+        let Some((text, _)) = text else { return Some((Vec::new(), size)) };
+        let mut hashes = words::hashes(&text);
+        hashes.extend(declared::words(&text).map(|word| word.0));
+        Some((hashes, size))
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use testkit::Repo;
 
+use super::Word;
 use super::Mentions;
 use crate::base::{limits, text};
 use crate::{
@@ -58,9 +59,11 @@ impl Snapshot for Watched {
 
 fn find(head: Arc<dyn Snapshot>, cache: Option<&Path>) -> (Mentions, Vec<NotDone>) {
     let options = cache.map_or(Options::new(), |cache| Options::new().cache_dir(cache));
-    let mut not_done = Vec::new();
-    let mentions = Mentions::find(&Change::between(head.clone(), head), &NAMES.into(), &options, &mut not_done);
-    (mentions.unwrap(), not_done)
+    let change = Change::between(head.clone(), head);
+    let mentions = Mentions::new(&change, &options);
+    mentions.files(NAMES[0]);
+    let not_done = mentions.not_done(&change).into_iter().collect();
+    (mentions, not_done)
 }
 
 /// Compares every answer with a plain search of the files that `head` has at hand.
@@ -71,10 +74,9 @@ fn assert_right(mentions: &Mentions, files: &Files, head: &Watched) {
     for name in NAMES {
         let holds = |path: &str| is_at_hand(path) && text::words(&files[path]).any(|word| word == name);
         let expected: Vec<Entry> = entries.iter().filter(|entry| holds(&entry.path.lossy())).cloned().collect();
-        for own in files.keys().step_by(files.len() / 20 + 1).map(String::as_str).chain(["a", "zz/gone.py", ""]) {
-            let own = RepoPath::from(own);
-            let others = expected.iter().filter(|entry| entry.path != own).count();
-            assert_eq!(mentions.count(name, &own) as usize, others, "{name} outside {own}");
+        for folder in files.keys().step_by(files.len() / 20 + 1).filter_map(|path| RepoPath::from(&**path).parent()) {
+            let within: Vec<Entry> = expected.iter().filter(|entry| entry.path.is_under(&folder)).cloned().collect();
+            assert_eq!(mentions.holding(&[Word::of(name)], &folder), within, "{name} in {folder}");
         }
         assert_eq!(mentions.files(name), expected, "{name}");
     }
@@ -328,9 +330,7 @@ fn a_cancelled_search_stores_nothing() {
     let cancel = Cancel::new();
     let options = Options::new().cache_dir(cache.path()).cancel(cancel.clone()).on_progress(move |_| cancel.cancel());
     let head = Watched::new(&project(60, "x"), &[]);
-    let outcome =
-        Mentions::find(&Change::between(head.clone(), head), &BTreeSet::from(NAMES), &options, &mut Vec::new());
-    assert!(matches!(outcome, Err(Error::Cancelled)));
+    assert_eq!(Mentions::new(&Change::between(head.clone(), head), &options).files(NAMES[0]), []);
     assert!(!cache.path().join("names").exists());
 }
 
@@ -355,8 +355,8 @@ impl Snapshot for Endless {
 #[test]
 fn a_head_past_the_limit_is_not_counted() {
     let (mentions, not_done) = find(Arc::new(Endless), None);
-    assert_eq!(mentions.count("total", &"a".into()), 0);
-    assert_eq!(not_done, [NotDone::new("counts by name", "the head has more than 1000000 files and folders")]);
+    assert_eq!(mentions.files("total"), []);
+    assert_eq!(not_done, [NotDone::new("the search for uses", "the head has more than 1000000 files and folders")]);
 }
 
 fn committed(files: &Files) -> Repo {

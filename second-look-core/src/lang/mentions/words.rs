@@ -11,11 +11,30 @@ pub(super) const HASH_BITS: u32 = 48;
 /// A word of up to this length is hashed at a fixed width, which takes no branch on its length.
 const SHORT: usize = 16;
 
-/// The hashes of the words to find.
-pub(super) type Wanted = foldhash::HashSet<u64>;
+/// A word, known by its hash alone.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Word(#[serde(with = "postcard::fixint::le")] pub(super) u64);
+
+impl Word {
+    pub const NONE: Self = Self(0);
+
+    pub fn of(word: &str) -> Self {
+        Self(hash(word))
+    }
+
+    /// A path of words, one step longer.
+    pub fn then(self, next: Self) -> Self {
+        Self(xxh3_64(&(u128::from(self.0) << 64 | u128::from(next.0)).to_le_bytes()) >> (64 - HASH_BITS))
+    }
+
+    /// What the index holds for a file that seems to declare this word.
+    pub fn declared(self) -> Self {
+        self.then(Self::NONE)
+    }
+}
 
 /// The hash of one word.
-pub(super) fn hash(word: &str) -> u64 {
+fn hash(word: &str) -> u64 {
     hash_of_first(word.as_bytes(), word.len())
 }
 

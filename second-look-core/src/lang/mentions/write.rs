@@ -1,5 +1,7 @@
 //! Makes the index of the head, from the files just read and the index that stood for the rest.
 
+use rayon::prelude::*;
+
 use super::format::{self, Block, Damaged, Header, KEY_BITS, MAX_BUCKET_BITS, Row, SHARD_BITS};
 use super::layout::{Layout, State};
 use crate::base::limits;
@@ -27,6 +29,21 @@ impl Postings {
             self.0[format::shard_of(hash)].push(pair(format::key_of(hash), number));
         }
     }
+
+    /// Puts the pairs in order, which all that reads them relies on.
+    pub fn sort(&mut self) {
+        self.0.par_iter_mut().with_min_len(32).for_each(|pairs| {
+            pairs.sort_unstable();
+            pairs.dedup();
+        });
+    }
+
+    /// The numbers of the files that hold a word, in order.
+    pub fn files(&self, hash: u64) -> impl Iterator<Item = u32> {
+        let (pairs, key) = (&self.0[format::shard_of(hash)], format::key_of(hash));
+        let from = &pairs[pairs.partition_point(|pair| pair >> NUMBER_BITS < key)..];
+        from.iter().take_while(move |&pair| pair >> NUMBER_BITS == key).map(|pair| (pair % (1 << NUMBER_BITS)) as u32)
+    }
 }
 
 fn pair(key: u64, number: u32) -> u64 {
@@ -34,7 +51,7 @@ fn pair(key: u64, number: u32) -> u64 {
 }
 
 /// The bytes of the index, or `None` if they are too many for the format.
-pub(super) fn index(layout: &Layout, fresh: Postings) -> Result<Option<Vec<u8>>, Damaged> {
+pub(super) fn index(layout: &Layout, fresh: &Postings) -> Result<Option<Vec<u8>>, Damaged> {
     let mut file = vec![0; Header::BYTES];
     let Some(root) = put_folders(&mut file, layout)? else { return Ok(None) };
 
@@ -46,9 +63,7 @@ pub(super) fn index(layout: &Layout, fresh: Postings) -> Result<Option<Vec<u8>>,
 
     let renumbering = layout.renumbering();
     let mut pointers = Vec::new();
-    for (shard, mut pairs) in fresh.0.into_iter().enumerate() {
-        pairs.sort_unstable();
-        pairs.dedup();
+    for (shard, mut pairs) in fresh.0.iter().cloned().enumerate() {
         if let Some(index) = &layout.index {
             index.each_in_shard(shard, |key, stored| pairs.extend(renumbering.get(stored).map(|to| pair(key, to))))?;
             // These are two sorted runs, which the stable sort just merges.

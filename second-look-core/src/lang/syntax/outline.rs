@@ -72,17 +72,6 @@ impl Item {
         matches!(self.kind, EntityKind::Function | EntityKind::Method | EntityKind::Route)
     }
 
-    /// The name whose mentions tell how widely it is used. A constructor goes by its class's.
-    pub fn mentioned_as(&self) -> Option<&str> {
-        let constructors = ["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"];
-        match self.kind {
-            EntityKind::Method if constructors.contains(&self.name.as_str()) => {
-                self.qualified.rsplit(['.', ':']).filter(|name| !name.is_empty()).nth(1)
-            }
-            _ => self.identifier(),
-        }
-    }
-
     /// The identifier by which other code would refer to it, if it has one.
     pub fn identifier(&self) -> Option<&str> {
         if matches!(self.kind, EntityKind::Test | EntityKind::Route | EntityKind::Key | EntityKind::Section)

@@ -89,6 +89,7 @@ pub(crate) fn finish(
         lines: lines.collect(),
         start: super::start::of(sketch, files, folded),
         focus: Vec::new(),
+        uses: Vec::new(),
         entities: entities.collect(),
         signals: Vec::new(),
         notes: own().flat_map(|examined| file_notes(examined.file)).chain(notes).collect(),

@@ -36,6 +36,7 @@ pub(crate) fn join(pieces: &[&Part]) -> Part {
         noise: pieces[0].noise.clone().filter(|_| pieces.iter().all(|piece| piece.noise == pieces[0].noise)),
         lines,
         focus,
+        uses: crate::review::uses::in_order(pieces.iter().flat_map(|piece| piece.uses.clone()).collect()),
         in_sight: pieces.iter().any(|piece| piece.in_sight.is_some()).then(|| in_sight.cloned().collect()),
         entities: entities.filter(|it| named.insert((&it.path, &it.name, it.change))).cloned().collect(),
         notes: notes(pieces, paths.len()),

@@ -22,10 +22,9 @@ pub(crate) use moves::split as split_moves;
 use crate::checks::outcome::{Place, Proven, Rows};
 use crate::checks::secrets::Masker;
 use crate::lang::examined::Examined;
-use crate::lang::mentions::is_common_method;
 use crate::lang::role::{Role, is_translation};
 use crate::lang::syntax::Item;
-use crate::{EntityChange, EntityKind, Noise, Side};
+use crate::{EntityChange, Noise, Side};
 
 /// A part is named after at most this many entities.
 const NAMED: usize = 2;
@@ -56,16 +55,6 @@ pub(crate) struct Touched<'a> {
     /// In the base, if it is on both sides.
     pub was: Option<&'a Item>,
     pub change: EntityChange,
-}
-
-impl<'a> Touched<'a> {
-    /// The names by which other files may know it: after a rename, the old one too. A method such as
-    /// `get` has none that is worth counting.
-    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let is_method = self.item.kind == EntityKind::Method;
-        let names = [Some(self.item), self.was].into_iter().flatten().filter_map(Item::mentioned_as);
-        names.filter(move |name| !(is_method && is_common_method(name)))
-    }
 }
 
 impl<'a> Sketch<'a> {

@@ -10,7 +10,7 @@ use crate::checks::outcome::{Hit, Outcome};
 use crate::checks::rules;
 use crate::checks::secrets::Masker;
 use crate::lang::examined::Examined;
-use crate::lang::mentions::Mentions;
+use crate::review::uses::Used;
 use crate::review::parts::{self, Bond, Ids, Sketch};
 use crate::review::rank::{self, Measure};
 use crate::review::row_map::{At, RowMap};
@@ -25,7 +25,8 @@ pub(super) struct Learned<'a> {
     pub ends: Vec<(usize, usize)>,
     pub folds: Vec<Found<'a>>,
     pub outcome: Outcome,
-    pub mentions: Mentions,
+    /// For each sketch.
+    pub uses: Vec<Used>,
 }
 
 /// Gives the review its parts, folds and findings.
@@ -36,7 +37,7 @@ pub(super) fn conclude(
     exact: &mut Exact,
     review: &mut Review,
 ) -> Analysis {
-    let Learned { files, mut sketches, ends, mut folds, mut outcome, mentions } = learned;
+    let Learned { files, mut sketches, ends, mut folds, mut outcome, uses } = learned;
     folding::show_findings(&mut folds, &mut outcome.hits);
     rules::cap(&mut outcome.hits);
     outcome.hits.sort_by_key(|hit| (hit.severity, hit.place.file, hit.place.row, hit.rule.name));
@@ -58,7 +59,7 @@ pub(super) fn conclude(
         &sketches,
         &ends,
         files,
-        &mentions,
+        &uses,
         settings,
         masker,
         &RowMap::of(folds.iter().map(Found::rows)),
@@ -74,7 +75,8 @@ pub(super) fn conclude(
         let id = ids.next(parts::published(&parts::content(sketch, files), sketch, files, masker));
         parts::finish(id, sketch, notes, files, &folded)
     };
-    let pieces: Vec<Part> = sketches.iter().zip(notes).map(piece).collect();
+    let pieces = sketches.iter().zip(notes).map(piece).zip(&uses);
+    let pieces: Vec<Part> = pieces.map(|(part, used)| Part { uses: used.listed(), ..part }).collect();
     let mut part_of = vec![0; sketches.len()];
     let (mut joined, mut joined_measures): (Vec<Part>, Vec<Measure>) = Default::default();
     for group in &groups {

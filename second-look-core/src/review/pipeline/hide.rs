@@ -24,12 +24,13 @@ pub(super) fn hide(review: &mut Review, masker: &Masker) {
     }
     review.not_done.iter_mut().flat_map(words_of).for_each(label);
     review.parts.par_iter_mut().for_each(
-        |Part { name, subject, reason, noise, entities, signals, notes, not_done, focus, .. }| {
+        |Part { name, subject, reason, noise, entities, signals, notes, not_done, focus, uses, .. }| {
             [name]
                 .into_iter()
                 .chain(subject)
                 .chain(notes)
                 .chain(entities.iter_mut().map(|entity| &mut entity.name))
+                .chain(uses.iter_mut().map(|used| &mut used.entity))
                 .for_each(label);
             noise.iter_mut().map(|noise| &mut noise.blind_spot).for_each(label);
             // These are our own sentences, which only name things.

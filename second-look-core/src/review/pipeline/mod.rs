@@ -5,7 +5,7 @@ mod findings;
 mod folding;
 mod hide;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -20,7 +20,9 @@ use crate::checks::outcome::{Outcome, Proven, Rows};
 use crate::checks::secrets::Masker;
 use crate::checks::{folds, lockfile, merged, noise, proof, rules, secrets};
 use crate::lang::examined::Examined;
-use crate::lang::mentions::Mentions;
+use crate::lang::names::{self, Names, Symbols};
+use crate::checks::folds::Found;
+use crate::review::uses;
 use crate::model::Kept;
 use crate::review::parts::{self, Sketch};
 use crate::review::rank::Measure;
@@ -83,15 +85,12 @@ pub fn review_exactly(change: &Change, options: &Options) -> Result<(Review, Exa
     parts::check_coverage(&changed, &sketches)?;
 
     options.report(Stage::Counting, 0, 0);
-    let touched = sketches.iter().flat_map(|sketch| &sketch.entities).filter(|entity| !entity.item.test);
-    let names: BTreeSet<&str> = touched
-        .flat_map(parts::Touched::names)
-        .chain(each.rules.iter().flat_map(rules::Evidence::names))
-        .chain(folds::missed_names(&folds))
-        .collect();
-    let mentions = Mentions::find(change, &names, options, &mut not_done)?;
-    rules::settle(change, files, each.rules, &proven, &mentions, cancel, &mut outcome)?;
-    outcome.hits.extend(folds::find_missed(change, files, &mut folds, &mentions));
+    let names = Names::new(change, changed.iter().zip(each.symbols).collect(), options);
+    rules::settle(files, each.rules, &proven, &names, cancel, &mut outcome)?;
+    outcome.hits.extend(folds::find_missed(change, files, &mut folds, names.mentions()));
+    names.renew();
+    let (uses, stopped) = uses::find(&sketches, files, &names, &RowMap::of(folds.iter().map(Found::rows)));
+    not_done.extend(names.mentions().not_done(change).into_iter().chain(stopped));
     outcome.hits.retain(|hit| {
         !files[hit.place.file].excluded && !settings.turns_off(hit.rule.name, &changed[hit.place.file].path)
     });
@@ -118,7 +117,7 @@ pub fn review_exactly(change: &Change, options: &Options) -> Result<(Review, Exa
         not_done,
         ..Review::default()
     };
-    let learned = Learned { files, sketches, ends, folds, outcome, mentions };
+    let learned = Learned { files, sketches, ends, folds, outcome, uses };
     review.analysis = Kept::new(conclude(learned, &settings, masker, &mut exact, &mut review));
     cancel.check()?;
     hide::hide(&mut review, masker);
@@ -181,6 +180,7 @@ struct EachFile<'a> {
     proofs: Vec<proof::Evidence>,
     rules: Vec<rules::Evidence>,
     secrets: Vec<Outcome>,
+    symbols: Vec<[Option<Symbols>; 2]>,
 }
 
 /// Does all that needs a file's trees at once, so that only one file's are alive on each thread.
@@ -202,17 +202,19 @@ fn examine<'a>(
             proof::examine(&examined, &trees, &crates, &options.cancel),
             rules::examine(&examined, &trees),
             secrets::examine(&examined),
+            names::examine(&examined, &trees, &options.cancel),
         );
         options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
         Ok((examined, found))
     };
     let results: Vec<_> = changed.par_iter().zip(labels).enumerate().with_max_len(1).map(one).collect::<Result<_>>()?;
     let mut each = EachFile::default();
-    for (examined, (proofs, rules, secrets)) in results {
+    for (examined, (proofs, rules, secrets, symbols)) in results {
         each.files.push(examined);
         each.proofs.push(proofs);
         each.rules.push(rules);
         each.secrets.push(secrets);
+        each.symbols.push(symbols);
     }
     Ok(each)
 }

@@ -3,11 +3,12 @@
 use super::{Facts, Grave, summary};
 use crate::Signal;
 use crate::lang::role::Role;
+use crate::review::uses::Used;
 
 /// The facts of these pieces together, each with its role. The piece that ranks highest comes first.
 pub(crate) fn joined(pieces: &[(Role, &Facts)], changed: u32) -> Facts {
     let role = pieces.iter().map(|&(role, _)| role).min().unwrap_or(Role::Code);
-    let mut all = Facts::default();
+    let mut all = Facts { used: Used::joined(pieces.iter().map(|(_, facts)| &facts.used)), ..Facts::default() };
     for &(own, facts) in pieces {
         all.grave.extend(facts.grave.iter().cloned());
         // A test's conditions say nothing of the code beside it.

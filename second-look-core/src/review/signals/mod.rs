@@ -24,7 +24,7 @@ use crate::change::settings::Settings;
 use crate::checks::outcome::Rows;
 use crate::checks::secrets::{Masker, Reader};
 use crate::lang::examined::Examined;
-use crate::lang::mentions::Mentions;
+use crate::review::uses::Used;
 use crate::lang::role::Role;
 use crate::review::parts::Sketch;
 use crate::review::row_map::{RowMap, each_row};
@@ -42,6 +42,7 @@ pub(crate) struct Facts {
     /// How many of its lines are folded.
     pub folded: u32,
     pub surface: Surface,
+    pub used: Used,
     /// The traits of each added line of code that is not folded, by row.
     pub lines: Vec<traits::Scored>,
     /// The same of the folded ones, which count for its rank and are no reason for it.
@@ -92,14 +93,13 @@ pub(crate) struct Surface {
     pub moved: u32,
     /// Whether it removes one, or redeclares one that is called.
     pub breaks_callers: bool,
-    /// The most other files that mention the name of one of its entities, public or not.
+    /// How many other files use its entities, public or not.
     pub mentions: Option<u32>,
 }
 
 /// What a part's signals need to know of the rest of the change.
 struct Surroundings<'a> {
     settings: &'a Settings,
-    mentions: &'a Mentions,
     /// For each file and side, the rows that hold a hidden value, in order.
     hidden: Vec<[Vec<Range<u32>>; 2]>,
     folded: &'a RowMap,
@@ -151,7 +151,7 @@ pub(crate) fn facts(
     sketches: &[Sketch<'_>],
     ends: &[(usize, usize)],
     files: &[Examined<'_>],
-    mentions: &Mentions,
+    uses: &[Used],
     settings: &Settings,
     masker: &Masker,
     folded: &RowMap,
@@ -164,14 +164,14 @@ pub(crate) fn facts(
         Side::BOTH.map(|side| examined.file.version(side).into_iter().flat_map(rows).collect())
     };
     let hidden = files.par_iter().map(hidden).collect();
-    let mut around = Surroundings { settings, mentions, hidden, folded, lines, words, definitions };
+    let mut around = Surroundings { settings, hidden, folded, lines, words, definitions };
     readings.iter().enumerate().for_each(|(part, reading)| around.note(part, reading));
     let moved: HashMap<usize, HashSet<&str>> = moved::names(sketches, ends);
-    readings.par_iter().enumerate().map(|(part, reading)| of(reading, moved.get(&part), &around)).collect()
+    readings.par_iter().enumerate().map(|(part, reading)| of(reading, moved.get(&part), &uses[part], &around)).collect()
 }
 
 /// `moved` has the names of its entities that moved, if it is an end of a move.
-fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, around: &Surroundings<'_>) -> Facts {
+fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used, around: &Surroundings<'_>) -> Facts {
     let is_import = |side: Side, line: &Line<'_>| reading.examined.outline(side).is_import(line.row);
     let mut facts = Facts { hides: reading.sketch.rows.iter().any(|rows| around.hides(rows)), ..Facts::default() };
     if !reading.sketch.sinks() {
@@ -183,7 +183,8 @@ fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, around: &Surrounding
             let keys = facts.grave.iter().map(|grave| grave.key);
             facts.folded_grave = keys.filter(|&key| shown.iter().all(|grave| grave.key != key)).collect();
         }
-        facts.surface = summary::surface(reading, moved, around);
+        facts.surface = summary::surface(reading, moved, used);
+        facts.used = used.clone();
         if matches!(reading.examined.file.content, FileContent::Text | FileContent::Excerpt) {
             let lines = traits::of(reading, around).into_iter();
             (facts.lines, facts.folded_lines) = lines.partition(|line| is_shown(Side::Head, line.row));

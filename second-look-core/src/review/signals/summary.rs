@@ -4,27 +4,24 @@ use std::collections::HashSet;
 
 use super::edit::Reading;
 use super::traits::TRAITS;
-use super::{Facts, Novelty, Surface, Surroundings};
+use super::{Facts, Novelty, Surface};
 use crate::change::diff::Version;
 use crate::lang::role::{Role, is_translation};
 use crate::review::parts::Touched;
+use crate::review::uses::Used;
 use crate::{EntityChange, FileContent, FileStatus, Side, Signal};
 
 fn plural(count: u32) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-/// The gravest thing that the part does to public entities, and how widely its entities are named.
-pub(super) fn surface(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, around: &Surroundings<'_>) -> Surface {
+/// The gravest thing that the part does to public entities, and how widely its entities are used.
+pub(super) fn surface(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used) -> Surface {
     let entities = reading.sketch.entities.iter().filter(|_| reading.sketch.role == Role::Code);
     let all_public = entities.clone().filter(|entity| entity.item.public || entity.was.is_some_and(|was| was.public));
     let public = || all_public.clone().filter(|entity| !has_moved(entity, moved));
     let arrives = |entity: &&Touched<'_>| has_moved(entity, moved) && entity.change == EntityChange::Added;
     let count = |change: EntityChange| public().filter(|entity| entity.change == change).count() as u32;
-    // Of a new or removed class, its own name tells more than those of its members.
-    let outermost = entities.clone().map(|entity| entity.item.parent).min();
-    let names =
-        entities.clone().take(50).filter(|entity| Some(entity.item.parent) == outermost).flat_map(Touched::names);
     Surface {
         added: count(EntityChange::Added),
         removed: count(EntityChange::Removed),
@@ -34,7 +31,7 @@ pub(super) fn surface(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, arou
             entity.change == EntityChange::Removed
                 || entity.change == EntityChange::Declaration && entity.item.is_called()
         }),
-        mentions: names.map(|name| around.mentions.count(name, &reading.examined.file.path)).max(),
+        mentions: used.other_files(&reading.examined.file.path),
     }
 }
 
@@ -136,9 +133,7 @@ pub(super) fn counted(mut signals: Vec<Signal>, facts: &Facts, changed: u32, rol
             _ => add(key, Some(count), format!("{verb} {count} public entities")),
         }
     }
-    if let Some(count) = mentions {
-        add("mentions", Some(count), format!("its name is in {count} other file{}", plural(count)));
-    }
+    facts.used.signals(mentions).into_iter().for_each(|signal| add(&signal.key, signal.value, signal.text));
     for (index, one) in TRAITS.iter().enumerate().filter(|_| role == Role::Code) {
         let count = (one.sum)(&mut facts.lines.iter().map(|line| line.values[index]));
         if count > 0 {

@@ -1,38 +1,22 @@
 //! The imported names on added lines, from which documentation links are made.
 
-mod csharp;
-mod go;
-mod python;
-mod rust;
+mod imported;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-
 use crate::UnreadFile;
 use crate::change::settings::Settings;
-use crate::lang::syntax;
+use crate::lang::names::Names;
 use crate::show::excerpt;
 use crate::{Change, FileChange, FileContent, LineRange, NoiseLabel, Options, RepoPath, Result, Review, Side};
-use tokens::Token;
+use imported::Imported;
 
 /// A longer name is no API's.
 const NAME_BYTES: usize = 300;
 
-/// What a language finds in a whole file.
-type Reader = fn(&[Token<'_>]) -> Found;
-
-const READERS: [(&str, Reader); 4] =
-    [("python", python::read), ("csharp", csharp::read), ("rust", rust::read), ("go", go::read)];
-
-#[derive(Default)]
-struct Found {
-    names: Vec<(String, u32)>,
-    namespaces: Vec<String>,
-}
+const LANGUAGES: [&str; 4] = ["python", "csharp", "rust", "go"];
 
 /// The names from outside their files that a change's added lines use.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -86,21 +70,24 @@ pub fn used_names(change: &Change, review: &Review, options: &Options) -> Result
     added.values_mut().for_each(|ranges| ranges.sort_by_key(|range| range.from));
 
     let masker = change.masker(&options.cancel)?;
+    let resolver = Names::new(change, Vec::new(), options);
     let read = |file: &FileChange| -> Result<FileNames, String> {
         if settings.excludes(&file.path) {
             return Err("it is excluded".into());
         }
-        let reader = READERS.iter().find(|(name, _)| file.language.as_deref() == Some(name));
-        let &(language, reader) = reader.ok_or("only Python, C#, Rust and Go are read")?;
+        let language = LANGUAGES.into_iter().find(|&name| file.language.as_deref() == Some(name));
+        let language = language.ok_or("only Python, C#, Rust and Go are read")?;
         let ranges = added.get(&file.path).ok_or("it is generated or vendored")?;
         if file.content != FileContent::Text {
             return Err("its whole text is not known".into());
         }
         let text =
             excerpt::read(change, &entries, file, Side::Head, &options.cancel).map_err(|error| error.to_string())?;
-        let grammar = syntax::language_of(&file.path, text.as_str()).ok_or("its grammar is not built in")?;
-        let tree = syntax::parse(grammar, text.as_str(), &options.cancel)?;
-        let Found { mut names, namespaces } = reader(&tokens::of(&tree, text.as_str()));
+        resolver.renew();
+        let head = resolver.on(Side::Head);
+        let symbols = head.file(&file.path).ok_or("it is too large, or cannot be parsed")?;
+        let imported = Imported { names: head, file: &symbols, source: text.as_str() };
+        let (mut names, namespaces) = (imported.names(), imported.namespaces());
         let is_added = |line: u32| {
             ranges.get(ranges.partition_point(|range| range.to < line)).is_some_and(|range| range.from <= line)
         };
@@ -110,7 +97,7 @@ pub fn used_names(change: &Change, review: &Review, options: &Options) -> Result
     };
     let sources: Vec<&FileChange> =
         review.files.iter().filter(|file| file.added > 0 && file.language.is_some()).collect();
-    let results: Vec<_> = sources.par_iter().map(|file| read(file)).collect();
+    let results: Vec<_> = sources.iter().map(|file| read(file)).collect();
     options.cancel.check()?;
     let mut used = UsedNames::default();
     for (file, result) in sources.into_iter().zip(results) {

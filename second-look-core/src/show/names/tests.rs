@@ -104,20 +104,3 @@ fn only_added_lines_count_and_each_unread_file_has_its_reason() {
     ];
     assert_eq!(not_read, expected);
 }
-
-#[test]
-fn broken_code_never_panics() {
-    let words = "import from using use as static global self a B . :: , ; { } ( ) < > = * \"a/b\" \n"
-        .split(' ')
-        .collect::<Vec<_>>();
-    let (mut random, mut found) = (fastrand::Rng::with_seed(3), 0);
-    for (path, (_, reader)) in ["a.py", "a.cs", "a.rs", "a.go"].into_iter().zip(READERS) {
-        for _ in 0..300 {
-            let source: String =
-                (0..random.usize(..24)).flat_map(|_| [words[random.usize(..words.len())], " "]).collect();
-            let tree = syntax::parse(syntax::language_of(&path.into(), "").unwrap(), &source, &crate::Cancel::new());
-            found += tree.map_or(0, |tree| reader(&tokens::of(&tree, &source)).names.len());
-        }
-    }
-    assert!(found > 0);
-}

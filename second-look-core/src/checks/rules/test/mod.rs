@@ -3,6 +3,7 @@
 mod assertions;
 pub(super) mod deleted;
 pub(super) mod focused;
+pub(super) mod no_longer_run;
 pub(super) mod skipped;
 pub(super) mod vacuous;
 pub(super) mod weakened;

@@ -52,7 +52,7 @@ impl Related {
                 .is_some_and(|stem| seen.contains(stem))
         };
 
-        let mentions = Mentions::find(gate.change(), &names, &Options::new().cancel(cancel.clone()), &mut Vec::new())?;
+        let mentions = Mentions::new(gate.change(), &Options::new().cancel(cancel.clone()));
         let changed: HashSet<&RepoPath> = review.files.iter().map(|file| &file.path).collect();
         let mut candidates: BTreeMap<RepoPath, (Entry, f32)> = BTreeMap::new();
         for files in names.iter().map(|name| mentions.files(name)).filter(|files| files.len() <= MENTIONS) {

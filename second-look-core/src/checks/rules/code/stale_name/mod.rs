@@ -1,123 +1,69 @@
-//! An entity that is removed or renamed, or a module that is moved, while other code still uses its old name.
+//! A name or a module that is removed, renamed or moved, while other code still means it.
+//!
+//! A reference is stale if the resolver finds nothing for it in the head, and found the lost thing in the base.
 
 mod moved;
-mod search;
+mod overrides;
 #[cfg(test)]
 mod tests;
-mod uses;
 
-use search::{Reader, Search};
-
-use crate::base::text::words;
+use super::defined::{Defined, place, subject};
 use crate::checks::outcome::{Hit, Note, Place, Rule};
-use crate::checks::rules::whole::is_shrunk;
-use crate::checks::rules::{Check, Whole};
-use crate::lang::examined::Examined;
-use crate::lang::syntax::Item;
-use crate::{EntityKind, RepoPath, Result, Severity, Side};
+use crate::checks::rules::whole::is_telling;
+use crate::checks::rules::{Check, Whole, listed};
+use crate::lang::mentions::{Word, is_common_method};
+use crate::lang::names::symbols::{Expr, Family, Kind, flag};
+use crate::lang::names::{Answer, Id, Package, Use};
+use crate::{Result, Severity, Side};
 
-// Never must-fix, which can stop a commit: names are matched without a compiler.
+// Never must-fix, which can stop a commit: names are resolved without a compiler.
 static RULE: Rule = Rule {
     name: "code/stale-name",
     severity: Severity::ShouldFix,
     why: "Code that still uses the old name fails to build, or fails when it runs, and the diff does not show that code.",
-    check: "Is the name there this entity? It was matched by name and imports, not by a compiler.",
+    check: "Does the name there mean this entity? It was resolved by scopes and imports, not by a compiler.",
     action: "Update those uses, or keep the old name as an alias.",
 };
 
-pub(in crate::checks::rules) static CHECK: Check = Check { names, settle, ..Check::of(&RULE) };
+pub(in crate::checks::rules) static CHECK: Check = Check { settle, ..Check::of(&RULE) };
 
-/// A message names no more files than this.
-const LISTED_FILES: usize = 6;
+/// What a language or its runtime provides, and projects define until they can rely on that.
+const BUILT_IN: &str = "all any ascii bytes callable filter input map max min next open range str zip breakpoint \
+    fetch URL URLSearchParams Map Set WeakMap Promise Buffer process performance crypto TextEncoder TextDecoder \
+    AbortController Request Response Headers Blob File FormData Event EventTarget structuredClone queueMicrotask \
+    Result Option Box matches toString hashCode equals clone finalize ToString GetHashCode Equals";
 
-/// Projects define these until their Go has them.
-const GO_BUILT_INS: &[&str] = &["any", "clear", "comparable", "max", "min"];
-
-/// An entity that the head no longer has under its name.
+/// A definition that the head no longer has under its name.
 struct Lost<'a> {
-    item: &'a Item,
-    name: &'a str,
-    /// The type that it is a member of.
-    owner: Option<&'a str>,
-    renamed: Option<&'a str>,
-}
-
-fn lost<'a>(examined: &'a Examined<'_>) -> Vec<Lost<'a>> {
-    let (Some(language), Some(text)) =
-        (examined.language.filter(|_| is_shrunk(examined)), examined.file.text(Side::Base))
-    else {
-        return Vec::new();
-    };
-    let (base, head) = (examined.outline(Side::Base), examined.outline(Side::Head));
-    let kept: foldhash::HashSet<&str> = head.items.iter().filter_map(Item::identifier).collect();
-    let is_block = |item: &Item| language.name == "rust" && item.kind == EntityKind::Class;
-    let is_lost = |item: &Item| !is_block(item) && item.identifier().is_some_and(|name| !kept.contains(name));
-    let lost =
-        base.items.iter().enumerate().filter(|(_, item)| !item.test && is_lost(item)).filter_map(|(index, item)| {
-            let parent = item.parent.map(|parent| &base.items[parent]);
-            let declaration = text.as_str().get(item.declaration.clone())?;
-            // What implements or overrides something else leaves that behind.
-            let is_inherited = parent.is_some_and(|parent| parent.name.contains(" for "))
-                || words(declaration).any(|word| word.eq_ignore_ascii_case("override"));
-            let name = item.identifier().filter(|name| {
-                name.len() > 1
-                    && !name.starts_with("__")
-                    && !matches!(*name, "default" | "main" | "init" | "constructor" | "exports")
-            })?;
-            let is_built_in = language.name == "go" && parent.is_none() && GO_BUILT_INS.contains(&name);
-            if is_inherited || is_built_in || parent.is_some_and(|parent| is_lost(parent) || !parent.is_container()) {
-                return None;
-            }
-            let owner = item.qualified.rsplit(['.', ':', '#']).filter(|word| !word.is_empty()).nth(1);
-            let renamed =
-                examined.matching().counterpart(Side::Base, index).and_then(|index| head.items[index].identifier());
-            Some(Lost { item, name, owner, renamed })
-        });
-    lost.collect()
-}
-
-fn names(examined: &Examined<'_>) -> Vec<String> {
-    lost(examined).iter().map(|lost| lost.name.to_owned()).chain(moved::name(examined)).collect()
+    base: &'a Defined<'a>,
+    id: Id,
+    /// What stands in its place, with the head that it is in.
+    renamed: Option<(&'a Defined<'a>, u32)>,
 }
 
 fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
-    let mut reader = Reader::new(whole);
     let mut hits = Vec::new();
-    let defined = std::cell::LazyCell::new(|| {
-        let items = whole.files.iter().flat_map(|examined| &examined.outline(Side::Head).items);
-        items.filter_map(Item::identifier).collect::<foldhash::HashSet<&str>>()
-    });
-    for examined in whole.shrunk() {
-        let Some(language) = examined.language else { continue };
-        let mut unchecked = Vec::new();
-        for lost in lost(examined) {
+    for examined in whole.files {
+        let Some(base) = Defined::of(whole, examined, Side::Base) else { continue };
+        let head = Defined::of(whole, examined, Side::Head);
+        // The imports of a module that is gone are stale as a whole.
+        let goes_by_path = matches!(base.file.family, Family::Python | Family::JavaScript | Family::Rust);
+        if head.is_none() && (examined.file.head.is_some() || goes_by_path && whole.is_gone(&base.file.path)) {
+            continue;
+        }
+        let (mut unchecked, mut reported) = (Vec::new(), Vec::new());
+        for lost in lost(&base, head.as_ref()) {
             whole.cancel.check()?;
-            let place = Place::row(examined.index, Side::Base, declared_row(examined, &lost));
-            let search = Search::new(&lost, examined, language);
-            // What moved to another file is still there, for all that do not import it by file.
-            if defined.contains(lost.name) && !search.goes_by_module() {
-                continue;
+            let qualified = base.qualified(lost.id.number);
+            if !reported.contains(&qualified) {
+                let (hit, is_complete) = lost.hit(whole, &qualified);
+                unchecked.extend((hit.is_none() && !is_complete).then(|| base.name(lost.id.number)));
+                reported.extend(hit.is_some().then_some(qualified));
+                hits.extend(hit);
             }
-            let (users, is_complete) = search.users(&mut reader);
-            let stale = search.stale(&users, is_complete);
-            if stale.is_empty() {
-                unchecked.extend((!is_complete).then_some(lost.name));
-                continue;
-            }
-            let fate = lost.renamed.map_or("is removed".to_owned(), |name| format!("is renamed to `{name}`"));
-            let message = format!("`{}` {fate}, but {} that name", lost.item.qualified, still_use(&stale));
-            let mut hit = RULE.hit(place, &lost.item.qualified, message);
-            if lost.owner.is_none() && !search.goes_by_module() {
-                // A library may offer the same name, as when a stand-in for it is dropped.
-                hit.severity = Severity::Suggestion;
-            }
-            hits.push(hit);
         }
         if !unchecked.is_empty() {
-            let text = format!(
-                "too much code mentions {} to check all of it for old uses",
-                crate::checks::rules::listed(&unchecked)
-            );
+            let text = format!("too much code mentions {} to check all of it for old uses", listed(&unchecked));
             whole.notes.borrow_mut().push(Note { place: Place::file(examined.index), text });
         }
     }
@@ -125,21 +71,119 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
     Ok(hits)
 }
 
-/// Files, each with a row, as the subject of a message: "a.py:1 and b.py:7 still use".
-fn still_use(places: &[(&RepoPath, u32)]) -> String {
-    let mut listed: Vec<String> =
-        places.iter().take(LISTED_FILES).map(|(path, row)| format!("{path}:{}", row + 1)).collect();
-    listed.extend((places.len() > LISTED_FILES).then(|| format!("{} more", places.len() - LISTED_FILES)));
-    match listed.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last} still use", others.join(", ")),
-        _ => format!("{} still uses", listed.concat()),
-    }
+fn lost<'a>(base: &'a Defined<'a>, head: Option<&'a Defined<'a>>) -> Vec<Lost<'a>> {
+    let is_kept = |def: u32| head.is_some_and(|head| head.by_key.contains_key(&base.key(def)));
+    let mut gone: Vec<u32> = base.by_key.values().map(|defs| defs[0]).filter(|&def| !is_kept(def)).collect();
+    gone.retain(|&number| {
+        let (def, name) = (base.file.def(number), base.name(number));
+        // The members of a type that is gone go with it.
+        let is_held = |holder: u32| base.file.def(holder).kind == Kind::Impl || is_kept(holder);
+        def.kind != Kind::Namespace
+            && def.name == Word::of(name)
+            && def.name != base.file.family.constructor()
+            && !name.starts_with("__")
+            && !BUILT_IN.split(' ').any(|built_in| built_in == name)
+            && base.file.holder(def).is_none_or(is_held)
+    });
+    gone.sort_unstable();
+    let new = head.iter().flat_map(|head| head.by_key.iter().filter(|(key, _)| !base.by_key.contains_key(key)));
+    let mut new: Vec<u32> = new.map(|(_, defs)| defs[0]).collect();
+    new.sort_unstable_by_key(|&def| head.map(|head| (head.file.def(def).row, def)));
+    let successor = |old: u32| {
+        let (head, def) = (head?, base.file.def(old));
+        let hunk = base.examined.file.hunk_at(Side::Base, def.row)?;
+        let in_hunk = &new[new.partition_point(|&it| head.file.def(it).row < hunk.head.start)..];
+        let in_hunk = in_hunk.iter().take_while(|&&it| head.file.def(it).row < hunk.head.end).take(8);
+        let mut alike = in_hunk.filter(|&&it| head.file.def(it).kind == def.kind && head.home(it) == base.home(old));
+        let only = *alike.next().filter(|_| def.kind != Kind::Import && alike.next().is_none())?;
+        // Its body stays, or all else on its line does.
+        let [before, after] = [(base, old), (head, only)].map(|(side, def)| {
+            let text = side.examined.file.text(side.side);
+            text.map(|text| text.line(side.file.def(def).row).replace(side.name(def), ""))
+        });
+        (before == after || hunk.base.len() == 1 && hunk.head.len() == 1).then_some((head, only))
+    };
+    gone.into_iter().map(|old| Lost { base, id: base.id(old), renamed: successor(old) }).collect()
 }
 
-fn declared_row(examined: &Examined<'_>, lost: &Lost<'_>) -> u32 {
-    examined.file.text(Side::Base).map_or(0, |text| {
-        let declaration = &lost.item.declaration;
-        let offset = text.as_str().get(declaration.clone()).and_then(|written| written.find(lost.name));
-        text.row_of(declaration.start + offset.unwrap_or(0))
-    })
+impl Lost<'_> {
+    /// Its finding, and whether all files that mention the name were read.
+    fn hit(&self, whole: &Whole<'_>, qualified: &str) -> (Option<Hit>, bool) {
+        let (head, def) = (whole.names.on(Side::Head), self.id.def());
+        let (files, mut is_complete) = head.mentioning(&self.id, def.name);
+        let (mut stale, mut severity) = (Vec::new(), Severity::Suggestion);
+        let is_nowhere = is_complete && files.iter().all(|file| file.named(def.name).is_empty() && !file.is_broken);
+        for file in &files {
+            let references = head.references(file, def.name);
+            is_complete &= references.is_some();
+            let mut judged = references.into_iter().flatten().filter_map(|it| Some((self.judge(whole, &it, is_nowhere)?, it)));
+            if let Some((own, found)) = judged.next() {
+                severity = severity.min(own);
+                stale.push(place(&found));
+            }
+        }
+        let at = Place::row(self.base.examined.index, Side::Base, def.row);
+        let fate = match self.renamed {
+            Some((head, new)) => format!("is renamed to `{}`", head.name(new)),
+            None if def.kind != Kind::Import => "is removed".to_owned(),
+            None if self.base.file.family == Family::JavaScript && def.scope != 0 => "is no longer exported".to_owned(),
+            None => "is no longer imported here".to_owned(),
+        };
+        let (problem, severity) = match overrides::problem(whole, self, &files) {
+            _ if !stale.is_empty() => (format!("but {} that name", subject(stale, ["still uses", "still use"])), severity),
+            Some(found) => found,
+            None => return (None, is_complete),
+        };
+        (Some(Hit { severity, ..RULE.hit(at, qualified, format!("`{qualified}` {fate}, {problem}")) }), is_complete)
+    }
+
+    /// How sure it is that a reference of the head still means the lost definition. `is_nowhere` says that
+    /// nothing defines the name any more.
+    fn judge(&self, whole: &Whole<'_>, found: &Use, is_nowhere: bool) -> Option<Severity> {
+        let (def, name, reference) = (self.id.def(), self.base.name(self.id.number), found.reference());
+        let is_member = self.id.file.holder(def).is_some();
+        // What overrides nothing, and has a name of its own, is not one that a library's class provides too.
+        let marks_overrides = !matches!(self.id.file.family, Family::Python | Family::JavaScript | Family::Other(_));
+        let is_own = !def.is(flag::OVERRIDE)
+            && !is_common_method(name)
+            && (self.renamed.is_some() || is_telling(name) && (marks_overrides || self.inherits_nothing_unseen(whole)));
+        match whole.names.on(Side::Head).answer(&found.file, found.number) {
+            Answer::Missing { is_open: false } | Answer::Package(Package::Namespace(..)) if !def.is(flag::OVERRIDE) => {
+                self.was_meant(whole, found).then_some(Severity::ShouldFix)
+            }
+            Answer::Missing { .. } if !is_member => self.was_meant(whole, found).then_some(Severity::Suggestion),
+            Answer::Missing { .. } if is_own && def.kind == Kind::Function || is_own && is_nowhere && marks_overrides => {
+                self.was_meant(whole, found).then_some(Severity::ShouldFix)
+            }
+            // A method on a value whose type is not known, by a name that only this one had.
+            Answer::Unknown if is_member && is_nowhere && is_own && is_telling(name) && reference.of != Expr::BARE => {
+                let is_called = def.kind == Kind::Function && (reference.args.is_some() || self.renamed.is_some());
+                (is_called && whole.names.on(Side::Head).knows_owner(&found.file, &self.id)).then_some(Severity::Suggestion)
+            }
+            _ => None,
+        }
+    }
+
+    fn inherits_nothing_unseen(&self, whole: &Whole<'_>) -> bool {
+        let base = whole.names.on(Side::Base);
+        base.owner(&self.id).is_some_and(|owner| base.lineage(&owner).1)
+    }
+
+    /// Whether the reference, or one like it in its file, meant the lost definition in the base.
+    fn was_meant(&self, whole: &Whole<'_>, found: &Use) -> bool {
+        let base = whole.names.on(Side::Base);
+        let target = match self.id.def().kind {
+            Kind::Import => base.imported(&self.id),
+            _ => Answer::Sure(vec![self.id.clone()]),
+        };
+        let means_it = |answer: Answer| answer.ids().iter().any(|id| target.ids().contains(id));
+        let receiver = |it: &Use| {
+            let of = it.reference().of;
+            (of == Expr::BARE, it.file.head_of(of).map(|before| it.file.reference(before).name))
+        };
+        let is_twin = |old: &Use| receiver(old) == receiver(found) && means_it(base.answer(&old.file, old.number));
+        let old_file = || whole.base_of(&found.file.path);
+        means_it(base.answer(&found.file, found.number))
+            || old_file().is_some_and(|old| base.references(&old, self.id.def().name).into_iter().flatten().any(|it| is_twin(&it)))
+    }
 }

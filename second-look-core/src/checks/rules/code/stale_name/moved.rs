@@ -1,153 +1,151 @@
-//! A Python or JavaScript module that is moved while other files still import it from where it was.
+//! A module that is moved or removed while other files still import it, or whose own imports no longer lead where
+//! they did.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::search::{Reader, family};
-use super::{RULE, still_use};
-use crate::base::text::{Text, words};
+use foldhash::{HashMap, HashSet};
+
+use super::RULE;
 use crate::checks::outcome::{Hit, Note, Place};
 use crate::checks::rules::Whole;
+use crate::checks::rules::code::defined::{place, subject};
 use crate::lang::examined::Examined;
-use crate::lang::syntax;
-use crate::{Entry, EntryKind, RepoPath, Result, Snapshot};
-
-const EXTENSIONS: &[&str] = &["py", "pyi", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
-
-/// The standard packages that have modules, and that projects name their own folders after.
-const STANDARD_PACKAGES: &[&str] = &[
-    "asyncio",
-    "collections",
-    "concurrent",
-    "email",
-    "html",
-    "http",
-    "importlib",
-    "json",
-    "logging",
-    "multiprocessing",
-    "os",
-    "unittest",
-    "urllib",
-    "xml",
-];
-
-/// A path as an import names it: without its extension, and an index file by its folder.
-fn module_at(path: &str) -> &str {
-    let path = path.rsplit_once('.').filter(|(_, end)| EXTENSIONS.contains(end)).map_or(path, |(stem, _)| stem);
-    path.strip_suffix("/index").or(path.strip_suffix("/__init__")).unwrap_or(path)
-}
-
-/// The language family of a moved module, and its old place.
-fn moved(examined: &Examined<'_>) -> Option<(&'static str, String)> {
-    let family = examined.language.map(family).filter(|family| matches!(*family, "python" | "javascript"))?;
-    let is_own = examined.noise.is_none();
-    Some((family, module_at(&examined.file.old_path().filter(|_| is_own)?.lossy()).to_owned()))
-}
-
-/// A word that each import of a moved module's old place holds.
-pub(super) fn name(examined: &Examined<'_>) -> Option<String> {
-    let (_, old) = moved(examined)?;
-    words(old.rsplit('/').next()?).max_by_key(|word| word.len()).map(str::to_owned)
-}
+use crate::lang::mentions::Word;
+use crate::lang::names::symbols::{FILE, Family, Role, Term};
+use crate::lang::names::{Answer, Built, File, Package, family_of, module_word};
+use crate::{RepoPath, Result, Severity, Side};
 
 pub(super) fn hits(whole: &Whole<'_>) -> Result<Vec<Hit>> {
-    // Each moved file, by its family and each way in which `imported` can name its old place.
-    let mut old_places: HashMap<(&str, String), usize> = HashMap::new();
-    let mut names = BTreeSet::new();
-    for examined in whole.files {
-        let Some((family, old)) = moved(examined) else { continue };
-        let (old, new) = (format!("/{old}"), format!("/{}", module_at(&examined.file.path.lossy())));
-        let starts = old.match_indices('/').map(|(at, _)| at).filter(|&at| can_start_at(whole, &old, at));
-        let ends = starts.map(|at| &old[at..]).filter(|end| !new.ends_with(end));
-        old_places.extend(ends.map(|end| ((family, end[1..].to_owned()), examined.index)));
-        old_places.insert((family, old), examined.index);
-        names.extend(name(examined));
-    }
-    let users = names.iter().flat_map(|name| whole.mentions.files(name));
-    let users: BTreeMap<RepoPath, Entry> = users.map(|entry| (entry.path.clone(), entry)).collect();
-
-    let mut reader = Reader::new(whole);
-    let mut stale: BTreeMap<usize, Vec<(&RepoPath, u32)>> = BTreeMap::new();
-    let mut unchecked = BTreeSet::new();
-    for (path, entry) in &users {
+    let own = || whole.files.iter().filter(|examined| examined.noise.is_none());
+    let mut hits = importers(whole, own().collect())?;
+    for examined in own().filter(|examined| examined.language.is_some()) {
         whole.cancel.check()?;
-        let Some(language) = syntax::language_of(path, "") else { continue };
-        let Some(text) = whole.change.head.read(entry).ok().and_then(|bytes| Text::decode(&bytes)) else { continue };
-        let family = family(language);
-        for row in 0..text.line_count() {
-            let module = imported(family, path, text.line(row));
-            let Some(&file) = module.and_then(|module| old_places.get(&(family, module))) else { continue };
-            // Few lines come this far, so only their files are parsed.
-            let Some(parsed) = reader.parsed(entry, language) else {
-                unchecked.insert(file);
-                break;
-            };
-            if parsed.outline.has_code(&text, row) && !parsed.outline.is_in_string(row) {
-                stale.entry(file).or_default().push((path, row));
-            }
+        hits.extend(own_imports(whole, examined));
+    }
+    hits.extend(unbuilt(whole));
+    Ok(hits)
+}
+
+/// The path that imports of a file name: in Go, its folder.
+fn imported_as(path: &RepoPath, family: Family) -> RepoPath {
+    path.parent().filter(|_| family == Family::Go).unwrap_or(path.clone())
+}
+
+/// The module or folder that an answer is.
+fn module_path(answer: &Answer) -> Option<RepoPath> {
+    match answer {
+        Answer::Package(Package::Folder(folder)) => Some(folder.clone()),
+        _ => answer.sure().first().filter(|id| id.number == FILE).map(|id| id.file.path.clone()),
+    }
+}
+
+fn importers(whole: &Whole<'_>, files: Vec<&Examined<'_>>) -> Result<Vec<Hit>> {
+    let (base, head) = (whole.names.on(Side::Base), whole.names.on(Side::Head));
+    let (mut gone, mut searches) = (HashMap::default(), BTreeMap::new());
+    for examined in files {
+        let Some(old) = examined.file.base.as_ref().map(|base| &base.entry.path) else { continue };
+        let Some(family) = family_of(old).filter(|it| !matches!(it, Family::Java | Family::CSharp)) else { continue };
+        if examined.file.head.is_none() || examined.file.old_path().is_some() {
+            let module = imported_as(old, family);
+            searches.entry((module_word(&module), module.parent())).or_insert((family, old));
+            gone.entry(module).or_insert(examined);
         }
     }
-    let text = "too much code imports its old path to check all of it";
-    let unchecked = unchecked.into_iter().filter(|file| !stale.contains_key(file));
-    whole.notes.borrow_mut().extend(unchecked.map(|file| Note { place: Place::file(file), text: text.to_owned() }));
-    let hit = |(file, mut places): (usize, Vec<(&RepoPath, u32)>)| {
-        let examined = &whole.files[file];
-        moved(examined).filter(|(_, old)| !is_taken(&*whole.change.head, old))?;
-        places.dedup_by_key(|place| place.0);
-        let message = format!("{} is moved, but {} its old path", examined.file.old_path()?, still_use(&places));
-        Some(RULE.hit(Place::file(file), "", message))
-    };
-    Ok(stale.into_iter().filter_map(hit).collect())
-}
-
-/// Whether an absolute import can name `path` from this slash on: not from inside a package, and not by a
-/// name that is Python's own.
-fn can_start_at(whole: &Whole<'_>, path: &str, slash: usize) -> bool {
-    let (folder, module) = (path[..slash].trim_start_matches('/'), &path[slash + 1..]);
-    let is_package =
-        || whole.change.base.find(&RepoPath::from(folder).join("__init__.py")).is_ok_and(|it| it.is_some());
-    !module.split('/').next().is_some_and(|first| STANDARD_PACKAGES.contains(&first)) && !is_package()
-}
-
-/// The module that a line of `file` imports. It starts with `/` if it is known from the root; else it is
-/// a Python module in a package, which may be in any folder.
-fn imported(family: &str, file: &RepoPath, line: &str) -> Option<String> {
-    let relative = match family {
-        "python" => {
-            let line = line.trim_start();
-            let name = line.strip_prefix("from ").or(line.strip_prefix("import "))?.split([' ', ',']).next()?;
-            let dots = name.len() - name.trim_start_matches('.').len();
-            let path = name[dots..].replace('.', "/");
-            match dots.checked_sub(1) {
-                Some(up) => "../".repeat(up) + &path,
-                None => return path.contains('/').then_some(path),
+    let (mut stale, mut seen) = (BTreeMap::<usize, (Vec<_>, Severity)>::new(), HashSet::default());
+    for (&(word, _), &(family, old)) in &searches {
+        whole.cancel.check()?;
+        let (users, is_complete) = head.holding_near(family, word, old);
+        let unseen = users.iter().filter(|file| seen.insert((file.number, word)));
+        for found in unseen.flat_map(|file| head.references(file, word).into_iter().flatten()) {
+            if !matches!(found.reference().role, Role::Import | Role::Type) {
+                continue;
+            }
+            let severity = match head.answer(&found.file, found.number) {
+                Answer::Missing { is_open: false } => Severity::ShouldFix,
+                // An installed package, or a folder that the build names, may have it.
+                Answer::Missing { .. } | Answer::Outside => Severity::Suggestion,
+                _ => continue,
+            };
+            // A moved file's own imports are judged apart.
+            let has_stayed = whole.base_of(&found.file.path).is_none_or(|was| was.path == found.file.path);
+            let was = module_path(&base.answer(&found.file, found.number)).filter(|_| has_stayed);
+            let Some(examined) = was.and_then(|was| gone.get(&was)) else { continue };
+            // A package that moves as a whole is found in its new place by some setting.
+            let keeps_its_name = examined.file.head.is_some() && module_word(&examined.file.path) == word;
+            if severity == Severity::ShouldFix || family != Family::Python || !keeps_its_name {
+                let (places, worst) = stale.entry(examined.index).or_insert((Vec::new(), severity));
+                *worst = severity.min(*worst);
+                places.push(place(&found));
             }
         }
-        "javascript" => {
-            let (before, rest) = line.split_once(['"', '\''])?;
-            let imports = ["from", "import", "import(", "require("].iter().any(|end| before.trim_end().ends_with(end));
-            rest.split(['"', '\'']).next().filter(|path| imports && path.starts_with('.'))?.to_owned()
+        let examined = gone[&imported_as(old, family)];
+        if !is_complete && !stale.contains_key(&examined.index) {
+            let text = "too much code mentions its name to check all of it for old imports".to_owned();
+            whole.notes.borrow_mut().push(Note { place: Place::file(examined.index), text });
         }
-        _ => return None,
+    }
+    let hit = |(index, (mut places, severity)): (usize, (Vec<(RepoPath, u32)>, Severity))| {
+        let file = whole.files[index].file;
+        places.dedup_by(|next, first| next.0 == first.0);
+        let users = subject(places, ["still uses", "still use"]);
+        let message = match file.old_path() {
+            Some(old) => format!("{old} is moved, but {users} its old path"),
+            None => format!("{} is removed, but {users} it", file.path),
+        };
+        Hit { severity, ..RULE.hit(Place::file(index), "", message) }
     };
-    let step = |path: RepoPath, name: &str| match name {
-        "" | "." => Some(path),
-        ".." => path.parent(),
-        name => Some(path.join(name)),
-    };
-    Some(format!("/{}", module_at(&relative.split('/').try_fold(file.parent()?, step)?.lossy())))
+    Ok(stale.into_iter().map(hit).collect())
 }
 
-/// Whether the head has another module or a folder in this place, or that cannot be told.
-fn is_taken(head: &dyn Snapshot, module: &str) -> bool {
-    let folder = RepoPath::from(module).parent().unwrap_or_default();
-    let entries = head.find(&folder).and_then(|folder| match folder {
-        Some(folder) if folder.kind == EntryKind::Folder => head.list(&folder),
-        _ => Ok(Vec::new()),
-    });
-    let takes = |entry: &Entry| {
-        let path = entry.path.lossy();
-        path == module || module_at(&path).trim_end_matches(".d") == module
+/// The first import of a moved file that is written as it was, and now leads nowhere or to another file.
+fn own_imports(whole: &Whole<'_>, examined: &Examined<'_>) -> Option<Hit> {
+    let (base, head, changed) = (whole.names.on(Side::Base), whole.names.on(Side::Head), examined.file);
+    let old_path = changed.old_path().filter(|old| old.parent() != changed.path.parent())?;
+    let (old, new) = (base.file(old_path)?, head.file(&changed.path)?);
+    let is_relative = |file: &Arc<File>, number: u32| {
+        let first = file.steps(file.reference(number).of).last().unwrap_or(number);
+        matches!(file.term(file.reference(first).of), Term::Up(_) | Term::Specifier(_) | Term::Children)
     };
-    entries.map_or(true, |entries| entries.iter().any(takes))
+    let imports = (0..new.refs.len() as u32).filter(|&it| matches!(new.reference(it).role, Role::Import | Role::Type));
+    imports.filter(|&number| is_relative(&new, number)).find_map(|number| {
+        let import = new.reference(number);
+        let row = changed.hunk_at(Side::Head, import.row).is_none().then(|| changed.facing(Side::Head, import.row).start)?;
+        let twin = *old.refs_to(import.name).iter().find(|&&it| old.reference(it).row == row)?;
+        let was = module_path(&base.answer(&old, twin))?;
+        let fate = match head.answer(&new, number) {
+            Answer::Missing { is_open: false } => "finds nothing".to_owned(),
+            now => {
+                // What stands beside it now may be a copy or a shim that came with it.
+                let now = module_path(&now).filter(|now| *now != was && !whole.is_gone(&was) && base.entry(now).is_some())?;
+                format!("finds {now}")
+            }
+        };
+        let message = format!("from its new folder, its import of {was} {fate}");
+        Some(RULE.hit(Place::row(examined.index, Side::Head, import.row), was.to_string(), message))
+    })
+}
+
+/// Rust code that moves to a file which the compiler never reads. Tests have their own rule.
+fn unbuilt(whole: &Whole<'_>) -> Vec<Hit> {
+    let is_rust = |examined: &&Examined<'_>| examined.language.is_some_and(|it| it.name == "rust") && examined.noise.is_none();
+    let lost = |examined: &'_ Examined<'_>| {
+        let items = examined.outline(Side::Base).items.iter().enumerate();
+        let gone = items.filter(|(index, item)| !item.test && examined.matching().counterpart(Side::Base, *index).is_none());
+        gone.map(|(_, item)| (Word::of(&item.qualified), examined.index)).collect::<Vec<_>>()
+    };
+    let homes: HashMap<Word, usize> = whole.files.iter().filter(is_rust).flat_map(lost).collect();
+    let hit = |examined: &Examined<'_>| {
+        let mut items = examined.outline(Side::Head).items.iter();
+        let (item, &from) = items.find_map(|item| Some((item, homes.get(&Word::of(&item.qualified))?)))?;
+        let built = |side: Side, file: &Examined<'_>| {
+            let names = whole.names.on(side);
+            Some(names.built(&names.already_read(&file.file.version(side)?.entry)?))
+        };
+        (built(Side::Head, examined)? == Built::No && built(Side::Base, &whole.files[from])? == Built::Yes).then(|| {
+            let message = format!("`{}` moves here, but no `mod` names this file, so it is not compiled", item.qualified);
+            RULE.hit(Place::row(examined.index, Side::Head, item.rows.start), &item.qualified, message)
+        })
+    };
+    whole.files.iter().filter(is_rust).filter(|examined| examined.file.base.is_none()).filter_map(hit).collect()
 }

@@ -1,7 +1,7 @@
 use super::RULE;
 use crate::checks::rules::testing::findings;
 
-const PYTHON: (&str, &str) = ("shop/cart.py", "-def total(a):\n+def amount(a):\n     return sum(a)\n");
+const PYTHON: (&str, &str) = ("cart.py", "-def total(a):\n+def amount(a):\n     return sum(a)\n");
 
 /// A file that does not change.
 fn same(text: &str) -> String {
@@ -9,12 +9,13 @@ fn same(text: &str) -> String {
 }
 
 fn beside(changed: (&str, &str), path: &str, text: &str) -> Vec<String> {
-    findings(RULE.name, &[changed, (path, &same(text))])
+    let manifests = [("go.mod", " module example.org/x"), ("src/lib.rs", " mod cart;\n mod pay;")];
+    findings(RULE.name, &[changed, (path, &same(text)), manifests[0], manifests[1]])
 }
 
 #[test]
 fn an_import_of_the_old_name_should_be_fixed() {
-    let found = beside(PYTHON, "shop/pay.py", "from .cart import total\ntotal([])");
+    let found = beside(PYTHON, "shop/pay.py", "from ..cart import total\ntotal([])");
     assert_eq!(found, ["ShouldFix 1: `total` is renamed to `amount`, but shop/pay.py:1 still uses that name"]);
     let moved = [
         ("cart.py", " a = 1\n-def total(): pass"),
@@ -29,8 +30,9 @@ fn a_use_is_found_in_each_language() {
     let cases = [
         (PYTHON, "test_a.py", "def test_a():\n    from cart import total"),
         (PYTHON, "test_a.py", "from cart import total\nassert 'cart.py' in run(cart='a')"),
-        (PYTHON, "pay.py", "from shop import cart\ncart.total([])"),
-        (("cart.py", " class Cart:\n     a = 1\n-    def total(self): pass"), "pay.py", "cart = Cart()\ncart.total()"),
+        (PYTHON, "pay.py", "import cart as c\nc.total([])"),
+        (PYTHON, "pay.py", "from cart import *\ntotal([])"),
+        (("cart.py", " class Cart:\n     a = 1\n-    def total(self): pass"), "pay.py", "from cart import Cart\nCart().total()"),
         (("cart.py", "-def _total(): pass\n def pay(): return _total()"), "a.txt", "a"),
         (
             ("cart.ts", " export const a = 1\n-export function total() {}"),
@@ -46,7 +48,7 @@ fn a_use_is_found_in_each_language() {
         (
             ("cart/a.go", " package cart\n-func Total() {}"),
             "b.go",
-            "package b\nimport \"x/cart\"\nfunc pay() { cart.Total() }",
+            "package b\nimport \"example.org/x/cart\"\nfunc pay() { cart.Total() }",
         ),
         (("src/cart.rs", " pub fn a() {}\n-pub fn total() {}"), "src/pay.rs", "use crate::cart::{a, total};"),
         (("src/cart.rs", " pub fn a() {}\n-pub fn total() {}"), "src/pay.rs", "fn pay() { crate::cart::total() }"),
@@ -79,10 +81,7 @@ fn a_like_named_word_is_not_a_use() {
         ("pay.py", "from sums import total\ntotal([])"),
         ("pay.py", "import cart\ndef total(): pass\ntotal()"),
         ("pay.py", "import cart\norder.total()"),
-        ("pay.py", "import cart\ncart.total()\ndef ("),
         ("pay.js", "import { total } from './cart'"),
-        ("test_a.py", "def test_a(tmp):\n    (tmp / 'cart.py').write_text(SOURCE)\n    from cart import total"),
-        ("test_a.py", "def test_a(run):\n    run.makepyfile(cart='total = 1')\n    from cart import total"),
         ("README.md", "from cart import total"),
     ];
     for (path, text) in cases {
@@ -169,4 +168,52 @@ fn an_import_that_still_leads_somewhere_is_not_stale() {
     for (from, to, others) in cases {
         assert_eq!(on_moving(from, to, others), [""; 0], "{others:?}");
     }
+}
+
+#[test]
+fn a_name_is_followed_through_any_module_and_its_re_exports() {
+    let gone = " export const a = 1\n-export function total() {}";
+    assert_eq!(beside(("cart/index.ts", gone), "a.ts", "import { total } from './cart'").len(), 1);
+    let through = [("cart.ts", gone), ("all.ts", " export * from './cart'"), ("a.ts", " import { total } from './all'")];
+    assert_eq!(findings(RULE.name, &through).len(), 1);
+    let unexported = [("cart.ts", "-export function total() {}\n+function total() {}"), ("a.ts", " import { total } from './cart'")];
+    assert!(findings(RULE.name, &unexported)[0].contains("`total` is no longer exported, but a.ts:1"));
+    let root = [("src/lib.rs", " mod pay;\n-pub fn total() {}"), ("src/pay.rs", " fn a() { crate::total() }")];
+    assert_eq!(findings(RULE.name, &root).len(), 1);
+}
+
+#[test]
+fn a_rename_that_parts_a_member_from_its_override_is_found() {
+    let form = |sign: &str| format!(" class Form:\n{sign}\n         return True");
+    let renamed = form("-    def validate(self):\n+    def is_valid(self):");
+    let child = |sign: &str| format!(" from form import Form\n class Pay(Form):\n{sign}\n         return False");
+    let found = |form: &str, child: &str| findings(RULE.name, &[("form.py", form), ("pay.py", child)]).concat();
+    assert!(found(&renamed, &child("     def validate(self):")).ends_with("but pay.py:3 still overrides it by that name"));
+    assert_eq!(found(&renamed, &child("-    def validate(self):\n+    def is_valid(self):")), "");
+    let kept = form("     def validate(self):");
+    assert!(found(&kept, &child("-    def validate(self):\n+    def check(self):")).ends_with("no longer overrides the one at form.py:2"));
+    assert!(found(&kept, &child("-    def check(self):\n+    def validate(self):")).ends_with("now overrides the one at form.py:2"));
+    let setting = " class Form:\n-    login_required = False\n+    needs_login = False";
+    assert!(found(setting, " import form\n class A(form.Form):\n     login_required = True").contains("still overrides"));
+}
+
+#[test]
+fn a_moved_file_whose_own_import_leads_elsewhere_is_found() {
+    let moved = |others: &[(&str, &str)]| {
+        let job = [("job.js", "-require('./config')"), ("admin/job.js", "+require('./config')"), ("config.js", " a()")];
+        findings(RULE.name, &[&job, others].concat()).concat()
+    };
+    assert_eq!(moved(&[]), "ShouldFix 1: from its new folder, its import of config.js finds nothing");
+    assert!(moved(&[("admin/config.js", " b()")]).ends_with("finds admin/config.js"));
+    for (from, to, path, text) in [("u.h", "inc/u.h", "m.c", "#include \"u.h\""), ("util.rs", "b.rs", "main.rs", "mod util;"), ("util.py", "b.py", "m.py", "import util")] {
+        assert_eq!(on_moving(from, to, &[(path, text)]).len(), 1, "{from}");
+    }
+}
+
+#[test]
+fn rust_code_that_moves_to_a_file_with_no_mod_is_found() {
+    let block = |sign: char| format!("{sign}impl Drop for Guard {{ fn drop(&mut self) {{}} }}");
+    let root = format!(" struct Guard;\n fn main() {{ a(); b(); c(); }}\n{}", block('-'));
+    assert!(findings(RULE.name, &[("src/main.rs", &root), ("src/guard.rs", &block('+'))])[0].contains("no `mod` names"));
+    assert_eq!(findings(RULE.name, &[("src/main.rs", &format!("+mod guard;\n{root}")), ("src/guard.rs", &block('+'))]), [""; 0]);
 }

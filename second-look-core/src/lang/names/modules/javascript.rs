@@ -1,0 +1,94 @@
+//! The files that JavaScript's and TypeScript's imports lead to.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::WHOLE_EXPORT;
+use crate::lang::mentions::Word;
+use crate::lang::names::files::family_of;
+use crate::lang::names::symbols::{EXPORTS, Family, Role};
+use crate::lang::names::{ABSENT, Answer, Ask, Resolver};
+use crate::{Entry, RepoPath};
+
+const ENDINGS: [&str; 10] = ["", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
+
+/// A `tsconfig.json` is followed through no more `extends` than this.
+const EXTENDS: usize = 4;
+
+impl Resolver<'_> {
+    pub(super) fn javascript_module(self, from: &RepoPath, path: &str) -> Answer {
+        let path = path.split('?').next().unwrap_or(path);
+        let entry = match path.starts_with('.') {
+            true => from.parent().and_then(|folder| self.javascript_file(&folder.follow(path)?)),
+            false => self.by_settings(from, path).or_else(|| self.in_workspace(path)),
+        };
+        let Some(entry) = entry else { return if path.starts_with('.') { ABSENT } else { Answer::Outside } };
+        if family_of(&entry.path) != Some(Family::JavaScript) {
+            return Answer::Unknown;
+        }
+        let module = self.module(&entry);
+        let Some(file) = module.sure().first().map(|module| module.file.clone()) else { return module };
+        match self.declared_in(&file, EXPORTS, Ask::new(Word::of(WHOLE_EXPORT), Role::Import, &file)) {
+            whole @ Answer::Sure(_) => whole,
+            _ => module,
+        }
+    }
+
+    /// The file at a path that may lack its ending, have the compiled one, or name a folder.
+    fn javascript_file(self, path: &RepoPath) -> Option<Entry> {
+        let written = path.lossy();
+        let stem = [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|ending| written.strip_suffix(ending));
+        let index = path.join("index");
+        let stems = [Some(&*written), stem, Some(&index.lossy())].map(|stem| stem.map(str::to_owned));
+        let paths = stems.iter().flatten().flat_map(|stem| ENDINGS.map(|ending| format!("{stem}{ending}")));
+        paths.into_iter().find_map(|path| self.entry(&path.as_str().into()).filter(|entry| entry.kind.is_file()))
+    }
+
+    fn settings(self, path: &RepoPath) -> Option<Arc<Value>> {
+        let mut known = self.known().settings.borrow_mut();
+        known.entry(path.clone()).or_insert_with(|| crate::lang::data::settings(&self.text(path)?).map(Arc::new)).clone()
+    }
+
+    /// By the `paths` and `baseUrl` of the nearest `tsconfig.json`.
+    fn by_settings(self, from: &RepoPath, path: &str) -> Option<Entry> {
+        let files = from.folders().flat_map(|folder| ["tsconfig.json", "jsconfig.json"].map(|name| folder.join(name)));
+        let nearest = files.into_iter().find_map(|file| Some((self.settings(&file)?, file.parent()?)));
+        let extended = |(settings, folder): &(Arc<Value>, RepoPath)| {
+            let name = settings["extends"].as_str()?;
+            let file = folder.follow(&format!("{}.json", name.trim_end_matches(".json")))?;
+            Some((self.settings(&file)?, file.parent()?))
+        };
+        std::iter::successors(nearest, extended).take(EXTENDS).find_map(|(settings, folder)| {
+            let options = &settings["compilerOptions"];
+            let base = folder.follow(options["baseUrl"].as_str().unwrap_or("."))?;
+            let mapped = options["paths"].as_object().into_iter().flatten().find_map(|(pattern, targets)| {
+                let rest = match pattern.split_once('*') {
+                    Some((before, after)) => path.strip_prefix(before)?.strip_suffix(after)?,
+                    None => (pattern == path).then_some("")?,
+                };
+                let mut targets = targets.as_array()?.iter().filter_map(Value::as_str);
+                targets.find_map(|target| self.javascript_file(&base.follow(&target.replace('*', rest))?))
+            });
+            mapped.or_else(|| self.javascript_file(&base.follow(path).filter(|_| options["baseUrl"].is_string())?))
+        })
+    }
+
+    /// In the package of the repository that has this name, by its sources if it keeps them as is usual.
+    fn in_workspace(self, path: &str) -> Option<Entry> {
+        let ends = path.match_indices('/').nth(usize::from(path.starts_with('@')));
+        let (name, rest) = path.split_at(ends.map_or(path.len(), |(at, _)| at));
+        let last = name.rsplit('/').next()?;
+        let mut words: Vec<Word> = crate::base::text::words(name).map(Word::of).collect();
+        words.extend(["name", "version"].map(Word::of));
+        let holders = self.names.mentions().holding(&words, &RepoPath::default());
+        let is_likely = |folder: &RepoPath| folder.parent().is_none() || last.ends_with(&*String::from_utf8_lossy(folder.name()));
+        let folders = holders.iter().filter(|it| it.path.name() == b"package.json").filter_map(|it| it.path.parent());
+        folders.filter(is_likely).take(super::DECLARING_FILES).find_map(|folder| {
+            let manifest = self.settings(&folder.join("package.json")).filter(|manifest| manifest["name"] == name)?;
+            let entries = ["source", "module", "main"].into_iter().filter_map(|key| manifest[key].as_str().filter(|_| rest.is_empty()));
+            let places = entries.map(str::to_owned).chain([format!("src{rest}"), format!(".{rest}")]);
+            places.into_iter().find_map(|place| self.javascript_file(&folder.follow(&place)?))
+        })
+    }
+}
