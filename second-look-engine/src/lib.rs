@@ -66,6 +66,7 @@ pub use reviews::comments::{Comment, CommentAction, CommentRequest, Comments, Pl
 pub use reviews::comments::{Typed, TypedAction, TypedOn, TypedRequest};
 pub use reviews::engine::Engine;
 pub use reviews::messages::{ExcerptsRequest, ReviewRequest};
+pub use reviews::places::{DefinitionsRequest, NamePlace, UsesRequest};
 pub use reviews::read_file::ReadFileRequest;
 pub use reviews::remember::{DismissRequest, Dismissed, MarkRequest, Marked, ShowRequest, Shown};
 pub use reviews::which::Which;
@@ -89,7 +90,7 @@ pub use second_look_core::{
 };
 pub use second_look_core::{ExceptionKind, Focus, Fold, FoldBlock, FoldException, FoldKind, SameLines};
 pub use second_look_core::{FileText, ProbeAnswer, Probed};
-pub use second_look_core::{GoneLines, Revision, RevisionState};
+pub use second_look_core::{GoneLines, Revision, RevisionState, Use};
 pub use second_look_github::{
     Annotation, AnnotationLevel, Check, CheckState, Ci, ContextOptions, Conversation, Freshness, IssueCriterion,
     IssueLink, JobLog, LinkedIssue, LinkedIssues, ListGroup, ListedPullRequest, NotRead, PipelineFinding,

@@ -1,7 +1,7 @@
 //! What can stand over the diff, and take the keys.
 
 use ratatui_textarea::TextArea;
-use second_look_engine::{Anchored, FileText, Fixes, Place, Preview, Sent, View, ViewOptions};
+use second_look_engine::{Anchored, FileText, Fixes, NamePlace, Place, Preview, Sent, View, ViewOptions};
 
 use super::keys::{self, Action};
 use super::message::Job;
@@ -35,7 +35,7 @@ pub struct Sheaf {
 pub enum Content {
     Keys,
     Overview,
-    /// A line that the change leaves alone, among its neighbours.
+    /// A line of any file, among its neighbours.
     Line(FileText, u32),
     Outline(Outline),
     Preview(Preview),
@@ -53,6 +53,7 @@ pub enum Choice {
     Do(Box<Job>),
     Act(Action),
     Go(Anchored),
+    Visit(NamePlace),
     Write(Place),
     Resume(Typed),
     Show(Sheaf),
@@ -106,7 +107,7 @@ impl Content {
 }
 
 fn around(file: &FileText, line: u32, reader: &Reader, width: usize) -> Vec<Runs> {
-    let why = file.reason.as_deref().unwrap_or("the change leaves this line alone");
+    let why = file.reason.as_deref().unwrap_or("Esc goes back");
     let title = [run(PLACE, format!("{}:{line}", file.path)), run(FAINT, format!("  {why}"))];
     let mut rows = [text::wrap(&title, width), vec![Runs::new()]].concat();
     let above = u32::from(reader.size.1 / 4);

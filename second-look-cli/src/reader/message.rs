@@ -8,7 +8,9 @@ use second_look_engine::{AskRequest, CommentAction, Comments, Commit, Draft, Ext
 use second_look_engine::{
     Comment, FileText, RepoPath, SendRequest, Sent, Side, Source, UndoRequest, View, ViewOptions,
 };
-use second_look_engine::{PartView, Preview, PullRequestContext, PullRequestList, Result, ReviewRequest, Reviewed};
+use second_look_engine::{
+    NamePlace, PartView, Preview, PullRequestContext, PullRequestList, Result, ReviewRequest, Reviewed,
+};
 
 use super::keys::Way;
 use super::typed::Typed;
@@ -72,6 +74,12 @@ pub enum Job {
         line: u32,
         note: String,
     },
+    Uses(String),
+    Definitions {
+        path: RepoPath,
+        side: Side,
+        line: u32,
+    },
     Mark {
         part: String,
         undo: bool,
@@ -124,6 +132,7 @@ pub enum Outcome {
     Followed(Box<Typed>),
     Context(Option<Box<PullRequestContext>>),
     Commits(Vec<Commit>),
+    Places(Vec<NamePlace>),
     /// The id of the first part with a match.
     Found(Option<String>),
     File(FileText),
@@ -209,7 +218,7 @@ impl Job {
         Some(match self {
             Self::Open { .. } => "reviewing",
             Self::Context | Self::Preview(_) | Self::Pulls { .. } => "reading GitHub",
-            Self::Search { .. } => "searching",
+            Self::Search { .. } | Self::Definitions { .. } => "searching",
             Self::Send(_) => "sending",
             Self::Passes | Self::Ask(_) | Self::Draft(_) => "the agent is at work",
             Self::Fetch(_) => "fetching",

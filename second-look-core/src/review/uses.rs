@@ -47,17 +47,25 @@ pub(crate) struct Used {
 }
 
 /// The uses of each sketch, and what could not be searched to the end.
-pub(crate) fn find(sketches: &[Sketch<'_>], files: &[Examined<'_>], names: &Names, folded: &RowMap) -> (Vec<Used>, Option<NotDone>) {
+pub(crate) fn find(
+    sketches: &[Sketch<'_>],
+    files: &[Examined<'_>],
+    names: &Names,
+    folded: &RowMap,
+) -> (Vec<Used>, Option<NotDone>) {
     let head = names.on(Side::Head);
-    let changed: HashMap<&RepoPath, &Examined<'_>> = files.iter().map(|examined| (&examined.file.path, examined)).collect();
+    let changed: HashMap<&RepoPath, &Examined<'_>> =
+        files.iter().map(|examined| (&examined.file.path, examined)).collect();
     let entities = sketches.iter().flat_map(|sketch| &sketch.entities);
-    let removed: HashSet<&str> = entities.filter(|it| it.change == EntityChange::Removed).map(|it| &*it.item.name).collect();
+    let removed: HashSet<&str> =
+        entities.filter(|it| it.change == EntityChange::Removed).map(|it| &*it.item.name).collect();
     let is_read = |sketch: &Sketch<'_>| {
         let is_code = |(file, side, row): (usize, Side, u32)| {
             files[file].file.text(side).is_some_and(|text| files[file].outline(side).has_code(text, row))
         };
         let mut rows = each_row(&sketch.rows);
-        sketch.noise.is_none() && rows.any(|it| folded.get(it.0, it.1, it.2).is_none() && is_worded(files, it) && is_code(it))
+        sketch.noise.is_none()
+            && rows.any(|it| folded.get(it.0, it.1, it.2).is_none() && is_worded(files, it) && is_code(it))
     };
     // If not all can be searched, altered declarations matter most, and tests least.
     let mut order: Vec<usize> = (0..sketches.len()).filter(|&index| is_read(&sketches[index])).collect();
@@ -68,13 +76,20 @@ pub(crate) fn find(sketches: &[Sketch<'_>], files: &[Examined<'_>], names: &Name
     for index in order {
         let (sketch, used) = (&sketches[index], &mut all[index]);
         let home = &files[sketch.files[0]];
-        let Some(file) = home.file.head.as_ref().and_then(|version| head.already_read(&version.entry)) else { continue };
+        let Some(file) = home.file.head.as_ref().and_then(|version| head.already_read(&version.entry)) else {
+            continue;
+        };
         let present = || sketch.entities.iter().filter(|it| it.change != EntityChange::Removed);
         // A class that is touched only for its methods' sake says nothing of who is affected.
         let holds_one = |outer: &Touched<'_>| {
-            outer.change == EntityChange::Body && present().take(ENTITIES).any(|it| it.item.bytes != outer.item.bytes && outer.item.bytes.contains(&it.item.bytes.start))
+            outer.change == EntityChange::Body
+                && present()
+                    .take(ENTITIES)
+                    .any(|it| it.item.bytes != outer.item.bytes && outer.item.bytes.contains(&it.item.bytes.start))
         };
-        for entity in present().filter(|it| it.item.kind != EntityKind::Module).take(ENTITIES).filter(|it| !holds_one(it)) {
+        for entity in
+            present().filter(|it| it.item.kind != EntityKind::Module).take(ENTITIES).filter(|it| !holds_one(it))
+        {
             let Some(id) = Id::of_item(&file, entity.item) else { continue };
             let is_new = entity.change == EntityChange::Added && !removed.contains(&*entity.item.name);
             let found = head.uses(&id, is_new, is_common_method(entity.item.identifier().unwrap_or_default()));
@@ -84,7 +99,8 @@ pub(crate) fn find(sketches: &[Sketch<'_>], files: &[Examined<'_>], names: &Name
             let site = |(found, is_likely): (&names::Use, bool)| {
                 let (path, row) = (&found.file.path, found.reference().row);
                 let examined = changed.get(path);
-                let is_own = *path == home.file.path && present().take(ENTITIES).any(|it| it.item.rows.contains(&row) && !holds_one(it));
+                let is_own = *path == home.file.path
+                    && present().take(ENTITIES).any(|it| it.item.rows.contains(&row) && !holds_one(it));
                 (!is_own && !found.is_import()).then(|| Site {
                     path: path.clone(),
                     row,
@@ -144,7 +160,9 @@ impl Used {
 
     /// What is known of its uses and its tests, in words. That nothing uses it is never known.
     pub fn signals(&self, other_files: Option<u32>) -> Vec<Signal> {
-        let count = |is_likely: bool, is_test: bool| self.sites.iter().filter(move |it| it.is_likely == is_likely && it.is_test == is_test);
+        let count = |is_likely: bool, is_test: bool| {
+            self.sites.iter().filter(move |it| it.is_likely == is_likely && it.is_test == is_test)
+        };
         let (sure, likely) = (count(false, false).count(), count(true, false).count());
         let verb = if self.sites.iter().all(|site| site.is_call || site.is_test) { "called" } else { "used" };
         let at_least = if self.is_cut { "at least " } else { "" };
@@ -183,4 +201,46 @@ pub(crate) fn in_order(mut uses: Vec<Use>) -> Vec<Use> {
     uses.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
     uses.truncate(LISTED);
     uses
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::diffed;
+
+    fn said(files: &[(&str, &str)], subject: &str) -> (Vec<String>, Vec<String>) {
+        let review = diffed(files);
+        let part = review.parts.iter().find(|part| part.name.starts_with(subject)).unwrap();
+        let signals = part.signals.iter().filter(|signal| ["mentions", "tests"].contains(&&*signal.key));
+        let uses = part.uses.iter().map(|it| format!("{}:{} {} {}", it.path, it.line, it.changed, it.test));
+        (signals.map(|signal| signal.text.clone()).collect(), uses.collect())
+    }
+
+    const CART: (&str, &str) =
+        ("cart.py", " class Cart:\n     def total(self):\n-        return 1\n+        return self.total() + 2");
+
+    #[test]
+    fn a_part_lists_its_sure_uses_and_counts_the_likely() {
+        let pay = " from cart import Cart\n def pay(c: Cart, any):\n+    c.total()\n     c.total()\n     any.total()\n     subtotal()";
+        let test = " import cart\n def test_a():\n     cart.Cart().total()";
+        let (signals, uses) = said(&[CART, ("pay.py", pay), ("test_a.py", test)], "Cart.total");
+        let called = "called in 2 places, 1 of them not in this change, and perhaps in 1 more";
+        assert_eq!(signals, [called, "tests use it in 1 place"]);
+        assert_eq!(uses, ["pay.py:4 false false", "pay.py:3 true false", "test_a.py:3 false true"]);
+    }
+
+    #[test]
+    fn with_no_use_it_speaks_only_of_what_was_found() {
+        assert_eq!(said(&[CART], "Cart.total"), (vec!["no test that we found uses it".to_owned()], vec![]));
+    }
+
+    #[test]
+    fn a_name_in_very_many_files_is_searched_in_the_nearest() {
+        let paths: Vec<String> = (0..300).map(|number| format!("p{number}.py")).collect();
+        let users = paths.iter().map(|path| (&**path, " from cart import Cart\n Cart().total()"));
+        let review = diffed(&users.chain([CART]).collect::<Vec<_>>());
+        assert_eq!(review.parts[0].uses.len(), crate::base::limits::FILES_PER_NAME - 1);
+        assert!(
+            review.not_done.iter().any(|left| left.why == "it stopped at the nearest files that mention `Cart.total`")
+        );
+    }
 }

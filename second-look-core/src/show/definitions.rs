@@ -54,14 +54,18 @@ impl Definitions {
         let Some((entry, file)) = resolver.entry(path).zip(resolver.file(path)) else { return Ok(Vec::new()) };
         let Some(text) = Text::decode(&self.change.snapshot(side).read(&entry)?) else { return Ok(Vec::new()) };
         let masker = self.change.masker(&self.options.cancel)?;
-        let mut on_line: Vec<u32> = (0..file.refs.len() as u32).filter(|&it| file.reference(it).row + 1 == line).collect();
+        let mut on_line: Vec<u32> =
+            (0..file.refs.len() as u32).filter(|&it| file.reference(it).row + 1 == line).collect();
         on_line.sort_by_key(|&number| file.reference(number).at);
         let mut found: Vec<Definition> = Vec::new();
         for number in on_line.into_iter().take(100) {
             let answer = resolver.answer(&file, number);
             // A call of a class leads to its constructor, if it has one.
             let answer = Some(resolver.callee(&file, number)).filter(|it| !it.ids().is_empty()).unwrap_or(answer);
-            let ids = answer.ids().iter().filter(|id| id.number == FILE || !id.file.is_local(id.def()) || id.def().inner.is_some());
+            let ids = answer
+                .ids()
+                .iter()
+                .filter(|id| id.number == FILE || !id.file.is_local(id.def()) || id.def().inner.is_some());
             for id in ids.take(if answer.sure().is_empty() { 8 } else { 1 }) {
                 let written = text.as_str().get(file.reference(number).at as usize..).unwrap_or_default();
                 let name = match word_at(written, 0) {

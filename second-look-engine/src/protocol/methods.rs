@@ -6,12 +6,12 @@ use super::json;
 use crate::host::json::NoParams;
 use crate::{
     Again, AgainRequest, AgentOptions, Ask, AskRequest, Asked, CommentRequest, Comments, ContextRequest, Control,
-    DismissRequest, Dismissed, DocLinksRequest, DraftRequest, Drafted, Egress, Engine, Excerpt, ExcerptsRequest,
-    FetchRequest, Fetched, FileText, FixRequest, Fixes, HiddenTextRequest, HookRequest, Hooked, LibraryFile,
-    LibraryFileRequest, LinesRequest, ListRequest, LogRead, MappedLine, MarkRequest, Marked, PassesRequest, PdbRequest,
-    Preview, Probe, ProbeRequest, Probed, PullRequestContext, PullRequestList, ReadFileRequest, ReadLogRequest, Result,
-    ReviewRequest, Reviewed, SendRequest, Sent, ShowRequest, Shown, Source, Stretch, Symbols, Tidied, TidyRequest,
-    UndoRequest, Undone, View, ViewRequest,
+    DefinitionsRequest, DismissRequest, Dismissed, DocLinksRequest, DraftRequest, Drafted, Egress, Engine, Excerpt,
+    ExcerptsRequest, FetchRequest, Fetched, FileText, FixRequest, Fixes, HiddenTextRequest, HookRequest, Hooked,
+    LibraryFile, LibraryFileRequest, LinesRequest, ListRequest, LogRead, MappedLine, MarkRequest, Marked, NamePlace,
+    PassesRequest, PdbRequest, Preview, Probe, ProbeRequest, Probed, PullRequestContext, PullRequestList,
+    ReadFileRequest, ReadLogRequest, Result, ReviewRequest, Reviewed, SendRequest, Sent, ShowRequest, Shown, Source,
+    Stretch, Symbols, Tidied, TidyRequest, UndoRequest, Undone, UsesRequest, View, ViewRequest,
 };
 use crate::{Current, CurrentRequest, Typed, TypedRequest};
 
@@ -67,6 +67,10 @@ methods! {
     "view" View(ViewRequest) -> View = Engine::view;
     /// Reads a whole file of either snapshot of a review.
     "readFile" ReadFile(ReadFileRequest) -> FileText = Engine::read_file;
+    /// Gives the lines that use a part's entities, with their code.
+    "uses" Uses(UsesRequest) -> Vec<NamePlace> = Engine::uses;
+    /// Says where the names on a line are defined.
+    "definitions" Definitions(DefinitionsRequest) -> Vec<NamePlace> = Engine::definitions;
 
     /// Lists the pull requests that wait for the reviewer.
     "list" List(ListRequest) -> PullRequestList = Engine::list;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use second_look_core::lines::Sources;
+use second_look_core::lines::{Definitions, Sources};
 use second_look_core::{Budget, Change, ContentId};
 use sha2::{Digest, Sha256};
 
@@ -34,6 +34,7 @@ pub(crate) struct Held {
     pub root: Option<PathBuf>,
     pub reading: OnceLock<Reading>,
     pub sources: Sources,
+    pub definitions: OnceLock<Definitions>,
     /// Counts what the review itself read from GitHub.
     pub downloads: Budget,
     /// What this engine's later requests have used. The saved count may be another process's.
@@ -52,6 +53,7 @@ impl Held {
             root,
             reading: OnceLock::new(),
             sources: Sources::default(),
+            definitions: OnceLock::new(),
             downloads: Budget::default(),
             requested: Mutex::default(),
             problems: Vec::new(),

@@ -36,6 +36,10 @@ pub struct PartView {
     pub folded: usize,
     /// How many of its other lines are as they were when it was last marked.
     pub read_before: usize,
+    /// What its reason does not say already of its uses and its tests, such as `Called in 3 places, all in this
+    /// change; no test that we found uses it`.
+    #[serde(default)]
+    pub uses: Option<String>,
     /// What it holds if it has no lines, such as `binary`.
     pub without_lines: Option<String>,
     /// Whether the reviewer has marked it.
@@ -144,6 +148,7 @@ pub(super) fn listed(
             removed: on(Side::Base),
             folded: spared[number - 1],
             read_before: read_before(reviewed, part, &folds),
+            uses: uses(part),
             without_lines: part.lines.is_empty().then(|| without_lines(part, places).to_owned()),
             is_marked,
             is_new: tells_new && new.as_ref().is_some_and(|new| new.contains(&part.id)),
@@ -157,6 +162,13 @@ pub(super) fn listed(
         }
     };
     (1..).zip(&reviewed.review.parts).filter(|(_, part)| is_listed(part)).map(shown).collect()
+}
+
+fn uses(part: &Part) -> Option<String> {
+    let signals = part.signals.iter().filter(|signal| ["mentions", "tests"].contains(&signal.key.as_str()));
+    let said: Vec<&str> =
+        signals.map(|signal| signal.text.as_str()).filter(|text| !part.reason.contains(text)).collect();
+    (!said.is_empty()).then(|| words::capital(said.join("; ")))
 }
 
 /// A part's [`PartView::read_before`].

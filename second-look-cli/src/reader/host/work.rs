@@ -6,8 +6,8 @@ use second_look_engine::{Comment, Place, ReviewRequest};
 use second_look_engine::{
     CommentAction, CommentRequest, ContextRequest, Control, DismissRequest, DraftRequest, Engine,
 };
+use second_look_engine::{DefinitionsRequest, Part, ReadFileRequest, Source, UsesRequest, ViewOptions, Which};
 use second_look_engine::{Error, ErrorKind, ListRequest, MarkRequest, PartView, PassesRequest, Result, Reviewed, Row};
-use second_look_engine::{Part, ReadFileRequest, Source, ViewOptions, Which};
 
 use super::Kept;
 use crate::reader::message::{Job, Loaded, Outcome, RowsKey, Wish};
@@ -170,6 +170,11 @@ impl Worker<'_> {
             Job::Peek { path, side, .. } => {
                 let request = ReadFileRequest::new(&reviewed.id, *side, path.clone()).reveal(self.reveal);
                 Outcome::File(engine.read_file(&request, control)?)
+            }
+            Job::Uses(part) => Outcome::Places(engine.uses(&UsesRequest::new(&reviewed.id, part), control)?),
+            Job::Definitions { path, side, line } => {
+                let request = DefinitionsRequest::new(&reviewed.id, *side, path.clone(), *line);
+                Outcome::Places(engine.definitions(&request, control)?)
             }
             Job::Mark { part, undo } => {
                 let mut request = MarkRequest::new(which(), [part]);

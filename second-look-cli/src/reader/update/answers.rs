@@ -97,6 +97,9 @@ impl Reader {
                 self.show(Layer::Page(Sheaf::of(Content::Line(file, line))));
                 self.say(note);
             }
+            (job, Ok(Outcome::Places(places))) if self.layer.is_none() => {
+                self.offer_places(if matches!(job, Job::Uses(_)) { "Uses" } else { "Definitions" }, places);
+            }
             (Job::Preview(request), Ok(Outcome::Preview(preview))) => {
                 let send = (!preview.is_empty()).then(|| ("sends it", Box::new(Job::Send(request.agreed(&preview)))));
                 self.show(Layer::Page(Sheaf { agreed: send, ..Sheaf::of(Content::Preview(preview)) }));

@@ -37,6 +37,7 @@ impl Reader {
             Choice::Do(job) => self.start(*job),
             Choice::Act(action) => self.act(action),
             Choice::Write(place) => self.write(place, Purpose::New, String::new()),
+            Choice::Visit(place) => self.visit_place(place),
             Choice::Resume(typed) => self.resume(typed),
             Choice::Show(page) => self.show(Layer::Page(page)),
             Choice::StopAgent => self.effects.push(Effect::StopAgent),

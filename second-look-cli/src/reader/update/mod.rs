@@ -7,6 +7,7 @@ mod layout;
 mod marks;
 mod menus;
 mod moving;
+mod names;
 mod parts;
 mod rows;
 mod writing;
@@ -100,6 +101,8 @@ impl Reader {
             Action::Place(way) => self.step_place(way),
             Action::Exception(way) => self.step_exception(way),
             Action::OtherEnd => self.other_end(),
+            Action::Uses => self.ask_for_uses(),
+            Action::Definitions => self.ask_for_definitions(),
             Action::Commit(way) => self.step_commit(way),
             Action::Side(way) => self.choose_side(way),
             Action::MarkAndGo => self.mark_and_go(),

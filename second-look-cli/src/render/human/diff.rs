@@ -1,6 +1,6 @@
 //! The change in reading order, with each finding, thread and pending comment under its line.
 
-use second_look_engine::{Anchor, LineKind, LineRow, Part, PartView, Row, SectionKind};
+use second_look_engine::{Anchor, Importance, LineKind, LineRow, Part, PartView, Row, SectionKind};
 
 use super::{Human, importance_style};
 use crate::render::page::Line;
@@ -13,6 +13,9 @@ use crate::render::words::{self, count};
 const REPLIES: usize = 3;
 /// So many of a part's places to read first are named above its lines.
 const PLACES: usize = 3;
+
+/// A part lists this many of its uses.
+const USES: usize = 8;
 
 impl Human<'_> {
     pub(super) fn diff(&mut self) {
@@ -65,9 +68,32 @@ impl Human<'_> {
         };
         self.page.indented(3, why);
         self.notes(3, part);
+        self.uses(view, part);
         let is_ranked = matches!(view.section, SectionKind::Ranked { .. });
         if let Some(noise) = part.noise.as_ref().filter(|_| is_ranked || self.report.is_narrowed()) {
             self.page.indented(3, Line::new().text(FAINT, &format!("Blind spot: {}", noise.blind_spot)));
+        }
+    }
+
+    /// A part that was asked for lists its uses. In a whole diff, only those that the diff cannot show are counted.
+    fn uses(&mut self, view: &PartView, part: &Part) {
+        let is_asked = self.report.is_narrowed() || self.report.options.all;
+        let is_hidden = part.uses.iter().any(|used| !used.changed && !used.test);
+        if let Some(said) =
+            view.uses.as_ref().filter(|_| is_asked || is_hidden && part.importance == Importance::MustReview)
+        {
+            self.page.indented(3, Line::new().text(FAINT, said));
+        }
+        let (shown, rest) = words::split(&part.uses, self.report.limit(USES));
+        for used in shown.iter().filter(|_| is_asked) {
+            let at = format!("{}:{}", self.way.to(&used.path.to_string()), used.line);
+            let kind = if used.test { "test, " } else { "" };
+            let state = if used.changed { "in this change" } else { "not in this change" };
+            self.page
+                .indented(5, Line::new().whole(PLAIN, &at).text(FAINT, &format!("  {} ({kind}{state})", used.entity)));
+        }
+        if is_asked && !rest.is_empty() {
+            self.more(5, &format!("and {}", words::count(rest.len(), "more use")));
         }
     }
 

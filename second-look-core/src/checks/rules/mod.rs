@@ -70,9 +70,7 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees) -> Evidence {
         return Evidence::default();
     }
     let sites = Side::BOTH.map(|side| Site::new(examined, trees, side));
-    Evidence {
-        marks: CHECKS.iter().map(|check| sites.iter().flatten().flat_map(check.marks).collect()).collect(),
-    }
+    Evidence { marks: CHECKS.iter().map(|check| sites.iter().flatten().flat_map(check.marks).collect()).collect() }
 }
 
 /// Draws the findings from the evidence of all files.

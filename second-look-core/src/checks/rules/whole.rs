@@ -26,12 +26,7 @@ pub(super) struct Whole<'a> {
 }
 
 impl<'a> Whole<'a> {
-    pub fn new(
-        files: &'a [Examined<'a>],
-        proven: &'a [Proven],
-        names: &'a Names,
-        cancel: &'a Cancel,
-    ) -> Self {
+    pub fn new(files: &'a [Examined<'a>], proven: &'a [Proven], names: &'a Names, cancel: &'a Cancel) -> Self {
         let (added_lines, gone_words, by_path) = Default::default();
         Self { files, proven, names, cancel, notes: RefCell::default(), added_lines, gone_words, by_path }
     }

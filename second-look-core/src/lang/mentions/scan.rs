@@ -31,11 +31,7 @@ struct Blob<'a, 'n> {
 }
 
 /// Reads the unread among `nodes`, and marks each as known or missing.
-pub(super) fn scan(
-    head: &dyn Snapshot,
-    nodes: &mut [Node],
-    options: &Options,
-) -> Result<Scanned> {
+pub(super) fn scan(head: &dyn Snapshot, nodes: &mut [Node], options: &Options) -> Result<Scanned> {
     let mut unread: Vec<&mut Node> = nodes.iter_mut().filter(|node| matches!(node.state, State::Unread)).collect();
     unread.sort_by_cached_key(|node| node.entry.id);
     let mut blobs: Vec<Blob<'_, '_>> =

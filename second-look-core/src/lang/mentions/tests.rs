@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use testkit::Repo;
 
-use super::Word;
 use super::Mentions;
+use super::Word;
 use crate::base::{limits, text};
 use crate::{
     Cancel, Change, ContentId, Entry, EntryKind, Error, MemorySnapshot, NotDone, Options, RepoPath, Repository, Result,
@@ -291,8 +291,8 @@ fn what_is_missing_is_noted_and_counted_once_it_arrives() {
     let lacks = ["src/m0/f0.py", "src/m2"];
     let (_, plain) = check_lacking(&files, &lacks, None);
     let why =
-        "src/m0/f0.py and 1 more of the head are missing or unreadable, as in a partial clone, so counts may be low";
-    assert_eq!(plain, [NotDone::new("counts by name", why)]);
+        "src/m0/f0.py and 1 more of the head are missing or unreadable, as in a partial clone, so some may be missed";
+    assert_eq!(plain, [NotDone::new("the search for uses", why)]);
     assert_eq!(check_lacking(&files, &lacks, Some(cache.path())).1, plain);
     assert_eq!(check_lacking(&files, &lacks, Some(cache.path())), ((4, 1), plain));
     assert_eq!(check(&files, cache.path()), (4, 11));
@@ -309,7 +309,7 @@ fn an_index_holds_its_version_and_no_word() {
     let cache = tempfile::tempdir().unwrap();
     check(&project(1, "x"), cache.path());
     let bytes = std::fs::read(&stored(cache.path())[0]).unwrap();
-    assert!(bytes.starts_with(b"second-look names\n\x01"));
+    assert!(bytes.starts_with(b"second-look names\n\x02"));
     assert_eq!(NAMES.iter().find(|name| memchr::memmem::find(&bytes, name.as_bytes()).is_some()), None);
 }
 

@@ -23,11 +23,14 @@ pub(crate) enum Misfit {
 pub(crate) fn fit(params: &[Param], args: &[Arg], gives_receiver: bool) -> Result<Vec<Param>, Misfit> {
     let params: Vec<&Param> = params.iter().filter(|it| gives_receiver || it.passing != Passing::Receiver).collect();
     let like = |passing: Passing| params.iter().position(|param| param.passing == passing);
-    let by_place = |at: &usize| matches!(params[*at].passing, Passing::Receiver | Passing::Positional | Passing::Either);
+    let by_place =
+        |at: &usize| matches!(params[*at].passing, Passing::Receiver | Passing::Positional | Passing::Either);
     let (mut places, mut filled, mut is_spread) = ((0..params.len()).filter(by_place), Vec::new(), false);
     for arg in args {
         is_spread |= arg.is_spread;
-        let by_name = |param: &&Param| param.name == arg.keyword && matches!(param.passing, Passing::Either | Passing::Keyword | Passing::Rest);
+        let by_name = |param: &&Param| {
+            param.name == arg.keyword && matches!(param.passing, Passing::Either | Passing::Keyword | Passing::Rest)
+        };
         filled.push(match arg.keyword {
             Word::NONE if is_spread => continue,
             Word::NONE => places.next().or(like(Passing::Rest)).ok_or(Misfit::TooMany)?,
@@ -53,8 +56,10 @@ static FINAL: LazyLock<HashSet<Word>> = LazyLock::new(|| words("boolean bool Str
 
 /// The types to or from which some of those convert unasked.
 static WIDE: LazyLock<HashSet<Word>> = LazyLock::new(|| {
-    words("Boolean Byte Character Short Integer Long Float Double Number CharSequence Comparable Serializable \
-        Int32 Int64 Span ReadOnlySpan Memory ReadOnlyMemory Array IEnumerable ICollection IList IReadOnlyList dynamic")
+    words(
+        "Boolean Byte Character Short Integer Long Float Double Number CharSequence Comparable Serializable \
+        Int32 Int64 Span ReadOnlySpan Memory ReadOnlyMemory Array IEnumerable ICollection IList IReadOnlyList dynamic",
+    )
 });
 
 impl Resolver<'_> {
@@ -90,12 +95,18 @@ impl Resolver<'_> {
             (Value::Null, Value::Outside(name)) if NUMBERS.contains(name) => None,
             (Value::Null, _) => Some(true),
             (Value::Outside(own), Value::Outside(name)) if own == name => match (value, wanted) {
-                (Value::Generic(own), Value::Generic(other)) if FINAL.contains(name) => self.converts(&own[1], &other[1]),
+                (Value::Generic(own), Value::Generic(other)) if FINAL.contains(name) => {
+                    self.converts(&own[1], &other[1])
+                }
                 _ => Some(true),
             },
             (Value::Outside(own), Value::Outside(name)) if NUMBERS.contains(own) && NUMBERS.contains(name) => None,
             (Value::Outside(own), Value::Outside(name)) if is_final(own) && is_final(name) => Some(false),
-            (Value::Outside(own), Value::Outside(name)) if (is_final(own) || is_final(name)) && !WIDE.contains(own) && !WIDE.contains(name) => Some(false),
+            (Value::Outside(own), Value::Outside(name))
+                if (is_final(own) || is_final(name)) && !WIDE.contains(own) && !WIDE.contains(name) =>
+            {
+                Some(false)
+            }
             (Value::Outside(_), Value::Type(_)) => Some(false),
             (Value::Type(class), Value::Type(base)) => {
                 Some(self.lineage(class).0.iter().any(|own| own.def().name == base.def().name))
@@ -112,7 +123,9 @@ impl Resolver<'_> {
         if !are_overloads || !ask.file.family.has_overloads() || ask.role == Role::Import {
             return found;
         }
-        let Some(args) = ask.by.and_then(|(_, call)| ask.file.args_of(call)) else { return Answer::Likely(all.clone()) };
+        let Some(args) = ask.by.and_then(|(_, call)| ask.file.args_of(call)) else {
+            return Answer::Likely(all.clone());
+        };
         let fitting = all.iter().filter_map(|id| Some((id, self.filled(id, ask)?.ok()?)));
         let fitting: Vec<(&Id, Vec<Param>)> = fitting.collect();
         if let [(only, _)] = fitting[..] {

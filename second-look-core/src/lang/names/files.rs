@@ -76,7 +76,9 @@ impl Files {
             for (side, symbols) in Side::BOTH.into_iter().zip(symbols) {
                 // A file of which only some lines are known would mislead.
                 let is_settled = symbols.is_some() || file.content != FileContent::Text;
-                let Some(entry) = file.version(side).map(|version| &version.entry).filter(|_| is_settled) else { continue };
+                let Some(entry) = file.version(side).map(|version| &version.entry).filter(|_| is_settled) else {
+                    continue;
+                };
                 files.keep(entry, symbols);
                 let kept = files.known(entry).flatten();
                 files.changed[side as usize].extend(kept.map(|kept| (entry.clone(), kept)));
@@ -92,7 +94,9 @@ impl Files {
             let mut by_word: HashMap<Word, Vec<Entry>> = HashMap::default();
             for (entry, file) in &self.changed[side as usize] {
                 let words: HashSet<Word> = match side {
-                    Side::Base => file.defs.iter().filter(|def| !file.is_local(def)).map(|def| def.name.declared()).collect(),
+                    Side::Base => {
+                        file.defs.iter().filter(|def| !file.is_local(def)).map(|def| def.name.declared()).collect()
+                    }
                     Side::Head => file.refs.iter().map(|reference| reference.name).collect(),
                 };
                 words.into_iter().for_each(|word| by_word.entry(word).or_default().push(entry.clone()));
@@ -108,7 +112,8 @@ impl Files {
 
     fn keep(&self, entry: &Entry, symbols: Option<Symbols>) {
         let mut read = self.read.borrow_mut();
-        let file = symbols.map(|symbols| Arc::new(File { number: read.len() as u32, path: entry.path.clone(), symbols }));
+        let file =
+            symbols.map(|symbols| Arc::new(File { number: read.len() as u32, path: entry.path.clone(), symbols }));
         read.entry((entry.path.clone(), entry.id)).or_insert(file);
     }
 
@@ -221,8 +226,10 @@ impl Resolver<'_> {
             return in_head;
         }
         let old = [words[0], words[0].declared()].into_iter().flat_map(|word| files.changed_with(Side::Base, word));
-        let same = in_head.iter().filter_map(|entry| files.in_base.get(&entry.path).map_or(Some(entry), Option::as_ref));
-        let mut entries: Vec<Entry> = same.chain(old.filter(|it| is_own(it) && it.path.is_under(folder))).cloned().collect();
+        let same =
+            in_head.iter().filter_map(|entry| files.in_base.get(&entry.path).map_or(Some(entry), Option::as_ref));
+        let mut entries: Vec<Entry> =
+            same.chain(old.filter(|it| is_own(it) && it.path.is_under(folder))).cloned().collect();
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         entries.into()
     }
@@ -234,7 +241,8 @@ impl Resolver<'_> {
 
     /// Up to `count` of those files, the nearest to `home`, and whether they are all.
     pub(super) fn nearest(self, entries: &[Entry], home: &RepoPath, count: usize) -> (Vec<Arc<File>>, bool) {
-        let shared = |entry: &Entry| entry.path.as_bytes().iter().zip(home.as_bytes()).take_while(|(a, b)| a == b).count();
+        let shared =
+            |entry: &Entry| entry.path.as_bytes().iter().zip(home.as_bytes()).take_while(|(a, b)| a == b).count();
         let at = entries.partition_point(|entry| entry.path < *home);
         let mut near = entries[at.saturating_sub(count)..entries.len().min(at.saturating_add(count))].to_vec();
         near.sort_by_key(|entry| std::cmp::Reverse(shared(entry)));

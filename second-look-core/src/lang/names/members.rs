@@ -33,7 +33,11 @@ impl Resolver<'_> {
             _ => Answer::Unknown,
         };
         match (ask.file.family, ask.role, found.ids()) {
-            (Family::CSharp, Role::Function, ids) if ids.iter().all(|id| id.def().kind == Kind::Function && !self.may_take(id, ask)) => self.extension(of, ask).unwrap_or(found),
+            (Family::CSharp, Role::Function, ids)
+                if ids.iter().all(|id| id.def().kind == Kind::Function && !self.may_take(id, ask)) =>
+            {
+                self.extension(of, ask).unwrap_or(found)
+            }
             _ => found,
         }
     }
@@ -64,9 +68,12 @@ impl Resolver<'_> {
                 // A field that is only assigned to may be declared further up.
                 Answer::Sure(ids) if ids.iter().all(|id| id.def().is(flag::ASSIGNED)) => found.extend(ids),
                 // Other overloads may be inherited.
-                Answer::Sure(ids) if family.has_overloads() && ids[0].def().kind == Kind::Function && !is_constructor => {
+                Answer::Sure(ids)
+                    if family.has_overloads() && ids[0].def().kind == Kind::Function && !is_constructor =>
+                {
                     let has_none = ids.iter().any(|id| id.def().list.is_empty());
-                    let new: Vec<Id> = ids.into_iter().filter(|id| !found.iter().any(|it| self.hides(it, id))).collect();
+                    let new: Vec<Id> =
+                        ids.into_iter().filter(|id| !found.iter().any(|it| self.hides(it, id))).collect();
                     found.extend(new);
                     if has_none && !takes_arguments && ask.by.is_some() {
                         break;
@@ -87,7 +94,9 @@ impl Resolver<'_> {
         match found.first() {
             None => Answer::Missing { is_open },
             // The overload that is called may be one that we cannot see.
-            Some(first) if is_open && first.def().kind == Kind::Function && !found.iter().any(|id| self.may_take(id, ask)) => {
+            Some(first)
+                if is_open && first.def().kind == Kind::Function && !found.iter().any(|id| self.may_take(id, ask)) =>
+            {
                 Answer::Likely(found)
             }
             Some(_) => Answer::Sure(found),
@@ -125,7 +134,10 @@ impl Resolver<'_> {
             let entries = self.holding(home.family, [def.name.declared(), Word::of("partial")], &RepoPath::default());
             let mut files = self.nearest(&entries, &home.path, PARTS).0;
             files.retain(|file| file.path != home.path);
-            let named = [home].into_iter().chain(&files).flat_map(|file| file.named(def.name).iter().map(|&it| Id::new(file, it)));
+            let named = [home]
+                .into_iter()
+                .chain(&files)
+                .flat_map(|file| file.named(def.name).iter().map(|&it| Id::new(file, it)));
             return named.filter(|id| is_part(id) && path(id) == path(class)).collect();
         }
         match home.family {
@@ -143,7 +155,8 @@ impl Resolver<'_> {
             return ABSENT;
         }
         let within = |file: &Arc<File>| {
-            let is_own = |&&def: &&u32| file.holder(file.def(def)).is_some_and(|block| self.extends(file, block, class));
+            let is_own =
+                |&&def: &&u32| file.holder(file.def(def)).is_some_and(|block| self.extends(file, block, class));
             file.named(ask.name).iter().filter(is_own).map(|&def| Id::new(file, def)).collect::<Vec<_>>()
         };
         let mut ids = within(home);
@@ -176,7 +189,8 @@ impl Resolver<'_> {
     /// What a type inherits from. In Rust, that is the traits that its file implements for it, and what it
     /// dereferences to.
     pub(super) fn bases(self, class: &Id) -> Vec<Value> {
-        let listed = |id: &Id| id.file.bases_of(id.def()).iter().map(|&base| self.value(&id.file, base)).collect::<Vec<_>>();
+        let listed =
+            |id: &Id| id.file.bases_of(id.def()).iter().map(|&base| self.value(&id.file, base)).collect::<Vec<_>>();
         let mut bases: Vec<Value> = self.parts(class).iter().flat_map(listed).collect();
         let file = &class.file;
         if file.family == Family::Rust {
@@ -210,12 +224,18 @@ impl Resolver<'_> {
         if holder.def().kind == Kind::Type {
             return Some(holder);
         }
-        if let Value::Type(class) = self.value(&holder.file, holder.def().value).base() { Some(class.clone()) } else { None }
+        if let Value::Type(class) = self.value(&holder.file, holder.def().value).base() {
+            Some(class.clone())
+        } else {
+            None
+        }
     }
 
     /// What a member's type inherits under a name. For its own name, that is what it overrides.
     pub fn above(self, member: &Id, name: Word) -> Answer {
-        let Some(holder) = member.file.holder(member.def()).map(|holder| Id::new(&member.file, holder)) else { return ABSENT };
+        let Some(holder) = member.file.holder(member.def()).map(|holder| Id::new(&member.file, holder)) else {
+            return ABSENT;
+        };
         let bases = match holder.def().kind {
             Kind::Type if member.file.family != Family::Rust => self.bases(&holder),
             _ => holder.file.bases_of(holder.def()).iter().map(|&base| self.value(&holder.file, base)).collect(),
@@ -229,7 +249,10 @@ impl Resolver<'_> {
         let (files, _) = self.nearest(&entries, &ask.file.path, DECLARING_FILES);
         let (mut ids, mut is_sure) = (Vec::new(), true);
         for id in files.iter().flat_map(|file| file.named(ask.name).iter().map(|&def| Id::new(file, def))) {
-            let Some(extended) = id.file.params_of(id.def()).first().filter(|it| it.passing == Passing::Receiver) else { continue };
+            let Some(extended) = id.file.params_of(id.def()).first().filter(|it| it.passing == Passing::Receiver)
+            else {
+                continue;
+            };
             let fits = self.converts(of, &self.type_of(&id, extended));
             if fits != Some(false) && self.may_take(&id, ask) {
                 is_sure &= fits.is_some();

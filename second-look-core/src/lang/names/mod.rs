@@ -29,8 +29,8 @@ pub(crate) use self::files::{File, family_of};
 pub(crate) use self::modules::{Built, module_word};
 pub(crate) use self::read::examine;
 use self::read::read;
-use self::symbols::{Def, Kind, Ref, Role, Term};
 pub(crate) use self::symbols::Symbols;
+use self::symbols::{Def, Kind, Ref, Role, Term};
 pub(crate) use self::uses::Use;
 use crate::change::diff::ChangedFile;
 use crate::lang::mentions::{Mentions, Word};
@@ -91,7 +91,9 @@ pub(crate) enum Answer {
     /// Something that is not in the repository.
     Outside,
     /// Nothing, where it was looked for. If `is_open`, something unseen may provide it, such as a library's class.
-    Missing { is_open: bool },
+    Missing {
+        is_open: bool,
+    },
     Unknown,
 }
 

@@ -93,7 +93,9 @@ impl Resolver<'_> {
     fn beyond_the_file(self, ask: Ask<'_>) -> Answer {
         match (ask.file.family, ask.role) {
             (Family::Rust, Role::Type | Role::Import) => self.rust_crate(ask),
-            (Family::Rust, Role::Macro) if STANDARD_MACROS.split(' ').any(|name| Word::of(name) == ask.name) => Answer::Outside,
+            (Family::Rust, Role::Macro) if STANDARD_MACROS.split(' ').any(|name| Word::of(name) == ask.name) => {
+                Answer::Outside
+            }
             (Family::Rust, Role::Macro) => self.anywhere(ask, ask.name.declared(), Answer::Sure),
             // A project can take in namespaces for all its files.
             (Family::CSharp, Role::Type | Role::Value) => self.anywhere(ask, ask.name.declared(), Answer::Likely),
@@ -128,7 +130,9 @@ impl Resolver<'_> {
         let started = &all[..all.partition_point(|&def| file.def(def).at <= at).min(all.len())];
         let defs: Vec<Id> = match started.iter().rev().find(is_latest) {
             Some(&latest) => vec![Id::new(file, latest)],
-            None => all.iter().take(GLOBS).filter(|&&def| file.def(def).from == 0).map(|&def| Id::new(file, def)).collect(),
+            None => {
+                all.iter().take(GLOBS).filter(|&&def| file.def(def).from == 0).map(|&def| Id::new(file, def)).collect()
+            }
         };
         self.among(defs, ask).or(|| Answer::Missing { is_open: file.scope(scope).is_open })
     }
@@ -172,7 +176,9 @@ impl Resolver<'_> {
     pub fn imported(self, import: &Id) -> Answer {
         let (file, value) = (&import.file, import.def().value);
         match (file.term(value), file.head_of(value)) {
-            (Term::Def(def), _) if file.def(def).kind == Kind::Import => self.deeper(Answer::Unknown, || self.imported(&Id::new(file, def))),
+            (Term::Def(def), _) if file.def(def).kind == Kind::Import => {
+                self.deeper(Answer::Unknown, || self.imported(&Id::new(file, def)))
+            }
             (Term::Def(def), _) => Answer::Sure(vec![Id::new(file, def)]),
             (_, Some(reference)) => self.answer(file, reference),
             _ => match self.value(file, value) {
@@ -225,7 +231,11 @@ impl Resolver<'_> {
         let ask = Ask { name: reference.name, role: reference.role, file, by: Some((number, reference)) };
         let is_seen = |&&def: &&u32| match file.def(def) {
             import if import.kind == Kind::Import => !ask.is_step_of(file, import.value),
-            def => def.from <= reference.at && ask.admits(def) && (file.family.has_overloads() || file.holder(def).is_none() || def.kind == Kind::Type),
+            def => {
+                def.from <= reference.at
+                    && ask.admits(def)
+                    && (file.family.has_overloads() || file.holder(def).is_none() || def.kind == Kind::Type)
+            }
         };
         file.outwards(reference.scope).find_map(|scope| file.named_in(ask.name, scope).iter().find(is_seen).copied())
     }

@@ -1,12 +1,15 @@
 use super::judged::resolve_all;
 use super::*;
-use crate::testing::snapshot;
 use crate::MemorySnapshot;
+use crate::testing::snapshot;
 
 /// `^name` marks a definition, `@name` a reference that surely means it, and `~name` one that does not.
 #[track_caller]
 fn check(files: &[(&str, &str)]) {
-    let plain: Vec<String> = files.iter().map(|(_, text)| text.replace(['^', '~'], "").replace("@@", "\0").replace('@', "").replace('\0', "@")).collect();
+    let plain: Vec<String> = files
+        .iter()
+        .map(|(_, text)| text.replace(['^', '~'], "").replace("@@", "\0").replace('@', "").replace('\0', "@"))
+        .collect();
     let head: Vec<(&str, &str)> = files.iter().zip(&plain).map(|((path, _), text)| (*path, &**text)).collect();
     let all = resolve_all(&Change::new(MemorySnapshot::new(), snapshot(&head))).unwrap();
     let marked = |sign: char| -> Vec<(RepoPath, u32, String)> {
@@ -48,7 +51,12 @@ fn python_follows_stated_types_fields_bases_and_fixtures() {
         def f(s: Shop | None, all: list[Cart], any):\n    s.cart.@total()\n    s.last.@total()\n    for c in all: c.@total()\n    any.~total()\n\
         \x20   x = Cart() if s else any\n    x.~total()";
     let fixtures = "import cart\n@@pytest.fixture\ndef basket():\n    yield cart.Cart()";
-    check(&[("cart.py", cart), ("shop.py", shop), ("t/conftest.py", fixtures), ("t/test_a.py", "def test_a(basket):\n    basket.@total()")]);
+    check(&[
+        ("cart.py", cart),
+        ("shop.py", shop),
+        ("t/conftest.py", fixtures),
+        ("t/test_a.py", "def test_a(basket):\n    basket.@total()"),
+    ]);
 }
 
 #[test]
@@ -58,7 +66,10 @@ fn typescript_follows_exports_settings_and_workspaces() {
         ("p/cart/src/sum.ts", "export function ^total() {}\nexport default total"),
         ("p/cart/src/index.ts", "export * from './sum.js'\nexport { total as amount } from './sum'"),
         ("tsconfig.json", "{\n// Paths\n\"compilerOptions\": {\"paths\": {\"#/*\": [\"p/cart/src/*\"],}}}"),
-        ("a.ts", "import sum from '#/sum'\nimport * as all from 'cart'\n@sum()\nall.@amount()\nall.@total()\n{ const sum = 1\n~sum }"),
+        (
+            "a.ts",
+            "import sum from '#/sum'\nimport * as all from 'cart'\n@sum()\nall.@amount()\nall.@total()\n{ const sum = 1\n~sum }",
+        ),
         ("b.js", "const { total: t } = require('./p/cart/src')\n@t()\n~total()"),
     ]);
     check(&[("a.js", "function ^total() {}\nmodule.exports = { total }"), ("b.js", "require('./a').@total()")]);
@@ -101,7 +112,13 @@ fn rust_follows_modules_crates_impls_and_macros() {
 fn java_tells_overloads_apart() {
     let user = "package b;\nimport a.*;\nclass Big extends Cart { void f(java.util.List<Big> all, Object o) {\n@total(1);\n~total(\"a\");\n~total();\n\
         all.get(0).@total(2);\nnew a.Cart().@total(3);\n~total(o.x); } }";
-    check(&[("a/Cart.java", "package a;\npublic class Cart {\nint ^total(int n) {}\nint total(String s) {}\nint total() {} }"), ("b/Big.java", user)]);
+    check(&[
+        (
+            "a/Cart.java",
+            "package a;\npublic class Cart {\nint ^total(int n) {}\nint total(String s) {}\nint total() {} }",
+        ),
+        ("b/Big.java", user),
+    ]);
 }
 
 #[test]
@@ -113,23 +130,36 @@ fn csharp_follows_namespaces_partial_classes_and_extensions() {
         ("B.cs", "namespace Shop { partial class Cart {\npublic int ^Total(int n = 0) => 1; } }"),
         ("U.cs", user),
     ]);
-    check(&[("A.cs", "static class E {\nstatic int ^Twice(this string s) => 1; }"), ("B.cs", "class B { int F(int n) => \"a\".@Twice()\n+ n.~Twice(); }")]);
+    check(&[
+        ("A.cs", "static class E {\nstatic int ^Twice(this string s) => 1; }"),
+        ("B.cs", "class B { int F(int n) => \"a\".@Twice()\n+ n.~Twice(); }"),
+    ]);
 }
 
 #[test]
 fn the_other_languages_are_followed_within_a_file() {
-    check(&[("a.c", "int ^total(void) { return 1; }\nint f(void) { return @total(); }\nint g(int total) { return ~total; }"), ("b.c", "int h(void) { return ~total(); }")]);
+    check(&[
+        (
+            "a.c",
+            "int ^total(void) { return 1; }\nint f(void) { return @total(); }\nint g(int total) { return ~total; }",
+        ),
+        ("b.c", "int h(void) { return ~total(); }"),
+    ]);
     check(&[("a.rb", "class A\n  def ^total; end\n  def pay\n    @total(1)\n    other.~total\n  end\nend")]);
 }
 
 #[test]
 fn stored_symbols_give_the_same_review_and_survive_damage() {
-    let change = crate::testing::changed(&[("a.py", " def total():\n-    return 1\n+    return 2"), ("b.py", " from a import total\n total()")]);
+    let change = crate::testing::changed(&[
+        ("a.py", " def total():\n-    return 1\n+    return 2"),
+        ("b.py", " from a import total\n total()"),
+    ]);
     let cache = tempfile::tempdir().unwrap();
     let uses = || crate::review(&change, &Options::new().cache_dir(cache.path())).unwrap().parts.remove(0).uses;
     let first = uses();
     assert_eq!((first.len(), &first), (1, &uses()));
-    let stored: Vec<_> = std::fs::read_dir(cache.path().join("symbols")).unwrap().map(|file| file.unwrap().path()).collect();
+    let stored: Vec<_> =
+        std::fs::read_dir(cache.path().join("symbols")).unwrap().map(|file| file.unwrap().path()).collect();
     assert_eq!(stored.len(), 1);
     let mut bytes = std::fs::read(&stored[0]).unwrap();
     assert!(!bytes.windows(5).any(|window| window == b"total"));
@@ -145,10 +175,14 @@ fn broken_circular_and_deep_code_never_panics() {
         .split(' ')
         .collect();
     let (mut random, mut found) = (fastrand::Rng::with_seed(3), 0);
-    let circles = ["class B(B): pass\na = a.a\nfrom a import *\nB().a", "class B extends B {}\nexport * from './a'\ntype a = a\nnew B().a"];
+    let circles = [
+        "class B(B): pass\na = a.a\nfrom a import *\nB().a",
+        "class B extends B {}\nexport * from './a'\ntype a = a\nnew B().a",
+    ];
     for path in ["a.py", "a.ts", "a.cs", "a.rs", "a.go", "a.java", "a.cpp"] {
         let deep = format!("{}a{}", "a(".repeat(3_000), ")".repeat(3_000));
-        let random = (0..150).map(|_| (0..random.usize(..30)).flat_map(|_| [words[random.usize(..words.len())], " "]).collect());
+        let random =
+            (0..150).map(|_| (0..random.usize(..30)).flat_map(|_| [words[random.usize(..words.len())], " "]).collect());
         for source in random.chain(circles.map(String::from)).chain([deep, "a".to_owned() + &".a()".repeat(3_000)]) {
             found += resolve_all(&Change::new(MemorySnapshot::new(), snapshot(&[(path, &source)]))).unwrap().len();
         }

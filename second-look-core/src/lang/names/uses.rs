@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::symbols::{EXPORTS, Expr, Family, Ref, Role, flag};
 use super::{Answer, File, Id, Resolver, module_word};
-use crate::{RepoPath, Side};
 use crate::base::limits;
 use crate::lang::mentions::Word;
 use crate::lang::role;
+use crate::{RepoPath, Side};
 
 /// A definition is searched for under no more names than this.
 const ALIASES: usize = 4;
@@ -51,7 +51,10 @@ impl Resolver<'_> {
         let holder = home.holder(def);
         let is_partial = holder.is_some_and(|holder| home.def(holder).is(flag::PARTIAL));
         let is_exported = || home.defs.iter().any(|it| it.scope == EXPORTS && (it.name == word || it.name != def.name));
-        if home.is_local(def) || def.is(flag::PRIVATE) && !is_partial || home.family == Family::JavaScript && holder.is_none() && !is_exported() {
+        if home.is_local(def)
+            || def.is(flag::PRIVATE) && !is_partial
+            || home.family == Family::JavaScript && holder.is_none() && !is_exported()
+        {
             return (self.file(&home.path).into_iter().collect(), true);
         }
         let all = self.holding(home.family, [word; 2], &root);
@@ -61,14 +64,16 @@ impl Resolver<'_> {
         let with_owner = holder.map(|holder| self.holding(home.family, [word, home.type_name(holder)], &root));
         let mut files = self.nearest(&with_owner.unwrap_or(all), &home.path, limits::FILES_PER_NAME).0;
         let changed = self.changed_mentioning(id, word).0;
-        let further: Vec<_> = changed.into_iter().filter(|it| files.iter().all(|near| near.number != it.number)).collect();
+        let further: Vec<_> =
+            changed.into_iter().filter(|it| files.iter().all(|near| near.number != it.number)).collect();
         files.extend(further);
         (files, false)
     }
 
     /// The same, among the changed files alone.
     fn changed_mentioning(self, id: &Id, word: Word) -> (Vec<Arc<File>>, bool) {
-        let (mut files, is_all) = self.nearest(self.names.files.changed_with(Side::Head, word), &id.file.path, limits::FILES_PER_NAME);
+        let (mut files, is_all) =
+            self.nearest(self.names.files.changed_with(Side::Head, word), &id.file.path, limits::FILES_PER_NAME);
         files.retain(|file| file.family == id.file.family);
         (files, is_all)
     }
@@ -98,7 +103,8 @@ impl Resolver<'_> {
         let mut seen: Vec<(u32, Word)> = Vec::new();
         while let Some(&(word, name)) = searches.get(next).filter(|_| next < ALIASES) {
             next += 1;
-            let (mut files, is_complete) = if is_new { self.changed_mentioning(id, word) } else { self.mentioning(id, word) };
+            let (mut files, is_complete) =
+                if is_new { self.changed_mentioning(id, word) } else { self.mentioning(id, word) };
             is_all &= is_complete;
             files.extend((next == 1).then(|| self.file(&home.path)).flatten());
             for file in files {
@@ -115,9 +121,22 @@ impl Resolver<'_> {
                     }
                     for alias in file.aliases_of(name) {
                         names.push(alias.name);
-                        let is_offered = if file.family == Family::JavaScript { alias.scope == EXPORTS } else { !file.is_local(alias) };
-                        let word = if alias.name == Word::of("default") || alias.name == Word::of(super::modules::WHOLE_EXPORT) { module_word(&file.path) } else { alias.name };
-                        let search = (word, if alias.name == Word::of(super::modules::WHOLE_EXPORT) { word } else { alias.name });
+                        let is_offered = if file.family == Family::JavaScript {
+                            alias.scope == EXPORTS
+                        } else {
+                            !file.is_local(alias)
+                        };
+                        let word = if alias.name == Word::of("default")
+                            || alias.name == Word::of(super::modules::WHOLE_EXPORT)
+                        {
+                            module_word(&file.path)
+                        } else {
+                            alias.name
+                        };
+                        let search = (
+                            word,
+                            if alias.name == Word::of(super::modules::WHOLE_EXPORT) { word } else { alias.name },
+                        );
                         searches.extend((is_offered && !searches.contains(&search)).then_some(search));
                     }
                 }
@@ -141,7 +160,9 @@ impl Resolver<'_> {
             match answer {
                 Answer::Sure(ids) if ids.contains(id) => uses.sure.push(candidate),
                 Answer::Unknown | Answer::Missing { is_open: true } if is_guess() => uses.likely.push(candidate),
-                answer if answer.ids().iter().any(|it| it == id || overridden.ids().contains(it)) => uses.likely.push(candidate),
+                answer if answer.ids().iter().any(|it| it == id || overridden.ids().contains(it)) => {
+                    uses.likely.push(candidate)
+                }
                 _ => {}
             }
         }

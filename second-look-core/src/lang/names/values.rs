@@ -114,7 +114,8 @@ impl Resolver<'_> {
             Term::Generic([base, first, last]) => {
                 let base = self.value(file, base).as_type();
                 let is_wrapper = |name: &Word| {
-                    KNOWN.get(name) == Some(&Known::Transparent) || file.family == Family::Python && *name == Word::of("Optional")
+                    KNOWN.get(name) == Some(&Known::Transparent)
+                        || file.family == Family::Python && *name == Word::of("Optional")
                 };
                 let argument = |expr: Expr| self.value(file, expr).as_type();
                 match base.base() {
@@ -153,7 +154,9 @@ impl Resolver<'_> {
         match self.answer(file, number) {
             Answer::Sure(ids) => self.agreed(&ids, |id| self.held(id)),
             Answer::Package(package) => Value::Package(package),
-            Answer::Missing { .. } if reference.of == Expr::BARE && matches!(file.family, Family::Java | Family::CSharp) => {
+            Answer::Missing { .. }
+                if reference.of == Expr::BARE && matches!(file.family, Family::Java | Family::CSharp) =>
+            {
                 Value::Package(Package::Namespace(Word::NONE.then(reference.name), reference.name))
             }
             Answer::Missing { .. } if reference.of == Expr::BARE => Value::Outside(reference.name),

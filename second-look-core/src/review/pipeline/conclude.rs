@@ -10,11 +10,11 @@ use crate::checks::outcome::{Hit, Outcome};
 use crate::checks::rules;
 use crate::checks::secrets::Masker;
 use crate::lang::examined::Examined;
-use crate::review::uses::Used;
 use crate::review::parts::{self, Bond, Ids, Sketch};
 use crate::review::rank::{self, Measure};
 use crate::review::row_map::{At, RowMap};
 use crate::review::signals;
+use crate::review::uses::Used;
 use crate::{Part, Review, Side};
 
 /// All that the steps before have learned.
@@ -55,15 +55,8 @@ pub(super) fn conclude(
         sketches[home].noise = None;
     }
 
-    let facts = signals::facts(
-        &sketches,
-        &ends,
-        files,
-        &uses,
-        settings,
-        masker,
-        &RowMap::of(folds.iter().map(Found::rows)),
-    );
+    let facts =
+        signals::facts(&sketches, &ends, files, &uses, settings, masker, &RowMap::of(folds.iter().map(Found::rows)));
     folding::show_grave_edits(&mut folds, &sketches, &facts);
     folds.retain(|fold| fold.example.is_some() || !fold.sites.is_empty());
     let folded = RowMap::of(folds.iter().map(Found::rows));

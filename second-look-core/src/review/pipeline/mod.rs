@@ -16,17 +16,17 @@ use self::conclude::{Learned, conclude};
 use crate::base::digest::Digest;
 use crate::change::diff::{self, ChangedFile};
 use crate::change::settings::Settings;
+use crate::checks::folds::Found;
 use crate::checks::outcome::{Outcome, Proven, Rows};
 use crate::checks::secrets::Masker;
 use crate::checks::{folds, lockfile, merged, noise, proof, rules, secrets};
 use crate::lang::examined::Examined;
 use crate::lang::names::{self, Names, Symbols};
-use crate::checks::folds::Found;
-use crate::review::uses;
 use crate::model::Kept;
 use crate::review::parts::{self, Sketch};
 use crate::review::rank::Measure;
 use crate::review::row_map::RowMap;
+use crate::review::uses;
 use crate::{Change, Error, FileChange, Noise, Options, Result, Review, Side, Stage, Timings};
 
 /// The version of the JSON form of a [`Review`].

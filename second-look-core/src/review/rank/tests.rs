@@ -38,14 +38,18 @@ fn logic_leads_and_noise_ends() {
 }
 
 #[test]
-fn a_changed_declaration_cites_its_mentions() {
-    let users = [("a.py", "total([])\n"), ("b.py", "total([1])\n"), ("c.py", "subtotal = 1\n")];
+fn a_changed_declaration_cites_its_uses() {
+    let users = [
+        ("a.py", "from cart import *\ntotal([])\n"),
+        ("b.py", "import cart\ncart.total([1])\n"),
+        ("c.py", "total(1)\n"),
+    ];
     let with = |cart| [&users[..], &[("cart.py", cart)]].concat();
-    let review = reviewed(&with("def total(items):\n    pass\n"), &with("def total(items, tax):\n    pass\n"));
+    let review = reviewed(&with("def total(items):\n    pass\n"), &with("def total(items, tax=0):\n    pass\n"));
     assert_eq!(review.parts[0].importance, Importance::MustReview);
     assert_eq!(
         review.parts[0].reason,
-        "changed code; changes the declaration of a public entity; its name is in 2 other files"
+        "changed code; changes the declaration of a public entity; called in 2 places, none of them in this change"
     );
 }
 
@@ -108,7 +112,7 @@ fn nesting_counts_blocks_and_not_columns() {
 #[test]
 fn a_broken_contract_leads_a_plain_edit() {
     let diff = "-def total(items):\n+def total(items, tax):\n     pass\n def _label(a):\n-    return str(a)\n+    return repr(a)";
-    let review = diffed(&[("cart.py", diff), ("a.py", " total([])"), ("b.py", " total([])")]);
+    let review = diffed(&[("cart.py", diff), ("a.py", " import cart\n cart.total([], 1)")]);
     assert_eq!(
         order(&review),
         [("total in cart.py", Importance::MustReview), ("_label in cart.py", Importance::WorthReviewing)]
@@ -177,19 +181,4 @@ fn a_file_of_translations_is_one_part_of_context() {
     for path in ["lang/js/rules.json", "locales/de/package.json", "i18n/app-conf.json"] {
         assert_ne!(diffed(&[(path, "+{}")]).parts[0].importance, Importance::Context, "{path}");
     }
-}
-
-#[test]
-fn a_renamed_entity_counts_the_mentions_of_its_old_name() {
-    let review = diffed(&[("cart.py", "-def total(a):\n+def amount(a):\n     return sum(a)"), ("a.md", " total")]);
-    assert!(review.parts[0].reason.ends_with("its name is in 1 other file"), "{}", review.parts[0].reason);
-}
-
-#[test]
-fn the_mentions_of_a_method_with_a_common_name_are_not_counted() {
-    let is_counted = |name: &str| {
-        let diff = format!(" class A:\n-    def {name}(a): pass\n+    def {name}(a, b): pass");
-        diffed(&[("a.py", &diff), ("b.py", " b.get(b.total())")]).parts[0].reason.contains("other file")
-    };
-    assert_eq!(["get", "total"].map(is_counted), [false, true]);
 }

@@ -24,10 +24,10 @@ use crate::change::settings::Settings;
 use crate::checks::outcome::Rows;
 use crate::checks::secrets::{Masker, Reader};
 use crate::lang::examined::Examined;
-use crate::review::uses::Used;
 use crate::lang::role::Role;
 use crate::review::parts::Sketch;
 use crate::review::row_map::{RowMap, each_row};
+use crate::review::uses::Used;
 use crate::{FileContent, Side, Signal};
 
 /// All that is known of one part.

@@ -75,7 +75,9 @@ impl Imported<'_> {
         let (own, end) = (self.steps(last), file.reference(last));
         let binding = (file.reference(own[0]).of == Expr::BARE).then(|| self.names.binding(file, own[0])).flatten();
         let steps = match binding.map(|def| file.def(def)) {
-            Some(import) if import.kind == Kind::Import => [self.steps(self.before(import.value)?), own[1..].to_vec()].concat(),
+            Some(import) if import.kind == Kind::Import => {
+                [self.steps(self.before(import.value)?), own[1..].to_vec()].concat()
+            }
             Some(_) => return None,
             None => own.clone(),
         };
@@ -84,16 +86,22 @@ impl Imported<'_> {
         let is_long = steps.len() > 1 && steps.len() <= STEPS;
         let is_theirs = match family {
             Family::Python => start == Term::Root && is_long && (end.role != Role::Type || binding.is_some()),
-            Family::Go => matches!(start, Term::Specifier(_)) && steps.len() == 2 && words[1].starts_with(char::is_uppercase),
+            Family::Go => {
+                matches!(start, Term::Specifier(_)) && steps.len() == 2 && words[1].starts_with(char::is_uppercase)
+            }
             Family::Rust => {
-                let is_crate = words[0].starts_with(char::is_lowercase) && !["std", "core", "alloc"].contains(&&*words[0]);
+                let is_crate =
+                    words[0].starts_with(char::is_lowercase) && !["std", "core", "alloc"].contains(&&*words[0]);
                 let is_path = own.len() == 1 || end.is_path || is_import;
                 let is_glob = file.globs.iter().any(|&(_, all)| self.before(all) == Some(last));
                 matches!(start, Term::Bare | Term::Root) && is_long && is_crate && is_path && !is_glob
             }
             _ => {
                 let is_type = matches!(end.role, Role::Type | Role::Attribute);
-                !is_import && words[0].starts_with(char::is_uppercase) && (is_type || is_long) && matches!(start, Term::Bare | Term::Root)
+                !is_import
+                    && words[0].starts_with(char::is_uppercase)
+                    && (is_type || is_long)
+                    && matches!(start, Term::Bare | Term::Root)
             }
         };
         is_theirs.then(|| words.join(if family == Family::Rust { "::" } else { "." }))

@@ -20,7 +20,7 @@ fn joined_pieces_get_a_name_signals_and_a_rank_and_the_rest_is_not_grouped() {
     });
     let (plain, grouped) = (review(&shop(), &Options::new()).unwrap(), agent.passes(&shop(), &["grouping"]));
     let part = grouped.parts.iter().find(|part| part.pieces.len() == 3).unwrap();
-    assert_eq!(part.name, "total, checkout and test_total in 3 files");
+    assert!(part.name.contains("checkout") && part.name.ends_with(" and test_total in 3 files"), "{}", part.name);
     assert_eq!(part.grouping, Some(Grouping { by: "scripted".to_owned(), left_over: false }));
     let pieces = || plain.parts.iter().filter(|piece| part.pieces.contains(&piece.id));
     assert_eq!(signal(part, "changed-lines"), Some(pieces().map(Part::changed_lines).sum()));

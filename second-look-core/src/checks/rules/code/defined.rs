@@ -68,10 +68,12 @@ impl<'a> Defined<'a> {
         let (outline, name) = (self.examined.outline(self.side), self.name(def));
         match outline.item_at(self.file.def(def).row).map(|item| &outline.items[item]) {
             Some(item) if item.identifier() == Some(name) => item.qualified.clone(),
-            _ => match self.file.holder(self.file.def(def)).filter(|&holder| self.file.def(holder).name != Word::NONE) {
-                Some(holder) => format!("{}.{name}", self.name(holder)),
-                None => name.to_owned(),
-            },
+            _ => {
+                match self.file.holder(self.file.def(def)).filter(|&holder| self.file.def(holder).name != Word::NONE) {
+                    Some(holder) => format!("{}.{name}", self.name(holder)),
+                    None => name.to_owned(),
+                }
+            }
         }
     }
 }

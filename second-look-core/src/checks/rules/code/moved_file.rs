@@ -46,7 +46,9 @@ impl<'a> Path<'a> {
     /// The system that a Go file's name restricts it to.
     fn system(self) -> Option<&'a str> {
         let last = self.name.strip_suffix(".go")?.trim_end_matches("_test").rsplit_once('_')?.1;
-        ["windows", "linux", "darwin", "android", "ios", "js", "plan9", "amd64", "arm64"].contains(&last).then_some(last)
+        ["windows", "linux", "darwin", "android", "ios", "js", "plan9", "amd64", "arm64"]
+            .contains(&last)
+            .then_some(last)
     }
 
     /// The number by which a migration is ordered.
@@ -59,18 +61,34 @@ impl<'a> Path<'a> {
 /// What a move does. `stays` says whether any other file of the old folder stays in it.
 fn effect(old: Path<'_>, new: Path<'_>, text: &str, stays: impl Fn() -> bool) -> Option<String> {
     let effect = match () {
-        () if old.is_workflow() && !new.is_workflow() && !new.name.starts_with("action.") => "GitHub no longer runs this workflow",
+        () if old.is_workflow() && !new.is_workflow() && !new.name.starts_with("action.") => {
+            "GitHub no longer runs this workflow"
+        }
         () if old.is_code_owners() && !new.is_code_owners() => "the code's owners are no longer asked to review",
-        () if old.name == ".gitignore" && new.folder != old.folder && stays() => "what it named in its old folder is no longer ignored",
-        () if old.name == "__init__.py" && new.name != old.name && new.folder == old.folder => "it no longer runs when its package is imported",
-        () if old.is_middleware() && !new.is_middleware() && text.contains("middleware(") && stays() => "Next.js no longer runs this middleware",
-        () if old.name.ends_with(".js") && new.name.ends_with(".mjs") && text.contains("require(") && !text.contains("createRequire") => {
+        () if old.name == ".gitignore" && new.folder != old.folder && stays() => {
+            "what it named in its old folder is no longer ignored"
+        }
+        () if old.name == "__init__.py" && new.name != old.name && new.folder == old.folder => {
+            "it no longer runs when its package is imported"
+        }
+        () if old.is_middleware() && !new.is_middleware() && text.contains("middleware(") && stays() => {
+            "Next.js no longer runs this middleware"
+        }
+        () if old.name.ends_with(".js")
+            && new.name.ends_with(".mjs")
+            && text.contains("require(")
+            && !text.contains("createRequire") =>
+        {
             "it is now an ES module, which has no `require`"
         }
         () if old.is_in("private") && !new.is_in("private") && new.is_in("public") => "it may now be served to anyone",
-        () if old.folder == new.folder && new.number() < old.number() && new.number().is_some() => "this migration now runs earlier",
+        () if old.folder == new.folder && new.number() < old.number() && new.number().is_some() => {
+            "this migration now runs earlier"
+        }
         () => {
-            let system = new.system().filter(|_| old.name.ends_with(".go") && old.system().is_none() && !text.contains("go:build"));
+            let system = new
+                .system()
+                .filter(|_| old.name.ends_with(".go") && old.system().is_none() && !text.contains("go:build"));
             return system.map(|system| format!("Go now builds it only for {system}"));
         }
     };
@@ -99,7 +117,10 @@ mod tests {
 
     #[test]
     fn a_move_that_changes_what_a_file_does_is_found() {
-        assert_eq!(moved("auth.go", "auth_windows.go"), ["Suggestion 0: it was auth.go, and Go now builds it only for windows"]);
+        assert_eq!(
+            moved("auth.go", "auth_windows.go"),
+            ["Suggestion 0: it was auth.go, and Go now builds it only for windows"]
+        );
         let moves = ".github/workflows/a.yml .github/workflows/a.yml.off, CODEOWNERS CODEOWNERS.old, .gitignore docs/.gitignore, \
             a/__init__.py a/init.py, middleware.ts lib/middleware.ts, a.js a.mjs, private/a.csv public/a.csv, db/002_a.sql db/000_a.sql";
         for (from, to) in moves.split(", ").filter_map(|paths| paths.split_once(' ')) {

@@ -46,7 +46,9 @@ static RUNNERS: &[Runner] = &[
     },
     Runner {
         endings: &["go"],
-        takes: |folder, stem| stem.ends_with("_test") && !stem.starts_with(['_', '.']) && !has_folder(folder, &["testdata"]),
+        takes: |folder, stem| {
+            stem.ends_with("_test") && !stem.starts_with(['_', '.']) && !has_folder(folder, &["testdata"])
+        },
         only: "*_test.go",
         setting: &[],
     },
@@ -67,7 +69,9 @@ static RUNNERS: &[Runner] = &[
     },
     Runner {
         endings: &["rb"],
-        takes: |_, stem| stem.ends_with("_test") || stem.ends_with("_spec") || stem.starts_with("test_") || stem.starts_with("spec_"),
+        takes: |_, stem| {
+            stem.ends_with("_test") || stem.ends_with("_spec") || stem.starts_with("test_") || stem.starts_with("spec_")
+        },
         only: "*_test.rb and *_spec.rb",
         setting: &[],
     },
@@ -90,30 +94,46 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
     let own = || whole.files.iter().filter(|examined| examined.noise.is_none());
     let unmatched = |examined: &'_ Examined<'_>, side: Side| -> Vec<usize> {
         let items = examined.outline(side).items.iter().enumerate();
-        items.filter(|&(index, item)| is_run(item) && examined.matching().counterpart(side, index).is_none()).map(|it| it.0).collect()
+        items
+            .filter(|&(index, item)| is_run(item) && examined.matching().counterpart(side, index).is_none())
+            .map(|it| it.0)
+            .collect()
     };
     // A test in a Rust file has lost its module's name with the module.
     let key = |item: &Item| Word::of(item.qualified.rsplit("::").next().unwrap_or_default());
     let mut homes: HashMap<Word, &Examined<'_>> = HashMap::default();
     for examined in own() {
-        homes.extend(unmatched(examined, Side::Base).into_iter().map(|it| (key(&examined.outline(Side::Base).items[it]), examined)));
+        homes.extend(
+            unmatched(examined, Side::Base)
+                .into_iter()
+                .map(|it| (key(&examined.outline(Side::Base).items[it]), examined)),
+        );
     }
     let mut hits = Vec::new();
     for examined in own().filter(|examined| examined.file.head.is_some()) {
         whole.cancel.check()?;
         let (file, items) = (examined.file, &examined.outline(Side::Head).items);
-        if file.old_path().is_some() && holds_tests(examined) && let Some(why) = why_not_run(whole, examined, examined, &[]) {
-            hits.push(RULE.hit(Place::file(examined.index), "", format!("its tests no longer run under this name: {why}")));
+        if file.old_path().is_some()
+            && holds_tests(examined)
+            && let Some(why) = why_not_run(whole, examined, examined, &[])
+        {
+            hits.push(RULE.hit(
+                Place::file(examined.index),
+                "",
+                format!("its tests no longer run under this name: {why}"),
+            ));
             continue;
         }
         let arrived = unmatched(examined, Side::Head).into_iter().map(|index| &items[index]);
-        let arrived: Vec<(&Item, &Examined<'_>)> = arrived.filter_map(|test| Some((test, *homes.get(&key(test))?))).collect();
+        let arrived: Vec<(&Item, &Examined<'_>)> =
+            arrived.filter_map(|test| Some((test, *homes.get(&key(test))?))).collect();
         let Some(&(first, from)) = arrived.iter().find(|(_, from)| from.index != examined.index) else { continue };
         let outermost = |test: &'_ Item| test.parent.and_then(|it| examined.outline(Side::Head).lineage(it).last());
         let top = outermost(first).map_or(first, |top| &items[top]);
         if let Some(why) = why_not_run(whole, from, examined, top.identifier().as_slice()) {
             let names: Vec<&str> = arrived.iter().map(|(test, _)| test.name.as_str()).collect();
-            let message = format!("{} moved here from {}, and will no longer run: {why}", listed(&names), from.file.path);
+            let message =
+                format!("{} moved here from {}, and will no longer run: {why}", listed(&names), from.file.path);
             hits.push(RULE.hit(Place::row(examined.index, Side::Head, first.rows.start), names.join("\n"), message));
         }
     }
@@ -123,8 +143,10 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
 /// Whether a renamed file is more than a test's helpers.
 fn holds_tests(examined: &Examined<'_>) -> bool {
     let text = examined.file.text(Side::Head).map_or("", |text| text.as_str());
-    let marks = ["def test", "func Test", "test(", "it(", "it '", "it \"", "test \"", "@Test", "#[test]", "function test"];
-    let starts_test = |line: &str| marks.iter().any(|mark| line.trim_start().trim_start_matches("public ").starts_with(mark));
+    let marks =
+        ["def test", "func Test", "test(", "it(", "it '", "it \"", "test \"", "@Test", "#[test]", "function test"];
+    let starts_test =
+        |line: &str| marks.iter().any(|mark| line.trim_start().trim_start_matches("public ").starts_with(mark));
     text.lines().any(starts_test) || !text.contains('(') && examined.role != crate::lang::role::Role::Test
 }
 
@@ -133,8 +155,10 @@ fn holds_tests(examined: &Examined<'_>) -> bool {
 fn why_not_run(whole: &Whole<'_>, from: &Examined<'_>, to: &Examined<'_>, names: &[&str]) -> Option<String> {
     let (old, new) = (&from.file.base.as_ref()?.entry.path, &to.file.path);
     if old.name().ends_with(b".rs") {
-        let built = |side: Side, path: &RepoPath| whole.names.on(side).file(path).map(|it| whole.names.on(side).built(&it));
-        let is_lost = built(Side::Base, old)? == Built::Yes && (!new.name().ends_with(b".rs") || built(Side::Head, new)? == Built::No);
+        let built =
+            |side: Side, path: &RepoPath| whole.names.on(side).file(path).map(|it| whole.names.on(side).built(&it));
+        let is_lost = built(Side::Base, old)? == Built::Yes
+            && (!new.name().ends_with(b".rs") || built(Side::Head, new)? == Built::No);
         return is_lost.then(|| "no `mod` names this file".to_owned());
     }
     let runner = runner_of(old).filter(|_| runner_of(new).is_none())?;
@@ -143,7 +167,10 @@ fn why_not_run(whole: &Whole<'_>, from: &Examined<'_>, to: &Examined<'_>, names:
     // A file that the runner does take up may import the tests, or inherit them.
     let words = [module_word(new)].into_iter().chain(names.iter().map(|name| Word::of(name))).collect::<Vec<_>>();
     let is_taken_in = family_of(new).is_some() && {
-        let users = whole.names.mentions().holding(&words[usize::from(runner.endings == ["java"]) * (words.len() - 1)..], &RepoPath::default());
+        let users = whole
+            .names
+            .mentions()
+            .holding(&words[usize::from(runner.endings == ["java"]) * (words.len() - 1)..], &RepoPath::default());
         runner.endings != ["go"] && users.iter().any(|user| user.path != *new && runner_of(&user.path).is_some())
     };
     (!is_widened && !is_taken_in).then(|| format!("the runner looks only in {}", runner.only))
@@ -181,7 +208,8 @@ mod tests {
 
     #[test]
     fn a_test_that_moves_out_of_sight_is_found() {
-        let class = |sign: char| format!(" import a\n{sign}class CartTest(TestCase):\n{sign}    def test_total(self): pass");
+        let class =
+            |sign: char| format!(" import a\n{sign}class CartTest(TestCase):\n{sign}    def test_total(self): pass");
         let found = findings(RULE.name, &[("test_a.py", &class('-')), ("helpers.py", &class('+'))]);
         assert!(found[0].contains("3: `test_total` moved here from test_a.py, and will no longer run"), "{found:?}");
         let taken_in = ("test_b.py", " from helpers import CartTest");

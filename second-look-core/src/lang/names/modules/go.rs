@@ -48,10 +48,12 @@ impl Resolver<'_> {
             defs.filter(|&&def| file.def(def).kind != Kind::Import).map(|&def| Id::new(file, def)).collect::<Vec<_>>()
         };
         let search = |word: Word, count: usize| {
-            let entries: Vec<Entry> = self.holding(Family::Go, [word; 2], folder).iter().filter(is_seen).cloned().collect();
+            let entries: Vec<Entry> =
+                self.holding(Family::Go, [word; 2], folder).iter().filter(is_seen).cloned().collect();
             let (files, is_all) = self.nearest(&entries, &ask.file.path, count);
             let is_known = is_all && files.iter().all(|file| !file.is_broken);
-            self.among(files.iter().flat_map(declared).collect(), ask).or(|| if is_known { ABSENT } else { Answer::Unknown })
+            self.among(files.iter().flat_map(declared).collect(), ask)
+                .or(|| if is_known { ABSENT } else { Answer::Unknown })
         };
         // A constant, a variable or a type in a group has no keyword before it.
         search(ask.name.declared(), super::DECLARING_FILES).or(|| match BUILT_IN.contains(&ask.name) {

@@ -47,7 +47,10 @@ impl Resolver<'_> {
 
     fn settings(self, path: &RepoPath) -> Option<Arc<Value>> {
         let mut known = self.known().settings.borrow_mut();
-        known.entry(path.clone()).or_insert_with(|| crate::lang::data::settings(&self.text(path)?).map(Arc::new)).clone()
+        known
+            .entry(path.clone())
+            .or_insert_with(|| crate::lang::data::settings(&self.text(path)?).map(Arc::new))
+            .clone()
     }
 
     /// By the `paths` and `baseUrl` of the nearest `tsconfig.json`.
@@ -82,11 +85,14 @@ impl Resolver<'_> {
         let mut words: Vec<Word> = crate::base::text::words(name).map(Word::of).collect();
         words.extend(["name", "version"].map(Word::of));
         let holders = self.names.mentions().holding(&words, &RepoPath::default());
-        let is_likely = |folder: &RepoPath| folder.parent().is_none() || last.ends_with(&*String::from_utf8_lossy(folder.name()));
+        let is_likely =
+            |folder: &RepoPath| folder.parent().is_none() || last.ends_with(&*String::from_utf8_lossy(folder.name()));
         let folders = holders.iter().filter(|it| it.path.name() == b"package.json").filter_map(|it| it.path.parent());
         folders.filter(is_likely).take(super::DECLARING_FILES).find_map(|folder| {
             let manifest = self.settings(&folder.join("package.json")).filter(|manifest| manifest["name"] == name)?;
-            let entries = ["source", "module", "main"].into_iter().filter_map(|key| manifest[key].as_str().filter(|_| rest.is_empty()));
+            let entries = ["source", "module", "main"]
+                .into_iter()
+                .filter_map(|key| manifest[key].as_str().filter(|_| rest.is_empty()));
             let places = entries.map(str::to_owned).chain([format!("src{rest}"), format!(".{rest}")]);
             places.into_iter().find_map(|place| self.javascript_file(&folder.follow(&place)?))
         })

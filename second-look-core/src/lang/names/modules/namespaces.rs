@@ -19,7 +19,8 @@ impl Resolver<'_> {
             // Only a type that its own package alone can see may be in a file of another name.
             let is_named_so = |entry: &Entry| super::module_word(&entry.path) == ask.name;
             let is_public = entries.iter().any(is_named_so);
-            entries.retain(|entry| if is_public { is_named_so(entry) } else { entry.path.parent() == home.path.parent() });
+            entries
+                .retain(|entry| if is_public { is_named_so(entry) } else { entry.path.parent() == home.path.parent() });
         }
         let (files, is_all) = self.nearest(&entries, &home.path, super::DECLARING_FILES);
         let declared = |file: &Arc<File>| {

@@ -36,7 +36,8 @@ impl Resolver<'_> {
         let mut inline: Vec<Word> = file.owners(declared.scope).map(|owner| file.def(owner).name).collect();
         inline.pop();
         let within = |folder: RepoPath| {
-            let folder = inline.iter().rev().try_fold(folder, |it, &name| Some(self.entry_named(&it, name, &[""])?.path))?;
+            let folder =
+                inline.iter().rev().try_fold(folder, |it, &name| Some(self.entry_named(&it, name, &[""])?.path))?;
             let by_folder = || self.entry(&self.entry_named(&folder, declared.name, &[""])?.path.join("mod.rs"));
             self.entry_named(&folder, declared.name, &[".rs"]).or_else(by_folder).filter(|it| it.path != file.path)
         };
@@ -103,7 +104,12 @@ impl Resolver<'_> {
         let names_it = |entry: &Entry| self.text(&entry.path).is_some_and(|text| text.contains(&*written));
         let could = |entry: &&Entry| entry.path.name().ends_with(b".rs") || entry.path.name() == b"Cargo.toml";
         let folder = top.path.folders().nth(usize::from(top.path.name() == b"mod.rs")).unwrap_or_default();
-        let parents = [folder.join("mod.rs"), RepoPath::from_bytes([folder.as_bytes(), b".rs"].concat()), folder.join("lib.rs"), folder.join("main.rs")];
+        let parents = [
+            folder.join("mod.rs"),
+            RepoPath::from_bytes([folder.as_bytes(), b".rs"].concat()),
+            folder.join("lib.rs"),
+            folder.join("main.rs"),
+        ];
         let hides_it = |parent: Arc<File>| parent.is_broken || parent.scope(FILE).is_open;
         let is_unsure = parents.iter().filter_map(|path| self.file(path)).any(hides_it)
             || by_file_name.iter().filter(could).take(crate::base::limits::FILES_PER_NAME).any(names_it);

@@ -49,7 +49,9 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             r.field(node, "subscript");
             return r.term(Term::Last(whole));
         }
-        "parenthesized_expression" | "await_expression" | "postfix_unary_expression" | "ref_expression" => return r.last(node),
+        "parenthesized_expression" | "await_expression" | "postfix_unary_expression" | "ref_expression" => {
+            return r.last(node);
+        }
         "cast_expression" => {
             r.field(node, "value");
             return ty(r, node, "type");
@@ -88,8 +90,16 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             child(node, "attribute_argument_list").map(|list| r.inside(list));
         }
         "variable_declaration" => variables(r, node),
-        "declaration_expression" | "declaration_pattern" | "catch_declaration" | "recursive_pattern" | "var_pattern"
-        | "from_clause" | "let_clause" | "join_clause" | "tuple_pattern" | "parenthesized_variable_designation" => {
+        "declaration_expression"
+        | "declaration_pattern"
+        | "catch_declaration"
+        | "recursive_pattern"
+        | "var_pattern"
+        | "from_clause"
+        | "let_clause"
+        | "join_clause"
+        | "tuple_pattern"
+        | "parenthesized_variable_designation" => {
             let (stated, names) = (ty(r, node, "type"), super::all_in(node, "name"));
             names.iter().for_each(|&name| _ = r.declare(name, stated));
             let is_read = |part: &Node<'_>| names.contains(part) || node.child_by_field_name("type") == Some(*part);
@@ -107,12 +117,28 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
         }),
         "implicit_parameter" => _ = r.define(node, Kind::Variable),
         "parameter_list" | "bracketed_parameter_list" => _ = parameters(r, node),
-        "block" | "for_statement" | "catch_clause" | "using_statement" | "switch_section" | "switch_expression_arm"
-        | "lambda_expression" | "anonymous_method_expression" | "query_expression" => _ = r.block(node),
-        "class_declaration" | "struct_declaration" | "interface_declaration" | "enum_declaration"
-        | "record_declaration" | "delegate_declaration" => class(r, node),
-        "method_declaration" | "constructor_declaration" | "local_function_statement" | "operator_declaration"
-        | "conversion_operator_declaration" | "indexer_declaration" | "destructor_declaration" => method(r, node),
+        "block"
+        | "for_statement"
+        | "catch_clause"
+        | "using_statement"
+        | "switch_section"
+        | "switch_expression_arm"
+        | "lambda_expression"
+        | "anonymous_method_expression"
+        | "query_expression" => _ = r.block(node),
+        "class_declaration"
+        | "struct_declaration"
+        | "interface_declaration"
+        | "enum_declaration"
+        | "record_declaration"
+        | "delegate_declaration" => class(r, node),
+        "method_declaration"
+        | "constructor_declaration"
+        | "local_function_statement"
+        | "operator_declaration"
+        | "conversion_operator_declaration"
+        | "indexer_declaration"
+        | "destructor_declaration" => method(r, node),
         "property_declaration" | "event_declaration" | "enum_member_declaration" => {
             let def = r.define_named(node, Kind::Variable);
             let stated = if node.kind() == "enum_member_declaration" { r.this } else { ty(r, node, "type") };
@@ -132,6 +158,8 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             if node.kind() == "namespace_declaration" {
                 r.field(node, "body");
                 r.scope = scope;
+            } else {
+                r.each(children(node).into_iter().skip(1).collect());
             }
         }
         "using_directive" => {
@@ -243,7 +271,8 @@ fn class(r: &mut Reader<'_>, node: Node<'_>) {
         ty(r, node, "type");
         if let Some(list) = child(node, "parameter_list") {
             let taken = parameters(r, list);
-            let name = if node.kind() == "delegate_declaration" { Word::of("Invoke") } else { r.out.family.constructor() };
+            let name =
+                if node.kind() == "delegate_declaration" { Word::of("Invoke") } else { r.out.family.constructor() };
             let constructor = r.define_as(name, node.child_by_field_name("name").unwrap_or(list), Kind::Function);
             r.set_params(constructor, &taken);
         }

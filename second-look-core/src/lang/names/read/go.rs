@@ -69,8 +69,13 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             }
         }
         "type_switch_statement" => r.within(None, |r| type_switch(r, node)),
-        "block" | "if_statement" | "for_statement" | "expression_switch_statement" | "expression_case"
-        | "default_case" | "communication_case" => _ = r.block(node),
+        "block"
+        | "if_statement"
+        | "for_statement"
+        | "expression_switch_statement"
+        | "expression_case"
+        | "default_case"
+        | "communication_case" => _ = r.block(node),
         "package_clause" => r.out.package = node.named_child(0).map_or(Word::NONE, |name| r.word(name)),
         "import_spec" => import(r, node),
         _ => _ = r.inside(node),
@@ -82,7 +87,8 @@ fn call(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
     let (callee, given) = (r.field(node, "function"), children_in(node, "arguments"));
     r.field(node, "type_arguments");
     // One call can fill several parameters.
-    let is_spread = |arg: Node<'_>| arg.kind() == "variadic_argument" || given.len() == 1 && arg.kind() == "call_expression";
+    let is_spread =
+        |arg: Node<'_>| arg.kind() == "variadic_argument" || given.len() == 1 && arg.kind() == "call_expression";
     let args: Vec<_> = given.iter().map(|&arg| positional(r.read(arg), is_spread(arg))).collect();
     match (r.field_text(node, "function"), args.first()) {
         ("new" | "make" | "append", Some(first)) => first.value,
@@ -152,7 +158,8 @@ fn parameters<'t>(r: &mut Reader<'_>, list: Vec<Node<'t>>) -> Vec<Taken<'t>> {
     for param in list {
         let (ty, names) = (r.field(param, "type"), all_in(param, "name"));
         let is_rest = param.kind() == "variadic_parameter_declaration";
-        let (passing, whole) = if is_rest { (Passing::Rest, r.collection(&[Expr::UNKNOWN, ty])) } else { (Passing::Positional, ty) };
+        let (passing, whole) =
+            if is_rest { (Passing::Rest, r.collection(&[Expr::UNKNOWN, ty])) } else { (Passing::Positional, ty) };
         names.iter().for_each(|&name| r.after(param.end_byte(), |r| _ = r.declare(name, whole)));
         let nodes = if names.is_empty() { vec![param] } else { names };
         taken.extend(nodes.into_iter().map(|node| Taken { node, passing, is_optional: false, ty }));

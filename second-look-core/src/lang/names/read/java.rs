@@ -71,7 +71,10 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             let (class, args) = (r.field(node, "constructor"), arguments(r, node));
             r.construct(node, class, args);
         }
-        "class_declaration" | "interface_declaration" | "enum_declaration" | "record_declaration"
+        "class_declaration"
+        | "interface_declaration"
+        | "enum_declaration"
+        | "record_declaration"
         | "annotation_type_declaration" => class(r, node),
         "enum_constant" => {
             let (this, args) = (r.this, arguments(r, node));
@@ -79,7 +82,9 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             r.construct(node, this, args);
             node.child_by_field_name("body").inspect(|&body| anonymous(r, body, this));
         }
-        "method_declaration" | "constructor_declaration" | "compact_constructor_declaration"
+        "method_declaration"
+        | "constructor_declaration"
+        | "compact_constructor_declaration"
         | "annotation_type_element_declaration" => method(r, node),
         "field_declaration" | "constant_declaration" | "local_variable_declaration" => variables(r, node),
         "type_parameter" => {
@@ -92,11 +97,16 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             node.child_by_field_name("name").map(|name| r.declare(name, ty));
             r.field(node, "body");
         }),
-        "resource" | "catch_formal_parameter" | "instanceof_expression" | "type_pattern" | "record_pattern_component" => {
+        "resource"
+        | "catch_formal_parameter"
+        | "instanceof_expression"
+        | "type_pattern"
+        | "record_pattern_component" => {
             let is_pattern = node.kind().contains("pattern");
             let name = node.child_by_field_name("name").or(child(node, "identifier").filter(|_| is_pattern));
             let others = r.each(children(node).into_iter().filter(|&part| Some(part) != name).collect());
-            let ty = if node.kind() == "resource" { others.iter().find(|&&it| it != Expr::UNKNOWN) } else { others.last() };
+            let ty =
+                if node.kind() == "resource" { others.iter().find(|&&it| it != Expr::UNKNOWN) } else { others.last() };
             let ty = ty.copied().unwrap_or(Expr::UNKNOWN);
             name.inspect(|&name| r.after(name.end_byte(), |r| _ = r.declare(name, ty)));
         }
@@ -112,7 +122,12 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             }
             r.field(node, "body");
         }),
-        "block" | "for_statement" | "catch_clause" | "try_with_resources_statement" | "switch_block" | "switch_rule" => {
+        "block"
+        | "for_statement"
+        | "catch_clause"
+        | "try_with_resources_statement"
+        | "switch_block"
+        | "switch_rule" => {
             r.block(node);
         }
         "marker_annotation" | "annotation" => {
@@ -202,7 +217,12 @@ fn parameters<'t>(r: &mut Reader<'_>, node: Node<'t>) -> Vec<Taken<'t>> {
         let ty = r.read(written);
         let whole = if spread.is_some() { r.collection(&[ty]) } else { ty };
         r.declare(name, whole);
-        Some(Taken { node: name, passing: spread.map_or(Passing::Positional, |_| Passing::Rest), is_optional: false, ty })
+        Some(Taken {
+            node: name,
+            passing: spread.map_or(Passing::Positional, |_| Passing::Rest),
+            is_optional: false,
+            ty,
+        })
     };
     children_in(node, "parameters").into_iter().filter_map(taken).collect()
 }

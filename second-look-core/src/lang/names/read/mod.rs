@@ -10,12 +10,12 @@ mod rust;
 
 use tree_sitter::{Node, Tree};
 
-use super::symbols::{Arg, Def, EXPORTS, Expr, FILE, Family, Kind, Param, Passing, Ref, Role, Scope, Symbols, Term};
 use super::symbols::flag::STATED;
+use super::symbols::{Arg, Def, EXPORTS, Expr, FILE, Family, Kind, Param, Passing, Ref, Role, Scope, Symbols, Term};
 use crate::base::text::Text;
+use crate::lang::examined::{Examined, Trees};
 use crate::lang::mentions::Word;
 use crate::lang::syntax::{self, Language};
-use crate::lang::examined::{Examined, Trees};
 use crate::{Cancel, Side};
 
 /// The readers call themselves, so they go no deeper than this.
@@ -28,8 +28,12 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, cancel: &Cancel) -
         let language = syntax::language_of(&version.entry.path, version.text.as_str())?;
         // A Go file that only moves was not parsed, but it takes its names to another package.
         let has_moved = || examined.file.old_path().is_some_and(|old| old.parent() != examined.file.path.parent());
-        let is_needed = || language.name == "go" && examined.not_done.is_empty() && examined.noise.is_none() && has_moved();
-        let tree = trees.get(side).cloned().or_else(|| is_needed().then(|| syntax::parse(language, version.text.as_str(), cancel).ok())?)?;
+        let is_needed =
+            || language.name == "go" && examined.not_done.is_empty() && examined.noise.is_none() && has_moved();
+        let tree = trees
+            .get(side)
+            .cloned()
+            .or_else(|| is_needed().then(|| syntax::parse(language, version.text.as_str(), cancel).ok())?)?;
         Some(read(language, &tree, &version.text))
     })
 }

@@ -42,7 +42,9 @@ pub(super) fn read(r: &mut Reader<'_>, language: &Language, tree: &Tree, text: &
         } else if let Some(&parent) = parents.last().filter(|_| is_name(node)) {
             let item = outline.item_at(node.start_position().row as u32).map(|item| defs[item]);
             r.scope = item.and_then(|def| r.out.def(def).inner).unwrap_or(FILE);
-            if item.is_none_or(|def| r.out.def(def).name != r.word(node) || r.out.def(def).row != node.start_position().row as u32) {
+            if item.is_none_or(|def| {
+                r.out.def(def).name != r.word(node) || r.out.def(def).row != node.start_position().row as u32
+            }) {
                 name(r, node, parent, cursor.field_name().unwrap_or_default());
             }
         }
@@ -59,8 +61,10 @@ fn is_name(node: Node<'_>) -> bool {
 }
 
 fn name(r: &mut Reader<'_>, node: Node<'_>, parent: Node<'_>, field: &str) {
-    let (before, after) = (r.source[..node.start_byte()].trim_end(), r.source[node.end_byte()..].trim_start_matches(' '));
-    let owner = ["?.", "::", "->", "."].iter().find_map(|sign| before.strip_suffix(sign)).filter(|it| !it.ends_with('.'));
+    let (before, after) =
+        (r.source[..node.start_byte()].trim_end(), r.source[node.end_byte()..].trim_start_matches(' '));
+    let owner =
+        ["?.", "::", "->", "."].iter().find_map(|sign| before.strip_suffix(sign)).filter(|it| !it.ends_with('.'));
     let kind = parent.kind();
     let declares = ["decla", "defin", "param", "enumerator", "preproc_def"].iter().any(|word| kind.contains(word))
         && !node.kind().starts_with("type_")
@@ -69,7 +73,10 @@ fn name(r: &mut Reader<'_>, node: Node<'_>, parent: Node<'_>, field: &str) {
         let def = r.define(node, Kind::Variable);
         return r.def(def).flags = flag::ASSIGNED;
     }
-    if node.kind() == "word" && kind != "command_name" || before.ends_with('$') || after.starts_with(": ") && field == "key" {
+    if node.kind() == "word" && kind != "command_name"
+        || before.ends_with('$')
+        || after.starts_with(": ") && field == "key"
+    {
         return;
     }
     let of = match owner.map(|owner| &owner[owner.trim_end_matches(crate::base::text::is_word_char).len()..]) {

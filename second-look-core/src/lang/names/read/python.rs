@@ -70,7 +70,8 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
         }
         "type_alias_statement" => {
             let value = r.field(node, "right");
-            if let Some(&name) = node.child_by_field_name("left").map(|left| r.steps(left)).unwrap_or_default().first() {
+            if let Some(&name) = node.child_by_field_name("left").map(|left| r.steps(left)).unwrap_or_default().first()
+            {
                 r.define_with(name, Kind::Type, value);
             }
         }
@@ -120,7 +121,8 @@ fn ty(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
                 r.refer(name, of, Role::Value)
             }
             ("generic_type" | "subscript", [base, rest @ ..]) => {
-                let rest = if node.kind() == "subscript" { Some(rest.to_vec()) } else { rest.first().copied().map(children) };
+                let rest =
+                    if node.kind() == "subscript" { Some(rest.to_vec()) } else { rest.first().copied().map(children) };
                 let (name, base, arguments) = (r.text(*base), r.read(*base), all(r, rest.unwrap_or_default()));
                 if name.ends_with("Union") { r.one_of(&arguments) } else { r.generic(base, &arguments) }
             }
@@ -151,7 +153,9 @@ fn bind(r: &mut Reader<'_>, target: Node<'_>, value: Expr, is_stated: bool) {
         "attribute" => {
             r.read(target);
             let class = r.around(Kind::Type).filter(|_| r.field_text(target, "object") == "self");
-            if let Some((scope, name)) = class.and_then(|class| r.def(class).inner).zip(target.child_by_field_name("attribute")) {
+            if let Some((scope, name)) =
+                class.and_then(|class| r.def(class).inner).zip(target.child_by_field_name("attribute"))
+            {
                 let def = r.in_scope(scope, |r| r.define_with(name, Kind::Variable, value));
                 r.def(def).flags = flags | flag::ASSIGNED;
             }
@@ -252,7 +256,8 @@ fn class(r: &mut Reader<'_>, node: Node<'_>) {
     let mut bases = Vec::new();
     for base in children_in(node, "superclasses") {
         let name = r.text(base).split('[').next().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
-        let adds_members = base.kind() != "keyword_argument" && !["object", "ABC", "Generic", "Protocol"].contains(&name);
+        let adds_members =
+            base.kind() != "keyword_argument" && !["object", "ABC", "Generic", "Protocol"].contains(&name);
         bases.extend(Some(ty(r, base)).filter(|_| adds_members));
     }
     r.set_bases(def, bases);

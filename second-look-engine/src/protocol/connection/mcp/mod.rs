@@ -52,7 +52,7 @@ const TOOLS: [Tool; 5] = [
     Tool {
         name: "context",
         description: "Get what covers a change: its description and, for a pull request, its linked issues, CI and \
-                      threads. With a part, get the code around it, the tests and callers that name it, and the CI \
+                      threads. With a part, get the code around it, the tests and callers that use it, and the CI \
                       annotations and threads on it.",
         arguments: &[("review", true), ("part", false)],
         answer: surroundings::context,

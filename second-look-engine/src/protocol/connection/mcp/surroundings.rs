@@ -1,16 +1,16 @@
 //! What covers a change, or one part of it.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Mcp;
 use super::answers::{Answer, Gated, word};
-use crate::{ContextRequest, Control, Part, PullRequestContext, RepoPath, Result};
+use crate::{ContextRequest, Control, Part, PullRequestContext, RepoPath, Result, Use};
 
 /// The unchanged lines that are given on each side of a part.
 const AROUND: u32 = 40;
 
-/// The repository is searched for this many of a part's entities.
-const SEARCHED_NAMES: usize = 3;
+/// No more uses of a part than this are given.
+const USES: usize = 40;
 
 pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Control) -> Result<Answer> {
     let gated = Gated::new(engine, &arguments["review"], control)?;
@@ -21,7 +21,7 @@ pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Con
         Some(part) => {
             blocks.extend(gated.unfolded_diff(part, AROUND)?);
             blocks.extend(uses(&gated, part));
-            "The part with the code around it, and then the lines that name its entities, tests among them."
+            "The part with the code around it, and then the lines that use its entities, tests among them."
         }
         None => {
             let review = &gated.open.review;
@@ -39,16 +39,15 @@ pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Con
 }
 
 fn uses(gated: &Gated, part: &Part) -> Vec<String> {
-    let mut names: Vec<&str> = Vec::new();
-    for entity in part.entities.iter().filter(|_| gated.describes(part)) {
-        let name = entity.name.rsplit(['.', ':']).next().unwrap_or_default();
-        if names.len() < SEARCHED_NAMES && !names.contains(&name) {
-            names.push(name);
-        }
-    }
-    let tools = gated.gate.tools();
-    let results = names.into_iter().map(|name| tools.call("search", &json!({ "text": name, "folder": "" })));
-    results.filter(|result| !result.is_error).map(|result| result.text).collect()
+    let shown = part.uses.iter().filter(|used| gated.describes(part) && gated.gate.withholds(&used.path).is_none());
+    let with_code = |used: &Use| {
+        let kind = if used.test { "test" } else { "code" };
+        let state = if used.changed { "changed" } else { "unchanged" };
+        let place =
+            gated.block("use", [format!("{}:{} ({state} {kind}) uses {}", used.path, used.line, used.entity)])?;
+        Some(format!("{place}\n{}", gated.gate.lines(&used.path, used.line, used.line)?))
+    };
+    shown.take(USES).filter_map(with_code).collect()
 }
 
 fn of_pull_request(gated: &Gated, pull: &PullRequestContext) -> [Option<String>; 3] {

@@ -10,6 +10,7 @@ use crate::base::text::{counted, word_at};
 use crate::checks::outcome::{Hit, Note, Place, Rule};
 use crate::checks::rules::whole::is_telling;
 use crate::checks::rules::{Check, Whole};
+use crate::lang::examined::Examined;
 use crate::lang::mentions::{Word, is_common_method};
 use crate::lang::names::symbols::{Arg, Expr, Family, Kind, Param, Passing, flag};
 use crate::lang::names::{Answer, Id, Misfit, Use, fit};
@@ -112,7 +113,8 @@ impl Altered<'_> {
         };
         let mut stale: Vec<(Fault, Use, bool)> = Vec::new();
         for call in candidates.into_iter().filter(|it| it.reference().args.is_some()) {
-            let is_guess = || is_only_one && call.reference().of != Expr::BARE && names.knows_owner(&call.file, &self.id);
+            let is_guess =
+                || is_only_one && call.reference().of != Expr::BARE && names.knows_owner(&call.file, &self.id);
             let (forms, is_sure) = match names.callee(&call.file, call.number) {
                 Answer::Sure(ids) | Answer::Likely(ids) if ids.contains(&self.id) => (ids, true),
                 Answer::Unknown if is_guess() => (vec![self.id.clone()], false),
@@ -137,7 +139,8 @@ impl Altered<'_> {
                 format!("now needs {}, but {} not pass it", spelled(param), calls(["does", "do"]))
             }
             Fault::Misfit(Misfit::TooMany) => {
-                let taken = params(&self.id).iter().filter(|it| matches!(it.passing, Passing::Positional | Passing::Either));
+                let taken =
+                    params(&self.id).iter().filter(|it| matches!(it.passing, Passing::Positional | Passing::Either));
                 format!("now takes {}, but {} more", counted(taken.count(), "argument"), calls(["passes", "pass"]))
             }
             Fault::Misfit(Misfit::Keyword(name)) => {
@@ -145,7 +148,11 @@ impl Altered<'_> {
             }
             Fault::Shifted(name, param) => {
                 let passes = calls(["passes", "pass"]);
-                format!("has its parameters in new places, so what {passes} for `{}` now fills {}", self.old_name(name), spelled(param))
+                format!(
+                    "has its parameters in new places, so what {passes} for `{}` now fills {}",
+                    self.old_name(name),
+                    spelled(param)
+                )
             }
         };
         let severity = if is_sure { RULE.severity } else { Severity::Suggestion };
@@ -164,7 +171,8 @@ impl Altered<'_> {
         let gives_receiver = names.gives_receiver(&call.file, call.number, &self.id);
         // A decorator may supply arguments, as a command-line parser does for a call with none.
         let is_wrapped = |id: &Id| id.def().is(flag::WRAPPED);
-        if is_wrapped(&self.id) && (args.is_empty() || def.is(flag::FIXTURE) || !self.old.iter().all(|(_, old)| is_wrapped(old)))
+        if is_wrapped(&self.id)
+            && (args.is_empty() || def.is(flag::FIXTURE) || !self.old.iter().all(|(_, old)| is_wrapped(old)))
             || gives_receiver && call.file.family == Family::Go
         {
             return None;
@@ -172,7 +180,8 @@ impl Altered<'_> {
         let fitted = |id: &Id| {
             let has_rest = params(id).iter().any(|param| param.passing == Passing::Rest);
             // JavaScript drops the arguments that are too many.
-            let kept = if id.def().is(flag::LENIENT) && !has_rest { params(id).len().min(args.len()) } else { args.len() };
+            let kept =
+                if id.def().is(flag::LENIENT) && !has_rest { params(id).len().min(args.len()) } else { args.len() };
             fit(params(id), &args[..kept], gives_receiver)
         };
         let before: Vec<Vec<Param>> = self.old.iter().filter_map(|(_, old)| fitted(old).ok()).collect();
@@ -180,7 +189,12 @@ impl Altered<'_> {
             return None;
         }
         match (fitted(&self.id), &before[..], forms) {
-            _ if forms.iter().any(|form| *form != self.id && (form.def().kind != Kind::Function || fitted(form).is_ok())) => None,
+            _ if forms
+                .iter()
+                .any(|form| *form != self.id && (form.def().kind != Kind::Function || fitted(form).is_ok())) =>
+            {
+                None
+            }
             (Err(Misfit::Lacks(param)), ..) if def.is(flag::LENIENT) && !self.relies_on(param) => {
                 let now: Vec<Param> = params(&self.id).iter().copied().take(args.len()).collect();
                 self.shifted(whole, call, args, before.first()?, &now)
@@ -194,15 +208,24 @@ impl Altered<'_> {
     /// An argument of an unchanged call that fills another parameter than it did, because parameters moved.
     fn shifted(&self, whole: &Whole<'_>, call: &Use, args: &[Arg], before: &[Param], now: &[Param]) -> Option<Fault> {
         let row = call.reference().row;
-        if whole.head_of(&call.file.path).is_some_and(|it| it.file.base.is_none() || it.file.touches(Side::Head, row..row + args.len() as u32 + 2)) {
+        // Its arguments may each stand on a line of their own.
+        let is_edited = |examined: &Examined<'_>| {
+            let hunks = &examined.file.hunks;
+            let next = hunks.get(hunks.partition_point(|hunk| hunk.head.end <= row));
+            next.is_some_and(|hunk| hunk.head.start <= row + args.len() as u32 + 1)
+        };
+        if whole.head_of(&call.file.path).is_some_and(is_edited) {
             return None;
         }
         let has = |id: &Id, name: Word| params(id).iter().any(|param| param.name == name);
-        let is_named_so = |arg: &Arg, name: Word| call.file.head_of(arg.value).is_some_and(|it| call.file.reference(it).name == name);
+        let is_named_so =
+            |arg: &Arg, name: Word| call.file.head_of(arg.value).is_some_and(|it| call.file.reference(it).name == name);
         before.iter().zip(now).zip(args).find_map(|((old, new), arg)| {
-            let are_named = old.name != new.name && ![old.name, new.name].contains(&Word::NONE) && old.name != Word::of("_");
+            let are_named =
+                old.name != new.name && ![old.name, new.name].contains(&Word::NONE) && old.name != Word::of("_");
             let has_moved = has(&self.id, old.name) || self.old.iter().any(|(_, was)| has(was, new.name));
-            (are_named && has_moved && new.passing != Passing::Rest && !is_named_so(arg, new.name)).then_some(Fault::Shifted(old.name, *new))
+            (are_named && has_moved && new.passing != Passing::Rest && !is_named_so(arg, new.name))
+                .then_some(Fault::Shifted(old.name, *new))
         })
     }
 
@@ -221,8 +244,11 @@ impl Altered<'_> {
                 || before.ends_with("if (") && after.starts_with(')')
                 || ["?", "&&", "||", "=", "!="].iter().any(|sign| after.starts_with(sign))
         };
-        let is_handed_on = |(before, after): &(&str, &str)| before.ends_with(['(', ',', '{', ':', '=']) && after.starts_with([')', ',', '}', ';']);
+        let is_handed_on = |(before, after): &(&str, &str)| {
+            before.ends_with(['(', ',', '{', ':', '=']) && after.starts_with([')', ',', '}', ';'])
+        };
         let is_documented_optional = source.contains(&format!("[{name}")) && source.contains("@param");
-        param.name == Word::NONE || !places.iter().any(is_tested) && !places.iter().all(is_handed_on) && !is_documented_optional
+        param.name == Word::NONE
+            || !places.iter().any(is_tested) && !places.iter().all(is_handed_on) && !is_documented_optional
     }
 }

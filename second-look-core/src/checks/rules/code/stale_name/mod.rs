@@ -116,7 +116,8 @@ impl Lost<'_> {
         for file in &files {
             let references = head.references(file, def.name);
             is_complete &= references.is_some();
-            let mut judged = references.into_iter().flatten().filter_map(|it| Some((self.judge(whole, &it, is_nowhere)?, it)));
+            let mut judged =
+                references.into_iter().flatten().filter_map(|it| Some((self.judge(whole, &it, is_nowhere)?, it)));
             if let Some((own, found)) = judged.next() {
                 severity = severity.min(own);
                 stale.push(place(&found));
@@ -130,7 +131,9 @@ impl Lost<'_> {
             None => "is no longer imported here".to_owned(),
         };
         let (problem, severity) = match overrides::problem(whole, self, &files) {
-            _ if !stale.is_empty() => (format!("but {} that name", subject(stale, ["still uses", "still use"])), severity),
+            _ if !stale.is_empty() => {
+                (format!("but {} that name", subject(stale, ["still uses", "still use"])), severity)
+            }
             Some(found) => found,
             None => return (None, is_complete),
         };
@@ -152,13 +155,17 @@ impl Lost<'_> {
                 self.was_meant(whole, found).then_some(Severity::ShouldFix)
             }
             Answer::Missing { .. } if !is_member => self.was_meant(whole, found).then_some(Severity::Suggestion),
-            Answer::Missing { .. } if is_own && def.kind == Kind::Function || is_own && is_nowhere && marks_overrides => {
+            Answer::Missing { .. }
+                if is_own && def.kind == Kind::Function || is_own && is_nowhere && marks_overrides =>
+            {
                 self.was_meant(whole, found).then_some(Severity::ShouldFix)
             }
             // A method on a value whose type is not known, by a name that only this one had.
             Answer::Unknown if is_member && is_nowhere && is_own && is_telling(name) && reference.of != Expr::BARE => {
-                let is_called = def.kind == Kind::Function && (reference.args.is_some() || self.renamed.is_some());
-                (is_called && whole.names.on(Side::Head).knows_owner(&found.file, &self.id)).then_some(Severity::Suggestion)
+                let is_called = def.kind == Kind::Function
+                    && (reference.args.is_some() || self.renamed.is_some() || !self.id.file.family.crosses_files());
+                (is_called && whole.names.on(Side::Head).knows_owner(&found.file, &self.id))
+                    .then_some(Severity::Suggestion)
             }
             _ => None,
         }
@@ -184,6 +191,8 @@ impl Lost<'_> {
         let is_twin = |old: &Use| receiver(old) == receiver(found) && means_it(base.answer(&old.file, old.number));
         let old_file = || whole.base_of(&found.file.path);
         means_it(base.answer(&found.file, found.number))
-            || old_file().is_some_and(|old| base.references(&old, self.id.def().name).into_iter().flatten().any(|it| is_twin(&it)))
+            || old_file().is_some_and(|old| {
+                base.references(&old, self.id.def().name).into_iter().flatten().any(|it| is_twin(&it))
+            })
     }
 }

@@ -110,14 +110,16 @@ fn own_imports(whole: &Whole<'_>, examined: &Examined<'_>) -> Option<Hit> {
     let imports = (0..new.refs.len() as u32).filter(|&it| matches!(new.reference(it).role, Role::Import | Role::Type));
     imports.filter(|&number| is_relative(&new, number)).find_map(|number| {
         let import = new.reference(number);
-        let row = changed.hunk_at(Side::Head, import.row).is_none().then(|| changed.facing(Side::Head, import.row).start)?;
+        let row =
+            changed.hunk_at(Side::Head, import.row).is_none().then(|| changed.facing(Side::Head, import.row).start)?;
         let twin = *old.refs_to(import.name).iter().find(|&&it| old.reference(it).row == row)?;
         let was = module_path(&base.answer(&old, twin))?;
         let fate = match head.answer(&new, number) {
             Answer::Missing { is_open: false } => "finds nothing".to_owned(),
             now => {
                 // What stands beside it now may be a copy or a shim that came with it.
-                let now = module_path(&now).filter(|now| *now != was && !whole.is_gone(&was) && base.entry(now).is_some())?;
+                let now =
+                    module_path(&now).filter(|now| *now != was && !whole.is_gone(&was) && base.entry(now).is_some())?;
                 format!("finds {now}")
             }
         };
@@ -128,10 +130,12 @@ fn own_imports(whole: &Whole<'_>, examined: &Examined<'_>) -> Option<Hit> {
 
 /// Rust code that moves to a file which the compiler never reads. Tests have their own rule.
 fn unbuilt(whole: &Whole<'_>) -> Vec<Hit> {
-    let is_rust = |examined: &&Examined<'_>| examined.language.is_some_and(|it| it.name == "rust") && examined.noise.is_none();
+    let is_rust =
+        |examined: &&Examined<'_>| examined.language.is_some_and(|it| it.name == "rust") && examined.noise.is_none();
     let lost = |examined: &'_ Examined<'_>| {
         let items = examined.outline(Side::Base).items.iter().enumerate();
-        let gone = items.filter(|(index, item)| !item.test && examined.matching().counterpart(Side::Base, *index).is_none());
+        let gone =
+            items.filter(|(index, item)| !item.test && examined.matching().counterpart(Side::Base, *index).is_none());
         gone.map(|(_, item)| (Word::of(&item.qualified), examined.index)).collect::<Vec<_>>()
     };
     let homes: HashMap<Word, usize> = whole.files.iter().filter(is_rust).flat_map(lost).collect();
@@ -143,7 +147,8 @@ fn unbuilt(whole: &Whole<'_>) -> Vec<Hit> {
             Some(names.built(&names.already_read(&file.file.version(side)?.entry)?))
         };
         (built(Side::Head, examined)? == Built::No && built(Side::Base, &whole.files[from])? == Built::Yes).then(|| {
-            let message = format!("`{}` moves here, but no `mod` names this file, so it is not compiled", item.qualified);
+            let message =
+                format!("`{}` moves here, but no `mod` names this file, so it is not compiled", item.qualified);
             RULE.hit(Place::row(examined.index, Side::Head, item.rows.start), &item.qualified, message)
         })
     };

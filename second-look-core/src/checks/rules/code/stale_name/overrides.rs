@@ -31,19 +31,26 @@ pub(super) fn problem(whole: &Whole<'_>, lost: &Lost<'_>, files: &[Arc<File>]) -
         (lost.renamed.is_some() || id.def().is(flag::OVERRIDE))
             && !id.def().is(flag::ASSIGNED)
             && match head.above(id, old.name) {
-                Answer::Missing { is_open } => (!is_open || lost.renamed.is_some()) && !is_kept_as_alias(id, lost) && overrode(),
+                Answer::Missing { is_open } => {
+                    (!is_open || lost.renamed.is_some()) && !is_kept_as_alias(id, lost) && overrode()
+                }
                 _ => false,
             }
     };
     let namesakes = files.iter().flat_map(|file| file.named(old.name).iter().map(|&def| Id::new(file, def)));
-    let left: Vec<_> = namesakes.filter(|id| id.file.holder(id.def()).is_some() && is_left(id)).map(|id| place(&id)).collect();
+    let left: Vec<_> =
+        namesakes.filter(|id| id.file.holder(id.def()).is_some() && is_left(id)).map(|id| place(&id)).collect();
     if !left.is_empty() {
-        return Some((format!("but {} it by that name", subject(left, ["still overrides", "still override"])), Severity::ShouldFix));
+        return Some((
+            format!("but {} it by that name", subject(left, ["still overrides", "still override"])),
+            Severity::ShouldFix,
+        ));
     }
 
     let new = lost.renamed.map(|(head, new)| head.id(new)).filter(|new| !new.def().is(flag::OVERRIDE))?;
     let (had, has) = (base.above(&lost.id, old.name), head.above(&new, new.def().name));
-    let is_overridable = |above: &&Id| !above.def().is(flag::PRIVATE) && (!new.file.family.has_overloads() || head.hides(&new, above));
+    let is_overridable =
+        |above: &&Id| !above.def().is(flag::PRIVATE) && (!new.file.family.has_overloads() || head.hides(&new, above));
     let still_there = head.above(&new, old.name);
     match (had.sure(), has.sure().iter().find(is_overridable)) {
         ([_, ..], None) => {

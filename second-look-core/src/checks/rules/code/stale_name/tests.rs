@@ -32,7 +32,11 @@ fn a_use_is_found_in_each_language() {
         (PYTHON, "test_a.py", "from cart import total\nassert 'cart.py' in run(cart='a')"),
         (PYTHON, "pay.py", "import cart as c\nc.total([])"),
         (PYTHON, "pay.py", "from cart import *\ntotal([])"),
-        (("cart.py", " class Cart:\n     a = 1\n-    def total(self): pass"), "pay.py", "from cart import Cart\nCart().total()"),
+        (
+            ("cart.py", " class Cart:\n     a = 1\n-    def total(self): pass"),
+            "pay.py",
+            "from cart import Cart\nCart().total()",
+        ),
         (("cart.py", "-def _total(): pass\n def pay(): return _total()"), "a.txt", "a"),
         (
             ("cart.ts", " export const a = 1\n-export function total() {}"),
@@ -174,9 +178,11 @@ fn an_import_that_still_leads_somewhere_is_not_stale() {
 fn a_name_is_followed_through_any_module_and_its_re_exports() {
     let gone = " export const a = 1\n-export function total() {}";
     assert_eq!(beside(("cart/index.ts", gone), "a.ts", "import { total } from './cart'").len(), 1);
-    let through = [("cart.ts", gone), ("all.ts", " export * from './cart'"), ("a.ts", " import { total } from './all'")];
+    let through =
+        [("cart.ts", gone), ("all.ts", " export * from './cart'"), ("a.ts", " import { total } from './all'")];
     assert_eq!(findings(RULE.name, &through).len(), 1);
-    let unexported = [("cart.ts", "-export function total() {}\n+function total() {}"), ("a.ts", " import { total } from './cart'")];
+    let unexported =
+        [("cart.ts", "-export function total() {}\n+function total() {}"), ("a.ts", " import { total } from './cart'")];
     assert!(findings(RULE.name, &unexported)[0].contains("`total` is no longer exported, but a.ts:1"));
     let root = [("src/lib.rs", " mod pay;\n-pub fn total() {}"), ("src/pay.rs", " fn a() { crate::total() }")];
     assert_eq!(findings(RULE.name, &root).len(), 1);
@@ -188,13 +194,23 @@ fn a_rename_that_parts_a_member_from_its_override_is_found() {
     let renamed = form("-    def validate(self):\n+    def is_valid(self):");
     let child = |sign: &str| format!(" from form import Form\n class Pay(Form):\n{sign}\n         return False");
     let found = |form: &str, child: &str| findings(RULE.name, &[("form.py", form), ("pay.py", child)]).concat();
-    assert!(found(&renamed, &child("     def validate(self):")).ends_with("but pay.py:3 still overrides it by that name"));
+    assert!(
+        found(&renamed, &child("     def validate(self):")).ends_with("but pay.py:3 still overrides it by that name")
+    );
     assert_eq!(found(&renamed, &child("-    def validate(self):\n+    def is_valid(self):")), "");
     let kept = form("     def validate(self):");
-    assert!(found(&kept, &child("-    def validate(self):\n+    def check(self):")).ends_with("no longer overrides the one at form.py:2"));
-    assert!(found(&kept, &child("-    def check(self):\n+    def validate(self):")).ends_with("now overrides the one at form.py:2"));
+    assert!(
+        found(&kept, &child("-    def validate(self):\n+    def check(self):"))
+            .ends_with("no longer overrides the one at form.py:2")
+    );
+    assert!(
+        found(&kept, &child("-    def check(self):\n+    def validate(self):"))
+            .ends_with("now overrides the one at form.py:2")
+    );
     let setting = " class Form:\n-    login_required = False\n+    needs_login = False";
-    assert!(found(setting, " import form\n class A(form.Form):\n     login_required = True").contains("still overrides"));
+    assert!(
+        found(setting, " import form\n class A(form.Form):\n     login_required = True").contains("still overrides")
+    );
 }
 
 #[test]
@@ -205,7 +221,11 @@ fn a_moved_file_whose_own_import_leads_elsewhere_is_found() {
     };
     assert_eq!(moved(&[]), "ShouldFix 1: from its new folder, its import of config.js finds nothing");
     assert!(moved(&[("admin/config.js", " b()")]).ends_with("finds admin/config.js"));
-    for (from, to, path, text) in [("u.h", "inc/u.h", "m.c", "#include \"u.h\""), ("util.rs", "b.rs", "main.rs", "mod util;"), ("util.py", "b.py", "m.py", "import util")] {
+    for (from, to, path, text) in [
+        ("u.h", "inc/u.h", "m.c", "#include \"u.h\""),
+        ("util.rs", "b.rs", "main.rs", "mod util;"),
+        ("util.py", "b.py", "m.py", "import util"),
+    ] {
         assert_eq!(on_moving(from, to, &[(path, text)]).len(), 1, "{from}");
     }
 }
@@ -214,6 +234,11 @@ fn a_moved_file_whose_own_import_leads_elsewhere_is_found() {
 fn rust_code_that_moves_to_a_file_with_no_mod_is_found() {
     let block = |sign: char| format!("{sign}impl Drop for Guard {{ fn drop(&mut self) {{}} }}");
     let root = format!(" struct Guard;\n fn main() {{ a(); b(); c(); }}\n{}", block('-'));
-    assert!(findings(RULE.name, &[("src/main.rs", &root), ("src/guard.rs", &block('+'))])[0].contains("no `mod` names"));
-    assert_eq!(findings(RULE.name, &[("src/main.rs", &format!("+mod guard;\n{root}")), ("src/guard.rs", &block('+'))]), [""; 0]);
+    assert!(
+        findings(RULE.name, &[("src/main.rs", &root), ("src/guard.rs", &block('+'))])[0].contains("no `mod` names")
+    );
+    assert_eq!(
+        findings(RULE.name, &[("src/main.rs", &format!("+mod guard;\n{root}")), ("src/guard.rs", &block('+'))]),
+        [""; 0]
+    );
 }

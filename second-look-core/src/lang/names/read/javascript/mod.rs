@@ -27,7 +27,8 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
         "await_expression" | "non_null_expression" | "parenthesized_expression" => return r.last(node),
         "as_expression" | "satisfies_expression" => {
             let sides = r.each(children(node));
-            return if node.kind() == "as_expression" { sides.last() } else { sides.first() }.map_or(Expr::UNKNOWN, |&it| it);
+            return if node.kind() == "as_expression" { sides.last() } else { sides.first() }
+                .map_or(Expr::UNKNOWN, |&it| it);
         }
         "subscript_expression" => {
             let whole = r.field(node, "object");
@@ -49,8 +50,13 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             let def = r.define_named(node, Kind::Function);
             function(r, node, def);
         }
-        "arrow_function" | "function_expression" | "generator_function" | "function_type" | "constructor_type"
-        | "call_signature" | "construct_signature" => {
+        "arrow_function"
+        | "function_expression"
+        | "generator_function"
+        | "function_type"
+        | "constructor_type"
+        | "call_signature"
+        | "construct_signature" => {
             let def = r.define_as(Word::NONE, node, Kind::Function);
             function(r, node, def);
             return r.term(Term::Def(def));
@@ -59,13 +65,17 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
         "public_field_definition" | "field_definition" | "property_signature" | "pair" | "enum_assignment" => {
             field(r, node);
         }
-        "class_declaration" | "abstract_class_declaration" | "class" | "interface_declaration" => return class(r, node),
+        "class_declaration" | "abstract_class_declaration" | "class" | "interface_declaration" => {
+            return class(r, node);
+        }
         "statement_block" | "for_statement" | "switch_body" => _ = r.block(node),
         "for_in_statement" | "catch_clause" => r.within(None, |r| {
             let whole = r.field(node, "right");
             let item = if r.field_text(node, "operator") == "of" { r.term(Term::Last(whole)) } else { Expr::UNKNOWN };
             match node.child_by_field_name("left").or(node.child_by_field_name("parameter")) {
-                Some(left) if node.kind() == "for_in_statement" && r.field_text(node, "kind").is_empty() => _ = r.read(left),
+                Some(left) if node.kind() == "for_in_statement" && r.field_text(node, "kind").is_empty() => {
+                    _ = r.read(left)
+                }
                 Some(left) => bind(r, left, item, Kind::Variable),
                 None => {}
             }
@@ -127,7 +137,9 @@ fn variable(r: &mut Reader<'_>, node: Node<'_>, scope: u32) {
     }
     let value = value.map_or(Expr::UNKNOWN, |value| r.read(value));
     let is_module = r.out.steps(value).any(|step| r.out.reference(step).role == Role::Import);
-    r.in_scope(scope, |r| bind(r, name, stated.unwrap_or(value), if is_module { Kind::Import } else { Kind::Variable }));
+    r.in_scope(scope, |r| {
+        bind(r, name, stated.unwrap_or(value), if is_module { Kind::Import } else { Kind::Variable })
+    });
 }
 
 fn bind(r: &mut Reader<'_>, pattern: Node<'_>, value: Expr, kind: Kind) {
@@ -159,7 +171,8 @@ fn function(r: &mut Reader<'_>, node: Node<'_>, def: u32) {
     let (class, is_constructor) = (r.scope, r.def(def).name == Word::of("constructor"));
     r.def(def).flags |= if r.is_typed { 0 } else { flag::LENIENT };
     r.within(Some(def), |r| {
-        if !matches!(node.kind(), "arrow_function" | "method_definition") && node.child_by_field_name("body").is_some() {
+        if !matches!(node.kind(), "arrow_function" | "method_definition") && node.child_by_field_name("body").is_some()
+        {
             r.this = Expr::UNKNOWN;
         }
         if let Some(name) = node.child_by_field_name("name").filter(|_| is_function(node)) {
@@ -178,7 +191,9 @@ fn function(r: &mut Reader<'_>, node: Node<'_>, def: u32) {
                 continue;
             }
             bind(r, pattern, ty, Kind::Variable);
-            if is_constructor && (child(param, "accessibility_modifier").is_some() || child(param, "readonly").is_some()) {
+            if is_constructor
+                && (child(param, "accessibility_modifier").is_some() || child(param, "readonly").is_some())
+            {
                 r.in_scope(class, |r| r.declare(pattern, ty));
             }
             let has_default = default.is_some() || pattern.kind() == "assignment_pattern";

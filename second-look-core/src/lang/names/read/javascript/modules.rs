@@ -30,7 +30,9 @@ fn specifiers(r: &mut Reader<'_>, list: Node<'_>, of: Expr, scope: u32) {
     for specifier in children(list) {
         let Some(name) = specifier.child_by_field_name("name") else { continue };
         let value = r.refer(name, of, Role::Import);
-        r.in_scope(scope, |r| r.define_with(specifier.child_by_field_name("alias").unwrap_or(name), Kind::Import, value));
+        r.in_scope(scope, |r| {
+            r.define_with(specifier.child_by_field_name("alias").unwrap_or(name), Kind::Import, value)
+        });
     }
 }
 

@@ -73,7 +73,10 @@ fn attributes<'s>(r: &Reader<'s>, node: Node<'_>) -> Vec<&'s str> {
         return Vec::new();
     }
     let leads = |it: &Node<'_>| it.kind() == "attribute_item";
-    std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling).take_while(leads).map(|it| r.text(it)).collect()
+    std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling)
+        .take_while(leads)
+        .map(|it| r.text(it))
+        .collect()
 }
 
 fn mark_tests(r: &mut Reader<'_>, node: Node<'_>, def: u32) {
@@ -102,7 +105,9 @@ fn generics(r: &mut Reader<'_>, item: Node<'_>) {
     }
     for predicate in child(item, "where_clause").map(children).unwrap_or_default() {
         let (name, bound) = (Word::of(r.field_text(predicate, "left")), first_bound(r, predicate));
-        if let Some(&def) = defs.iter().find(|&&def| r.out.def(def).name == name && r.out.def(def).value == Expr::UNKNOWN) {
+        if let Some(&def) =
+            defs.iter().find(|&&def| r.out.def(def).name == name && r.out.def(def).value == Expr::UNKNOWN)
+        {
             r.def(def).value = bound;
         }
     }
@@ -182,7 +187,8 @@ fn module(r: &mut Reader<'_>, node: Node<'_>) {
 
 /// A branch of a `use`, whose path so far is `start`.
 fn import(r: &mut Reader<'_>, tree: Node<'_>, start: Expr) {
-    let before = |r: &mut Reader<'_>, node: Option<Node<'_>>| node.map_or(start, |node| path(r, node, start, Role::Type));
+    let before =
+        |r: &mut Reader<'_>, node: Option<Node<'_>>| node.map_or(start, |node| path(r, node, start, Role::Type));
     r.deeper((), |r| match tree.kind() {
         "use_list" => children(tree).into_iter().for_each(|branch| import(r, branch, start)),
         "scoped_use_list" => {

@@ -31,8 +31,15 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             r.field(node, "type_arguments");
             return r.field(node, "function");
         }
-        "reference_type" | "reference_expression" | "parenthesized_expression" | "await_expression" | "dynamic_type"
-        | "abstract_type" | "type_cast_expression" | "bracketed_type" | "unsafe_block" => return r.last(node),
+        "reference_type"
+        | "reference_expression"
+        | "parenthesized_expression"
+        | "await_expression"
+        | "dynamic_type"
+        | "abstract_type"
+        | "type_cast_expression"
+        | "bracketed_type"
+        | "unsafe_block" => return r.last(node),
         "type_binding" => return r.field(node, "type"),
         "unary_expression" if r.text(node).starts_with('*') => return r.last(node),
         "bounded_type" | "qualified_type" => return r.each(children(node)).first().map_or(Expr::UNKNOWN, |&it| it),

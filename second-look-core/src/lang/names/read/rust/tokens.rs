@@ -27,7 +27,8 @@ fn expressions(r: &mut Reader<'_>, tokens: &[Node<'_>]) {
         let text = |index: Option<usize>| index.and_then(|index| tokens.get(index)).map_or("", |&token| r.text(token));
         let (before, after) = (text(index.checked_sub(1)), text(Some(index + 1)));
         let is_word = matches!(token.kind(), "identifier" | "self" | "crate" | "super") || r.text(token) == "default";
-        let is_after_keyword = matches!(before, "let" | "mut" | "for" | "fn" | "ref") && text(index.checked_sub(2)) != "&";
+        let is_after_keyword =
+            matches!(before, "let" | "mut" | "for" | "fn" | "ref") && text(index.checked_sub(2)) != "&";
         let declares = (is_in_bars || is_after_keyword) && typed.is_none() && !matches!(after, "." | "::");
         value = match (token.kind(), r.text(token)) {
             ("token_tree", text) => {
@@ -67,6 +68,8 @@ pub(super) fn derived(r: &mut Reader<'_>, attribute: Node<'_>, arguments: Node<'
     if r.text(attribute).starts_with("derive") {
         let first = r.out.refs.len();
         read(r, arguments);
-        r.out.refs[first..].iter_mut().for_each(|derived| derived.role = if derived.role == Role::Value { Role::Macro } else { derived.role });
+        r.out.refs[first..]
+            .iter_mut()
+            .for_each(|derived| derived.role = if derived.role == Role::Value { Role::Macro } else { derived.role });
     }
 }
