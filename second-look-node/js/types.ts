@@ -12,6 +12,10 @@ export interface Methods {
   view: { params: ViewRequest; result: View };
   /** Reads a whole file of either snapshot of a review. */
   readFile: { params: ReadFileRequest; result: FileText };
+  /** Gives the lines that use a part's entities, with their code. */
+  uses: { params: UsesRequest; result: NamePlace[] };
+  /** Says where the names on a line are defined. */
+  definitions: { params: DefinitionsRequest; result: NamePlace[] };
   /** Lists the pull requests that wait for the reviewer. */
   list: { params: ListRequest; result: PullRequestList };
   /** Gives what surrounds a review's pull request: nothing for a local change, or if the review did not ask for it. */
@@ -684,6 +688,18 @@ export interface CurrentRequest {
   review: string;
   /** An earlier `Current::stamp`. If it still holds, there is no answer, and no file is read. */
   unless?: string | null | undefined;
+}
+
+/** Asks where the names on a line are defined. */
+export interface DefinitionsRequest {
+  /** A `Reviewed::id` from this engine. */
+  review: string;
+  /** The snapshot. */
+  side: Side;
+  /** Any file of it. On the base, a renamed file answers to both of its paths. */
+  path: RepoPath;
+  /** The line, from 1. */
+  line: number;
 }
 
 /** Sets findings of a saved review aside, or raises them again. */
@@ -1787,6 +1803,11 @@ export interface ListedPart {
    * A small part has none.
    */
   focus: Focus[];
+  /**
+   * The lines of the head that surely use its entities, at most 200: first those that the change left alone, and
+   * tests last. Imports are not among them. There may be others, which only a compiler would find.
+   */
+  uses: Use[];
   /** The entities that its lines belong to. */
   entities: Entity[];
   /** The plain facts known of it. */
@@ -1971,6 +1992,22 @@ export type MergedState =
   /** Its fix was applied, and no later pass reported it. */
   | "fixed";
 
+/** A line that uses or defines a name. `readFile` gives the file around it. */
+export interface NamePlace {
+  /** The name. */
+  name: string;
+  /** The file. A changed one goes by its path in `Review::files`. */
+  path: RepoPath;
+  /** The snapshot. */
+  side: Side;
+  /** The line, from 1. */
+  line: number;
+  /** Its code without its indentation, with secrets' values hidden. */
+  text: string;
+  /** What to say beside it, such as `not in this change` or `test`. It may be empty. */
+  note: string;
+}
+
 /** What would settle an unverifiable `Claim`. */
 export type Needs =
   /** Reading the repository's code. */
@@ -2142,6 +2179,11 @@ export interface Part {
    * A small part has none.
    */
   focus: Focus[];
+  /**
+   * The lines of the head that surely use its entities, at most 200: first those that the change left alone, and
+   * tests last. Imports are not among them. There may be others, which only a compiler would find.
+   */
+  uses: Use[];
   /** The entities that its lines belong to. */
   entities: Entity[];
   /** The plain facts known of it. */
@@ -2180,6 +2222,11 @@ export interface PartView {
   folded: number;
   /** How many of its other lines are as they were when it was last marked. */
   readBefore: number;
+  /**
+   * What its reason does not say already of its uses and its tests, such as `Called in 3 places, all in this
+   * change; no test that we found uses it`.
+   */
+  uses: string | null;
   /** What it holds if it has no lines, such as `binary`. */
   withoutLines: string | null;
   /** Whether the reviewer has marked it. */
@@ -3421,6 +3468,28 @@ export interface Usage {
   files: number;
   /** Bytes downloaded. */
   bytes: number;
+}
+
+/** A line of the head that uses an entity of a `Part`. */
+export interface Use {
+  /** Its file, which need not be in the change. */
+  path: RepoPath;
+  /** The line, from 1. */
+  line: number;
+  /** Whether the change adds this line. */
+  changed: boolean;
+  /** Whether it is in a test, or in code that exists for tests. */
+  test: boolean;
+  /** The entity, as `Entity::name` has it. */
+  entity: string;
+}
+
+/** Asks for a part's `uses`, with their code. */
+export interface UsesRequest {
+  /** A `Reviewed::id` from this engine. */
+  review: string;
+  /** The part's id. */
+  part: string;
 }
 
 /** What is known of a `Claim`. */
