@@ -4,6 +4,7 @@
 mod agent;
 mod folds;
 mod moving;
+mod names;
 #[cfg(target_os = "linux")]
 mod pty;
 mod screens;

@@ -8,7 +8,7 @@ use crate::base::text::word_at;
 use crate::checks::rules::Whole;
 use crate::lang::examined::Examined;
 use crate::lang::mentions::Word;
-use crate::lang::names::symbols::{EXPORTS, Family};
+use crate::lang::names::symbols::{EXPORTS, Family, Kind};
 use crate::lang::names::{File, Id, Use};
 use crate::{RepoPath, Side};
 
@@ -20,7 +20,7 @@ pub(super) struct Defined<'a> {
     pub examined: &'a Examined<'a>,
     pub side: Side,
     pub file: Arc<File>,
-    /// The definitions that other code can name, by [`Self::key`].
+    /// The functions, and all else that is no local, by [`Self::key`].
     pub by_key: HashMap<Word, Vec<u32>>,
 }
 
@@ -30,7 +30,9 @@ impl<'a> Defined<'a> {
         let version = examined.file.version(side).filter(|_| examined.noise.is_none())?;
         let file = whole.names.on(side).already_read(&version.entry).filter(|file| !file.is_broken)?;
         let mut defined = Self { examined, side, file: file.clone(), by_key: HashMap::default() };
-        for &def in file.by_name.iter().filter(|&&def| !file.is_local(file.def(def))) {
+        for &def in
+            file.by_name.iter().filter(|&&def| !file.is_local(file.def(def)) || file.def(def).kind == Kind::Function)
+        {
             defined.by_key.entry(defined.key(def)).or_default().push(def);
         }
         Some(defined)

@@ -81,6 +81,13 @@ fn effect(old: Path<'_>, new: Path<'_>, text: &str, stays: impl Fn() -> bool) ->
         {
             "it is now an ES module, which has no `require`"
         }
+        () if old.name.ends_with("_test.go")
+            && new.name.ends_with(".go")
+            && !new.name.ends_with("_test.go")
+            && !text.contains("func Test") =>
+        {
+            "Go now builds it into the package itself"
+        }
         () if old.is_in("private") && !new.is_in("private") && new.is_in("public") => "it may now be served to anyone",
         () if old.folder == new.folder && new.number() < old.number() && new.number().is_some() => {
             "this migration now runs earlier"
@@ -122,7 +129,7 @@ mod tests {
             ["Suggestion 0: it was auth.go, and Go now builds it only for windows"]
         );
         let moves = ".github/workflows/a.yml .github/workflows/a.yml.off, CODEOWNERS CODEOWNERS.old, .gitignore docs/.gitignore, \
-            a/__init__.py a/init.py, middleware.ts lib/middleware.ts, a.js a.mjs, private/a.csv public/a.csv, db/002_a.sql db/000_a.sql";
+            a/__init__.py a/init.py, middleware.ts lib/middleware.ts, a.js a.mjs, a_test.go a.go, private/a.csv public/a.csv, db/002_a.sql db/000_a.sql";
         for (from, to) in moves.split(", ").filter_map(|paths| paths.split_once(' ')) {
             assert_eq!(moved(from, to).len(), 1, "{to}");
         }

@@ -147,7 +147,7 @@ fn holds_tests(examined: &Examined<'_>) -> bool {
         ["def test", "func Test", "test(", "it(", "it '", "it \"", "test \"", "@Test", "#[test]", "function test"];
     let starts_test =
         |line: &str| marks.iter().any(|mark| line.trim_start().trim_start_matches("public ").starts_with(mark));
-    text.lines().any(starts_test) || !text.contains('(') && examined.role != crate::lang::role::Role::Test
+    text.lines().any(starts_test)
 }
 
 /// Why tests that ran in the base of `from` do not in the head of `to`. `names` are those by which another file

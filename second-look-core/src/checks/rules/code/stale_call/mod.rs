@@ -102,6 +102,13 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
     Ok(hits)
 }
 
+/// Whether a changed file expects the error that a call gives, as a test of the new parameters does.
+fn is_meant_to_fail(whole: &Whole<'_>, call: &Use) -> bool {
+    let (row, text) = (call.reference().row, whole.head_of(&call.file.path).and_then(|it| it.file.text(Side::Head)));
+    let near = text.map_or("", |text| text.rows(row.saturating_sub(2)..row + 1));
+    ["TypeError", "@ts-expect-error", "[call-arg]"].iter().any(|sign| near.contains(sign))
+}
+
 impl Altered<'_> {
     fn hit(&self, whole: &Whole<'_>) -> Option<Hit> {
         let (names, def, number) = (whole.names.on(Side::Head), self.id.def(), self.id.number);
@@ -112,7 +119,7 @@ impl Altered<'_> {
             files.iter().map(|file| file.named(def.name).len()).sum::<usize>() == 1
         };
         let mut stale: Vec<(Fault, Use, bool)> = Vec::new();
-        for call in candidates.into_iter().filter(|it| it.reference().args.is_some()) {
+        for call in candidates.into_iter().filter(|it| it.reference().args.is_some() && !is_meant_to_fail(whole, it)) {
             let is_guess =
                 || is_only_one && call.reference().of != Expr::BARE && names.knows_owner(&call.file, &self.id);
             let (forms, is_sure) = match names.callee(&call.file, call.number) {

@@ -55,6 +55,7 @@ fn a_call_that_fits_or_never_did_is_not() {
             ("a.py", "-def f(a): pass\n+def f(a, b=1, **rest): pass\n f(1)"),
             ("a.py", "-def f(a): pass\n+def f(b): pass\n f(1)"),
             ("a.py", "-def f(a): pass\n+def f(a, b): pass\n f()\n def g(f): f(1)"),
+            ("a.py", "-def f(a): pass\n+def f(*, a): pass\n+with raises(TypeError):\n+    f(1)"),
             ("a.py", " @command\n-def f(): pass\n+def f(verbose): pass\n f()"),
             ("a.py", "-def f(a): pass\n+@inject\n+def f(a, db): pass\n f(1)"),
             ("a.js", "-function f(a) { return a }\n+function f(a, b) { return b ? b.c : a }\n f(1)"),

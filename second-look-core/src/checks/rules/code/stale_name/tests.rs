@@ -37,6 +37,7 @@ fn a_use_is_found_in_each_language() {
             "pay.py",
             "from cart import Cart\nCart().total()",
         ),
+        (("a.js", " function pay() {\n-  const total = () => 1\n   total()\n }"), "a.txt", "a"),
         (("cart.py", "-def _total(): pass\n def pay(): return _total()"), "a.txt", "a"),
         (
             ("cart.ts", " export const a = 1\n-export function total() {}"),
