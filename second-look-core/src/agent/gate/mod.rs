@@ -15,6 +15,7 @@ mod task;
 mod tests;
 mod tools;
 mod untrusted;
+mod used;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -4,13 +4,10 @@ use serde_json::Value;
 
 use super::Mcp;
 use super::answers::{Answer, Gated, word};
-use crate::{ContextRequest, Control, Part, PullRequestContext, RepoPath, Result, Use};
+use crate::{ContextRequest, Control, Part, PullRequestContext, RepoPath, Result};
 
 /// The unchanged lines that are given on each side of a part.
 const AROUND: u32 = 40;
-
-/// No more uses of a part than this are given.
-const USES: usize = 40;
 
 pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Control) -> Result<Answer> {
     let gated = Gated::new(engine, &arguments["review"], control)?;
@@ -20,7 +17,7 @@ pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Con
     let summary = match part {
         Some(part) => {
             blocks.extend(gated.unfolded_diff(part, AROUND)?);
-            blocks.extend(uses(&gated, part));
+            blocks.extend(gated.gate.uses(part).filter(|_| gated.describes(part)));
             "The part with the code around it, and then the lines that use its entities, tests among them."
         }
         None => {
@@ -36,18 +33,6 @@ pub(super) fn context(Mcp { engine, .. }: &Mcp, arguments: &Value, control: &Con
     };
     blocks.extend(pull.iter().flat_map(|pull| on_lines(&gated, pull, part)).flatten());
     Ok(Answer { summary: summary.to_owned(), blocks })
-}
-
-fn uses(gated: &Gated, part: &Part) -> Vec<String> {
-    let shown = part.uses.iter().filter(|used| gated.describes(part) && gated.gate.withholds(&used.path).is_none());
-    let with_code = |used: &Use| {
-        let kind = if used.test { "test" } else { "code" };
-        let state = if used.changed { "changed" } else { "unchanged" };
-        let place =
-            gated.block("use", [format!("{}:{} ({state} {kind}) uses {}", used.path, used.line, used.entity)])?;
-        Some(format!("{place}\n{}", gated.gate.lines(&used.path, used.line, used.line)?))
-    };
-    shown.take(USES).filter_map(with_code).collect()
 }
 
 fn of_pull_request(gated: &Gated, pull: &PullRequestContext) -> [Option<String>; 3] {
