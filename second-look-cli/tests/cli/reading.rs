@@ -13,13 +13,13 @@ const AGENT: [&str; 6] = ["--agent", "openai", "--model", "small", "--only", "gr
 fn shop() -> Repo {
     let repo = Repo::new();
     repo.write("cart.py", "def total(items):\n    return sum(items)\n");
-    repo.write("api.py", "def checkout(order):\n    return total(order.items)\n");
+    repo.write("api.py", "def checkout(order):\n    return total(order.items)\n\n\nfrom cart import total\n");
     repo.write("mail.py", "TIMEOUT = 30\n").write("vendor/LICENSE", "MIT\n").commit("Start");
     repo.write(
         "cart.py",
         "def total(items, coupon):\n    if coupon:\n        return sum(items) - coupon\n    return sum(items)\n",
     );
-    repo.write("api.py", "def checkout(order):\n    return total(order.items, order.coupon)\n");
+    repo.write("api.py", "def checkout(order):\n    return total(order.items, order.coupon)\n\n\nfrom cart import total\n");
     repo.write("test_cart.py", "def test_total():\n    assert total([5], 2) == 3\n");
     repo.write("mail.py", "TIMEOUT = 3\n").write("vendor/lib.js", "var a = 1;\n").write(".env", "MODE=canary\n");
     repo.commit("Add coupons\n\nTotals take a coupon. Also adds an audit log.");

@@ -214,6 +214,7 @@ fn what_looks_like_a_password_is_hidden_near_signing_in() {
         a.py API_KEYS = [⏎    '§',⏎]
         a.py cipher = AES.new(b"§")
         a.js jwt.sign(claims, '§')
+        a.js app.use(cookieParser('§'))
         a.js cy.get('#password').type('§')
         a.java conn.bind("cn=me", "§");
         a.yml passwords:⏎- §⏎- §⏎

@@ -142,7 +142,7 @@ pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], foun
         if signs_in || last_is(CONNECTS) {
             placed.extend(arguments(text, bytes.end, signs_in));
         }
-        if last_is(KEYED) {
+        if last_is(KEYED) || spaced.ends_with("cookie parser") {
             placed.extend(plain_words_given(text, bytes.end));
         }
         if spaced.split(' ').any(|word| is_in("password passwords passwd", word)) && !has(ABOUT) {

@@ -10,7 +10,9 @@ use crate::{NotDone, Part, Review};
 /// Any of them may quote the change: even a test's title, which names an entity, can hold anything.
 pub(super) fn hide(review: &mut Review, masker: &Masker) {
     let commits = review.commits.iter_mut().map(|commit| &mut commit.title);
-    for said in [&mut review.title, &mut review.description].into_iter().flatten().chain(commits) {
+    // These name branches.
+    let targets = review.passed_over.iter_mut().chain([&mut review.compared]);
+    for said in [&mut review.title, &mut review.description].into_iter().flatten().chain(commits).chain(targets) {
         *said = masker.text(Reader::Person, said).into_owned();
     }
     let label = |text: &mut String| {
