@@ -65,6 +65,12 @@ pub(crate) fn schema_in_words(prompt: &Prompt) -> String {
     format!("The answer must fit this JSON Schema:\n{}", prompt.schema())
 }
 
+/// The task after its shared start. The schema goes there in words, since a vendor's cache counts one that is given
+/// apart as the start of the prompt, and no two passes have the same.
+pub(crate) fn after_shared(prompt: &Prompt) -> String {
+    format!("{}\n\n{}", &prompt.task()[prompt.shared().len()..], schema_in_words(prompt))
+}
+
 pub(crate) fn system_with_schema(prompt: &Prompt) -> String {
     format!("{}\n\n{}", prompt.system(), schema_in_words(prompt))
 }

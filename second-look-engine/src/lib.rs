@@ -80,13 +80,14 @@ pub use view::{Current, CurrentRequest};
 // All that the signatures above name, so that a program needs this crate alone.
 pub use second_look_core::fix::{Confidence, FixPreview, MappedLine, MergedFinding, MergedState, Refusal, RefusalKind};
 pub use second_look_core::{
-    Access, Agent, AgentError, AgentErrorKind, ApiUse, Ask, AskAnswer, Cancel, Citation, Claim, ClaimSource, Commit,
-    Criterion, CriterionState, DocLink, DocLinks, Draft, EgressRule, Entity, EntityChange, EntityKind, Evaluation,
-    Evidence, Excerpt, ExcerptLine, FetchedLibrary, FileChange, FileContent, FileStatus, Finding, Fix, Grouping,
-    Importance, Library, LibraryApi, LibraryOffer, LineRange, LinkOrigin, Needs, Noise, NoiseLabel, NoiseState,
-    NotDone, Part, PassOutcome, PassReport, Passage, Probe, Progress, Prompt, Reply, RepoPath, Review, Run, Selection,
-    Severity, Side, Signal, Span, Stage, Stamp, Start, Timings, ToolCall, ToolDefinition, ToolResult, Tools,
-    UnlinkedApi, UnreadFile, Usage, Verdict, VerdictState, Within, escape, mask_secrets,
+    Access, Agent, AgentError, AgentErrorKind, ApiUse, Ask, AskAnswer, Cancel, Challenge, ChallengeState, Citation,
+    Claim, ClaimSource, Commit, Criterion, CriterionState, DocLink, DocLinks, Draft, EgressRule, Entity, EntityChange,
+    EntityKind, Evaluation, Evidence, Excerpt, ExcerptLine, FetchedLibrary, FileChange, FileContent, FileStatus,
+    Finding, Fix, Grouping, Importance, Library, LibraryApi, LibraryOffer, LineRange, LinkOrigin, Needs, Noise,
+    NoiseLabel, NoiseState, NotDone, Part, PassOutcome, PassReport, Passage, Probe, Progress, Prompt, Reply, RepoPath,
+    Review, Run, SameCause, Selection, Severity, Side, Signal, Span, Stage, Stamp, Start, Timings, ToolCall,
+    ToolDefinition, ToolResult, Tools, UnlinkedApi, UnreadFile, Usage, Verdict, VerdictState, Within, escape,
+    mask_secrets,
 };
 pub use second_look_core::{ExceptionKind, Focus, Fold, FoldBlock, FoldException, FoldKind, SameLines};
 pub use second_look_core::{FileText, ProbeAnswer, Probed};

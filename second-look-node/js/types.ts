@@ -387,6 +387,25 @@ export interface BufferEdit {
   text: string;
 }
 
+/** A fresh run's try at refuting a model's `Finding`. */
+export interface Challenge {
+  /** How it ended. */
+  state: ChallengeState;
+  /** Why. */
+  reason: string;
+  /** The lines that the run read, and that decide it. */
+  citations: Citation[];
+}
+
+/** How a `Challenge` ended. */
+export type ChallengeState =
+  /** The second run agrees. */
+  | "upheld"
+  /** The second run or a plain fact shows that it is wrong. It is then in `Review::refuted`. */
+  | "refuted"
+  /** The second run failed, could not tell, or cited nothing that it had read. */
+  | "unchecked";
+
 /** A check run or a commit status. */
 export interface Check {
   /** Its name. */
@@ -803,7 +822,7 @@ export interface EgressPrompt {
   system: string;
   /** The user's turn. */
   task: string;
-  /** The tools through which the model could read more of the head, under the same rules. */
+  /** The tools through which the model could read more of the repository, under the same rules. */
   tools: string[];
 }
 
@@ -1173,6 +1192,10 @@ export interface Finding {
   citations: Citation[];
   /** A checked replacement for its lines. */
   fix: Fix | null;
+  /** What a second run made of a model's finding. A plain finding has none, and nor has one that was not put to it. */
+  challenge?: Challenge | null;
+  /** The other findings that have the same cause, and that it stands for. */
+  sameCause?: SameCause[];
 }
 
 /** How a `Finding` is named and placed. */
@@ -1183,9 +1206,15 @@ export interface FindingView {
   name: string | null;
   /** Where it stands. One on the whole change stands nowhere. */
   at: Location | null;
+  /** Such as `a model's finding, upheld`. A plain finding has none. */
+  origin: string | null;
+  /** What the second look found or why there was none, with the places that it cites. */
+  challenge: string | null;
+  /** A sentence on the other findings that it stands for. */
+  also: string | null;
 }
 
-/** New text for a range of added lines, in the file of its `Finding`. */
+/** New text for lines that were added or lie in a changed entity, in the file of its `Finding`. */
 export interface Fix {
   /** The first line that it replaces, in the head. */
   from: number;
@@ -1370,7 +1399,7 @@ export interface GoneLines {
 export interface Grouping {
   /** The agent and its model, such as `codex, small`. */
   by: string;
-  /** Whether this is the one part that is not grouped: it holds the pieces that the answer left out. */
+  /** Whether it holds the pieces that the answer left out. Only a review that version 0.1.0 saved has such a part. */
   leftOver: boolean;
 }
 
@@ -1769,6 +1798,10 @@ export interface ListedFinding {
   citations: Citation[];
   /** A checked replacement for its lines. */
   fix: Fix | null;
+  /** What a second run made of a model's finding. A plain finding has none, and nor has one that was not put to it. */
+  challenge?: Challenge | null;
+  /** The other findings that have the same cause, and that it stands for. */
+  sameCause?: SameCause[];
 }
 
 /** A part or a finding, with its place in the saved review's list. */
@@ -2294,7 +2327,7 @@ export interface PassesRequest {
   agent?: AgentOptions | undefined;
   /**
    * The passes' names, or `all`. The default is the specialists for a staged or working-tree change, and
-   * else the reading passes.
+   * else those and the reading passes.
    */
   only?: string[] | undefined;
   /** Whether the default is the reading passes, whatever the change. */
@@ -2624,13 +2657,13 @@ export interface Refusal {
 export type RefusalKind =
   /** The finding has no fix. */
   | "no-fix"
-  /** It does not replace added lines, is too large, or leaves the file parsing worse. */
+  /** It replaces lines outside the changed entities, is too large, or leaves the file parsing worse. */
   | "failed-check"
   /** It would write a redaction mark. */
   | "redaction-mark"
   /** Its lines, or its file, are not as they were reviewed. */
   | "lines-changed"
-  /** The file has it already. */
+  /** The file has it already, or an earlier fix of the same request makes the same edit. */
   | "already-applied"
   /** Its path leaves the working tree, or goes through a link. */
   | "outside"
@@ -2655,6 +2688,8 @@ export interface Reply {
   login?: string | null | undefined;
   /** Tokens read, over all turns. */
   inputTokens?: number | undefined;
+  /** Those of them that came from the vendor's cache, at a lower price. */
+  cachedTokens?: number | undefined;
   /** Tokens written, over all turns. */
   outputTokens?: number | undefined;
   /** The cost in US dollars, where the agent says. */
@@ -2729,6 +2764,8 @@ export interface Review {
   docLinks?: DocLinks | null;
   /** What the reviewer should act on, gravest first. */
   findings: Finding[];
+  /** A model's findings that a second run or a plain fact has refuted. They count for nothing. */
+  refuted?: Finding[];
   /** What the review as a whole left out. Each part has its own list too. */
   notDone: NotDone[];
   /** How each pass went. It is empty in a plain review. */
@@ -2858,6 +2895,16 @@ export interface RowSpan {
   role: SpanRole;
   /** Whether it is among the words that an edit changed. A line that is wholly new or gone has none. */
   isChanged?: boolean;
+}
+
+/** A finding that was merged into another. */
+export interface SameCause {
+  /** The id that it had. */
+  id: string;
+  /** Its rule. */
+  rule: string;
+  /** What it said. */
+  message: string;
 }
 
 /** Consecutive lines that both ends of a `FoldBlock` have. */
@@ -3120,6 +3167,8 @@ export interface Stamp {
   runs: number;
   /** Tokens that the model read. */
   inputTokens: number;
+  /** Those of them that came from the vendor's cache, at a lower price. */
+  cachedTokens: number;
   /** Tokens that the model wrote. */
   outputTokens: number;
   /** The cost in US dollars, where it is known. */
@@ -3318,7 +3367,7 @@ export type Token = string;
 
 /** One use of the gate's tools. */
 export interface ToolCall {
-  /** `read_file`, `search` or `list_files`. */
+  /** `read_file`, `search`, `find_uses` or `list_files`. */
   tool: string;
   /** The path or the text that was asked for. */
   target: string;
@@ -3460,6 +3509,8 @@ export interface Usage {
   cached: number;
   /** Tokens that the model read. */
   inputTokens: number;
+  /** Those of them that came from the vendor's cache, at a lower price. */
+  cachedTokens: number;
   /** Tokens that the model wrote. */
   outputTokens: number;
   /** The cost in US dollars, of the runs whose cost is known. */
@@ -3549,6 +3600,8 @@ export interface View {
   sections: Section[];
   /** Each of the review's findings, in its order. */
   findings: FindingView[];
+  /** Each of its refuted findings, if nothing is summed up. */
+  refuted: FindingView[];
   /** Each of the review's folds, in its order. */
   folds: FoldView[];
   /** What was not done. */

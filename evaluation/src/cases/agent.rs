@@ -1,9 +1,11 @@
 //! The `agent` command: every prompt on the recorded cases, with the user's agent, model and effort.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
-use second_look_core::{Cancel, PassOutcome, PassReport, Session, SessionOptions};
+use second_look_core::{Agent, Cancel, PassOutcome, PassReport, Session, SessionOptions};
 use second_look_engine::{AgentOptions, Control, Engine, Environment, EvaluationRun, Overrides};
 
 use super::baseline;
@@ -15,15 +17,8 @@ use crate::Outcome;
 /// Runs the recorded cases on an agent, prints its scores, and records them in the data folder.
 #[derive(clap::Args, Default)]
 pub struct Arguments {
-    /// The agent [default: that of your settings]
-    #[arg(long)]
-    pub agent: Option<String>,
-    /// Its model
-    #[arg(long)]
-    pub model: Option<String>,
-    /// Its reasoning effort
-    #[arg(long)]
-    pub effort: Option<String>,
+    #[command(flatten)]
+    pub agent: Choice,
     /// Run just these prompts. `ranking` alone is enough to qualify for it
     #[arg(long, value_name = "PROMPT,…", value_delimiter = ',', ignore_case = true, value_parser = PROMPTS.map(|(name, _)| name))]
     pub only: Vec<String>,
@@ -32,20 +27,46 @@ pub struct Arguments {
     pub case: Option<String>,
 }
 
+/// The agent to evaluate.
+#[derive(clap::Args, Default)]
+pub struct Choice {
+    /// The agent [default: that of your settings]
+    #[arg(long = "agent")]
+    pub name: Option<String>,
+    /// Its model
+    #[arg(long)]
+    pub model: Option<String>,
+    /// Its reasoning effort
+    #[arg(long)]
+    pub effort: Option<String>,
+}
+
+impl Choice {
+    fn asked(&self) -> AgentOptions {
+        let mut asked = AgentOptions::default();
+        (asked.name, asked.model, asked.effort) = (self.name.clone(), self.model.clone(), self.effort.clone());
+        asked
+    }
+
+    /// The agent, the options of each case's session, and the threads that run cases side by side.
+    pub fn start(&self, engine: &Engine) -> Outcome<(Arc<dyn Agent>, SessionOptions, ThreadPool)> {
+        let (agent, settings) = engine.agent_to_evaluate(&self.asked(), &Control::new())?;
+        agent.probe(&Cancel::new())?;
+        let mut options = SessionOptions::new().concurrency(1);
+        options = settings.timeout.into_iter().map(Duration::from_secs).fold(options, SessionOptions::timeout);
+        options =
+            settings.prompt_tokens.iter().fold(options, |options, &tokens| options.prompt_tokens(tokens as usize));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.concurrency.unwrap_or(2) as usize).build()?;
+        Ok((agent, options, pool))
+    }
+}
+
 pub fn run(arguments: Arguments) -> Outcome {
     evaluate(&arguments, &Engine::new(Environment::of_process(), Overrides::default())?).map(drop)
 }
 
 pub fn evaluate(arguments: &Arguments, engine: &Engine) -> Outcome<EvaluationRun> {
-    let (control, mut asked) = (Control::new(), AgentOptions::default());
-    (asked.name, asked.model, asked.effort) =
-        (arguments.agent.clone(), arguments.model.clone(), arguments.effort.clone());
-    let (agent, settings) = engine.agent_to_evaluate(&asked, &control)?;
-    agent.probe(&Cancel::new())?;
-    let mut options = SessionOptions::new().concurrency(1);
-    options = settings.timeout.into_iter().map(Duration::from_secs).fold(options, SessionOptions::timeout);
-    options = settings.prompt_tokens.iter().fold(options, |options, &tokens| options.prompt_tokens(tokens as usize));
-
+    let (agent, options, pool) = arguments.agent.start(engine)?;
     let mut cases = case::all(case::FOLDER.as_ref())?;
     cases.retain(|case| arguments.case.as_ref().is_none_or(|text| case.name.contains(text)));
     if cases.is_empty() {
@@ -60,7 +81,6 @@ pub fn evaluate(arguments: &Arguments, engine: &Engine) -> Outcome<EvaluationRun
         prompts.len(),
         cases.len() * prompts.len()
     );
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.concurrency.unwrap_or(2) as usize).build()?;
     let one = |case: &Case| {
         try_all(case, &Session::new(&case.change, &case.plain, agent.clone(), options.clone())?, &prompts)
     };
@@ -93,7 +113,7 @@ pub fn evaluate(arguments: &Arguments, engine: &Engine) -> Outcome<EvaluationRun
     });
     println!("\n{runs} agent runs, {read} tokens in and {written} out.");
     if arguments.case.is_none() {
-        engine.record_evaluation(&asked, run.clone(), &control)?;
+        engine.record_evaluation(&arguments.agent.asked(), run.clone(), &Control::new())?;
         println!(
             "{}",
             match (run.prompts.contains_key("ranking"), run.matched_plain_rank) {

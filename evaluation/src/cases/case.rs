@@ -116,43 +116,51 @@ pub struct Case {
 
 /// Every case in `folder`, by name.
 pub fn all(folder: &Path) -> Outcome<Vec<Case>> {
+    each_file(folder, Case::read)
+}
+
+/// What `read` makes of the name and the text of each TOML file in `folder`, by name.
+pub fn each_file<T>(folder: &Path, read: impl Fn(&str, &str) -> Outcome<T>) -> Outcome<Vec<T>> {
     let listed = std::fs::read_dir(folder).map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
     let mut paths: Vec<_> = listed.map(|entry| Ok(entry?.path())).collect::<Outcome<_>>()?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
     paths.sort();
-    let one = |path: &Path| {
-        Case::read(&path.file_stem().unwrap_or_default().to_string_lossy(), &std::fs::read_to_string(path)?)
-    };
+    let one =
+        |path: &Path| read(&path.file_stem().unwrap_or_default().to_string_lossy(), &std::fs::read_to_string(path)?);
     paths.iter().map(|path| one(path).map_err(|error| format!("{}: {error}", path.display()).into())).collect()
+}
+
+/// The base and the head of files that are each a diff with all of its lines, and those lines.
+pub fn snapshots(files: &BTreeMap<String, String>) -> Outcome<([MemorySnapshot; 2], Vec<Line>)> {
+    let (mut snapshots, mut lines) = ([MemorySnapshot::new(), MemorySnapshot::new()], Vec::new());
+    for (path, diff) in files {
+        let mut sides: [Vec<&str>; 2] = Default::default();
+        for line in diff.lines() {
+            let (on, text): (&[Side], &str) = match line.split_at_checked(1) {
+                Some(("-", text)) => (&[Side::Base], text),
+                Some(("+", text)) => (&[Side::Head], text),
+                Some((" ", text)) => (&[Side::Head, Side::Base], text),
+                _ if line.is_empty() => (&[Side::Head, Side::Base], line),
+                _ => {
+                    return Err(format!("start each line of {path} with a space, + or -, as in a diff: {line}").into());
+                }
+            };
+            on.iter().for_each(|&side| sides[side as usize].push(text));
+            let number = sides[on[0] as usize].len() as u32;
+            lines.push(Line { path: path.clone(), side: on[0], number, text: text.to_owned() });
+        }
+        for (snapshot, lines) in snapshots.iter_mut().zip(sides).filter(|(_, lines)| !lines.is_empty()) {
+            *snapshot = std::mem::take(snapshot).file(path.as_str(), lines.join("\n") + "\n");
+        }
+    }
+    Ok((snapshots, lines))
 }
 
 impl Case {
     pub fn read(name: &str, text: &str) -> Outcome<Self> {
         let File { title, description, issue, files, logs, library, mut labels } =
             toml::from_str(text.trim_start_matches('\u{feff}'))?;
-        let (mut snapshots, mut lines) = ([MemorySnapshot::new(), MemorySnapshot::new()], Vec::new());
-        for (path, diff) in &files {
-            let mut sides: [Vec<&str>; 2] = Default::default();
-            for line in diff.lines() {
-                let (on, text): (&[Side], &str) = match line.split_at_checked(1) {
-                    Some(("-", text)) => (&[Side::Base], text),
-                    Some(("+", text)) => (&[Side::Head], text),
-                    Some((" ", text)) => (&[Side::Head, Side::Base], text),
-                    _ if line.is_empty() => (&[Side::Head, Side::Base], line),
-                    _ => {
-                        return Err(
-                            format!("start each line of {path} with a space, + or -, as in a diff: {line}").into()
-                        );
-                    }
-                };
-                on.iter().for_each(|&side| sides[side as usize].push(text));
-                let number = sides[on[0] as usize].len() as u32;
-                lines.push(Line { path: path.clone(), side: on[0], number, text: text.to_owned() });
-            }
-            for (snapshot, lines) in snapshots.iter_mut().zip(sides).filter(|(_, lines)| !lines.is_empty()) {
-                *snapshot = std::mem::take(snapshot).file(path.as_str(), lines.join("\n") + "\n");
-            }
-        }
+        let ([base, head], mut lines) = snapshots(&files)?;
         for (path, text) in logs.iter().chain(library.iter().flat_map(|library| &library.files)) {
             let line =
                 |(text, number): (&str, u32)| Line { path: path.clone(), side: Side::Head, number, text: text.into() };
@@ -163,7 +171,6 @@ impl Case {
         });
         let unread = |claim: &Judged<_>| Judged { text: claim.text.clone(), is: VerdictState::Unverifiable, at: None };
         labels.claims.extend(labels.library.as_ref().map(unread));
-        let [base, head] = snapshots;
         let change = Change::new(base, head).title(title).description(description.replace("\r\n", "\n"));
         let criteria: Vec<(u32, String)> = (4..).zip(labels.criteria.iter().map(|each| each.text.clone())).collect();
         let listed: String = criteria.iter().map(|(_, text)| format!("- [ ] {text}\n")).collect();

@@ -13,12 +13,12 @@ use testkit::model::{Model, Reply};
 use super::{case, script};
 use crate::Outcome;
 
-/// Each of these builds on the one before.
-const CHAIN: [&str; 5] = ["grouping", "ranking", "story", "claims", "verdicts"];
+/// Each of these builds on the one before. `claims`, `verdicts` and their challenge are as long.
+const CHAIN: [&str; 3] = ["ranking", "story", "story-verdicts"];
 const ANSWER: Duration = Duration::from_secs(2);
 const ALLOWANCE: Duration = Duration::from_secs(1);
 
-/// Times every pass on a pull request, with a scripted model that takes 2 s an answer and concurrency 4.
+/// Times every pass on a pull request, with a scripted model that takes 2 s an answer and concurrency 8.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The program to measure [default: the `second-look` beside this one]
@@ -61,7 +61,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         let (home, mut command) = (tempfile::tempdir()?, Command::new(&program));
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("HOME", home.path());
         command.envs(model.variables()).env("GITHUB_API_URL", github.api_url()).env("GH_TOKEN", github.token());
-        command.args("review acme/shop#12 --agent openai --only all --agent-concurrency 4 --format json".split(' '));
+        command.args("review acme/shop#12 --agent openai --only all --agent-concurrency 8 --format json".split(' '));
         let started = Instant::now();
         let output = command.current_dir(home.path()).output()?;
         times.push(started.elapsed());

@@ -4,6 +4,7 @@ pub mod agent;
 pub mod baseline;
 mod case;
 pub mod chain;
+pub mod defects;
 mod prompts;
 mod scores;
 mod script;

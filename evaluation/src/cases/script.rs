@@ -65,6 +65,15 @@ pub fn answer(case: &Case, request: &Request, is_careful: bool) -> Value {
             });
             json!({ "claims": Vec::from_iter(quoted) })
         }
+        "story-verdicts" => {
+            let open = |label| {
+                json!({
+                    "claim": label, "reason": said, "verdict": "unverifiable", "evidence": "change", "citations": [],
+                    "lookedAt": [], "needs": "run",
+                })
+            };
+            json!({ "verdicts": Vec::from_iter(request.entries('C').map(|(label, _)| open(label))) })
+        }
         "verdicts" => {
             let verdicts = labels.claims.iter().filter_map(|claim| {
                 let is = if is_careful { claim.is } else { VerdictState::Verified };
@@ -115,7 +124,7 @@ pub fn answer(case: &Case, request: &Request, is_careful: bool) -> Value {
             let (line, body) = (case.line(risky), if is_careful { &labels.finding } else { &said });
             json!({ "comment": format!("At `{}:{}`, {body}", line.path, line.number) })
         }
-        "security-triage" => json!({ "escalate": true, "confidence": "high", "surfaces": [], "reasons": [] }),
+        "challenge" => request.upheld(),
         specialist => {
             let own =
                 labels.defects.iter().filter(|defect| is_careful && defect.by == specialist).map(|defect| &defect.at);

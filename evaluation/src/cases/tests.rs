@@ -7,10 +7,14 @@ use testkit::model::{Model, Reply};
 use super::case::{self, Case};
 use super::prompts::PROMPTS;
 use super::scores::is_fault;
-use super::{agent, baseline, script};
+use super::{agent, baseline, defects, script};
 
 fn cases() -> Vec<Case> {
     case::all(case::FOLDER.as_ref()).unwrap()
+}
+
+fn openai() -> agent::Choice {
+    agent::Choice { name: Some("openai".to_owned()), ..Default::default() }
 }
 
 /// A user whose agent is a scripted model, and who has a commit to review.
@@ -46,7 +50,7 @@ impl User {
 
     fn evaluate(&self, only: &[&str]) -> crate::Outcome<BTreeMap<String, f64>> {
         let only = only.iter().map(|&name| name.to_owned()).collect();
-        let arguments = agent::Arguments { agent: Some("openai".to_owned()), only, ..Default::default() };
+        let arguments = agent::Arguments { agent: openai(), only, ..Default::default() };
         Ok(agent::evaluate(&arguments, &self.engine)?.scores)
     }
 
@@ -151,4 +155,48 @@ fn a_case_reads_the_same_however_it_was_saved_and_a_loose_label_is_refused() {
     assert_eq!(parts(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap(), parts(&text).unwrap());
     let loose = text.replace("risky = [\"amount -= coupon.value\"]", "risky = [\"amount\"]");
     assert_eq!(parts(&loose).unwrap_err(), "`amount` must be on one line of the files, and is on 3");
+}
+
+/// The scores of a model that reports each added line of the diff that `is_wrong` picks.
+fn on_defects(is_wrong: fn(&str) -> bool, arguments: impl Fn(&Repo) -> defects::Arguments) -> [Option<f64>; 3] {
+    let user = User::of(Model::start(move |request| {
+        let (mut path, mut findings) = ("", Vec::new());
+        for line in request.task.lines().filter(|_| request.pass == "correctness") {
+            path = line.strip_prefix("=== ").and_then(|rest| rest.split(' ').next()).unwrap_or(path);
+            findings.extend(line.split_once(" + ").filter(|(_, text)| is_wrong(text)).map(|(line, quote)| {
+                serde_json::json!({
+                    "category": "logic", "severity": "must-fix", "path": path, "line": line, "quote": quote,
+                    "message": "It is wrong", "trigger": "Any call.", "consequence": "", "verify": "", "action": "",
+                })
+            }));
+        }
+        let found = serde_json::json!({ "findings": findings });
+        Reply::answer(if request.pass == "challenge" { request.upheld() } else { found })
+    }));
+    let scores =
+        defects::evaluate(&defects::Arguments { agent: openai(), ..arguments(&user.repo) }, &user.engine).unwrap();
+    assert_eq!(scores["answered"], 1.0);
+    ["recall", "precision", "false-alarms"].map(|name| scores.get(name).copied())
+}
+
+#[test]
+fn the_planted_set_tells_a_model_that_finds_bugs_from_one_that_cries_wolf() {
+    assert_eq!(defects::planted().unwrap().iter().filter(|sample| sample.defect.is_empty()).count(), 12);
+    let planted = |_: &Repo| defects::Arguments::default();
+    let finds_three = |line: &str| ["monday + 6", "|| USUAL", "columns.extend"].iter().any(|it| line.contains(it));
+    assert_eq!(on_defects(finds_three, planted), [Some(0.25), Some(1.0), Some(0.0)]);
+    assert_eq!(on_defects(|line| line.contains("between(all"), planted), [Some(0.083), Some(0.5), Some(0.083)]);
+}
+
+#[test]
+fn mined_commits_are_scored_by_their_labelled_lines() {
+    let mined = |repo: &Repo| {
+        repo.write("a.py", "a = 1\nwrong = 2\n").commit("Break");
+        let rows = r#"{"repo": "a/b", "head": "HEAD", "defect": {"a.py": [[2, 2]]}}
+                      {"repo": "a/b", "head": "HEAD~"}"#;
+        std::fs::write(repo.beside("mined.jsonl"), rows).unwrap();
+        let repos = Some(repo.path().display().to_string());
+        defects::Arguments { mined: Some(repo.beside("mined.jsonl")), repos, ..Default::default() }
+    };
+    assert_eq!(on_defects(|line| line.contains("wrong"), mined), [Some(1.0), Some(1.0), Some(0.0)]);
 }

@@ -4,11 +4,16 @@ use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
 use super::stream::{Gathered, grow};
-use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, remove};
-use crate::words::{string, system_with_schema, text_of, tokens};
+use super::{Call, End, MOST_REPLY_TOKENS, Service, Turn, append, remove, remove_from_blocks};
+use crate::words::{after_shared, string, system_with_schema, text_of, tokens};
 
 /// The counts that together are all that the model read.
 pub(crate) const INPUT_TOKENS: &[&str] = &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+
+pub(crate) const CACHED_TOKENS: &[&str] = &["cache_read_input_tokens"];
+
+/// Marks a block as the end of a start that the cache should keep.
+const CACHE: &str = "cache_control";
 
 /// The variable that names a workspace, and its header.
 pub(crate) const WORKSPACE: (&str, &str) = ("ANTHROPIC_WORKSPACE_ID", "anthropic-workspace-id");
@@ -20,7 +25,7 @@ pub(crate) static SERVICE: Service = Service {
     path: "/v1/messages",
     model: "claude-sonnet-5-6",
     efforts: &["low", "medium", "high", "xhigh", "max"],
-    supports: "Messages, with structured output",
+    supports: "Messages, with prompt caching",
     workspace: Some(WORKSPACE),
     headers: |key| {
         let key = key.map(|key| ("x-api-key", key.to_owned()));
@@ -43,6 +48,13 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
         "max_tokens": MOST_REPLY_TOKENS,
         "stream": true,
     });
+    if !run.prompt.shared().is_empty() {
+        body["messages"][0]["content"] = json!([
+            { "type": "text", "text": run.prompt.shared(), CACHE: { "type": "ephemeral" } },
+            { "type": "text", "text": after_shared(&run.prompt) },
+        ]);
+        remove(&mut body, "output_config");
+    }
     if let Some(effort) = effort {
         body["output_config"]["effort"] = effort.into();
     }
@@ -56,7 +68,11 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
 }
 
 /// Older models take no schema, and none takes one with many nullable fields. It then goes in the prompt.
+/// Some gateways take no mark for the cache.
 fn relax(body: &mut Value, run: &Run, complaint: &str) -> bool {
+    if complaint.contains(CACHE) {
+        return remove_from_blocks(&mut body["messages"], CACHE);
+    }
     let is_about_schema = ["schema", "format", "grammar"].iter().any(|word| complaint.contains(word));
     let relaxed = is_about_schema && body.get_mut("output_config").is_some_and(|config| remove(config, "format"));
     if relaxed {
@@ -115,15 +131,23 @@ fn read(reply: &Value) -> Option<Turn> {
             other => End::Unknown(other.to_owned()),
         },
         input_tokens: tokens(&reply["usage"], INPUT_TOKENS),
+        cached_tokens: tokens(&reply["usage"], CACHED_TOKENS),
         output_tokens: tokens(&reply["usage"], &["output_tokens"]),
     })
 }
 
-/// The content goes back whole, since thinking blocks are signed.
+/// The content goes back whole, since thinking blocks are signed. A request may have four marks for the cache, so the
+/// one after the shared start moves on to the last result.
 fn extend(body: &mut Value, reply: &Value, results: Vec<(Call, ToolResult)>) {
     let results = results.into_iter().map(|(call, result)| {
         json!({ "type": "tool_result", "tool_use_id": call.id, "content": result.text, "is_error": result.is_error })
     });
-    let results = json!({ "role": "user", "content": results.collect::<Value>() });
+    let mut results: Vec<Value> = results.collect();
+    if let Some(mark) = body["messages"][0]["content"][0].get(CACHE).cloned() {
+        remove_from_blocks(&mut body["messages"], CACHE);
+        body["messages"][0]["content"][0][CACHE] = mark.clone();
+        results.last_mut().into_iter().for_each(|last| last[CACHE] = mark.clone());
+    }
+    let results = json!({ "role": "user", "content": results });
     append(&mut body["messages"], [json!({ "role": "assistant", "content": reply["content"] }), results]);
 }

@@ -133,6 +133,7 @@ impl Client {
     /// Keeps what a reply wrote and cost, even if it was not finished.
     fn count(&self, reply: &Value, turn: &Turn, so_far: &mut Reply) {
         so_far.input_tokens = so_far.input_tokens.saturating_add(turn.input_tokens);
+        so_far.cached_tokens = so_far.cached_tokens.saturating_add(turn.cached_tokens);
         so_far.output_tokens = so_far.output_tokens.saturating_add(turn.output_tokens);
         so_far.model = reply["model"].as_str().map(|model| self.quote(model)).or(so_far.model.take());
         if !turn.text.is_empty() {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::stream::{Gathered, grow};
 use super::{Call, End, MOST_CALLS, MOST_REPLY_TOKENS, Service, Turn, append, arguments, bearer, remove};
-use crate::words::{list, string, system_with_schema, text_of, tokens};
+use crate::words::{after_shared, list, string, system_with_schema, text_of, tokens};
 
 /// Other servers' models have small contexts, and some servers refuse a limit that does not fit.
 const MOST_REPLY_TOKENS_ELSEWHERE: u32 = 8_000;
@@ -17,7 +17,7 @@ pub(crate) static SERVICE: Service = Service {
     path: "/chat/completions",
     model: "deepseek-flash",
     efforts: &["none", "low", "medium", "high", "max"],
-    supports: "Chat Completions, with the schema in the system prompt",
+    supports: "Chat Completions, with the schema in the prompt",
     workspace: None,
     headers: bearer,
     begin,
@@ -37,12 +37,14 @@ fn is_deepseeks(model: &str) -> bool {
 
 fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
     let is_deepseeks = is_deepseeks(model);
+    // The cache needs no mark: it keeps a start that it has seen in two requests.
+    let (system, task) = match run.prompt.shared() {
+        "" => (system_with_schema(&run.prompt), run.prompt.task().to_owned()),
+        shared => (run.prompt.system().to_owned(), shared.to_owned() + &after_shared(&run.prompt)),
+    };
     let mut body = json!({
         "model": model,
-        "messages": [
-            { "role": "system", "content": system_with_schema(&run.prompt) },
-            { "role": "user", "content": run.prompt.task() },
-        ],
+        "messages": [{ "role": "system", "content": system }, { "role": "user", "content": task }],
         "max_tokens": if is_deepseeks { MOST_REPLY_TOKENS } else { MOST_REPLY_TOKENS_ELSEWHERE },
         "stream": true,
         "stream_options": { "include_usage": true },
@@ -124,6 +126,8 @@ fn read(reply: &Value) -> Option<Turn> {
             _ => End::Done,
         },
         input_tokens: tokens(&reply["usage"], &["prompt_tokens"]),
+        cached_tokens: tokens(&reply["usage"], &["prompt_cache_hit_tokens"])
+            .max(tokens(&reply["usage"]["prompt_tokens_details"], &["cached_tokens"])),
         output_tokens: tokens(&reply["usage"], &["completion_tokens"]),
     })
 }

@@ -62,6 +62,7 @@ struct Turn {
     calls: Vec<Call>,
     end: End,
     input_tokens: u64,
+    cached_tokens: u64,
     output_tokens: u64,
 }
 
@@ -232,6 +233,13 @@ fn lower_limit(body: &mut Value, complaint: &str) -> bool {
     let Some(limit) = named.or(Some(asked / 2).filter(is_usable)) else { return false };
     body["max_tokens"] = limit.into();
     true
+}
+
+/// Takes a field out of every block of these messages, and says whether any had it.
+fn remove_from_blocks(messages: &mut Value, name: &str) -> bool {
+    let messages = messages.as_array_mut().into_iter().flatten();
+    let blocks = messages.filter_map(|message| message.get_mut("content")?.as_array_mut()).flatten();
+    blocks.map(|block| remove(block, name)).filter(|&was_there| was_there).count() > 0
 }
 
 /// Takes a field out of an object, and says whether it was there.

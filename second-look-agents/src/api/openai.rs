@@ -1,11 +1,13 @@
 //! OpenAI's Responses API.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use second_look_core::{Run, ToolResult};
 use serde_json::{Value, json};
 
 use super::stream::Gathered;
-use super::{Call, End, Service, Turn, append, arguments, bearer, remove};
-use crate::words::{list, string, text_of, tokens};
+use super::{Call, End, Service, Turn, append, arguments, bearer, remove, remove_from_blocks};
+use crate::words::{after_shared, list, string, text_of, tokens};
 
 pub(crate) static SERVICE: Service = Service {
     key_variables: &["OPENAI_API_KEY", "REVIEWER_OPENAI_API_KEY"],
@@ -14,7 +16,7 @@ pub(crate) static SERVICE: Service = Service {
     path: "/responses",
     model: "gpt-6.2-sol",
     efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-    supports: "Responses, with strict structured output and nothing stored",
+    supports: "Responses, with prompt caching and no stored conversation",
     workspace: None,
     headers: bearer,
     begin,
@@ -22,9 +24,24 @@ pub(crate) static SERVICE: Service = Service {
     read,
     extend,
     forbid_tools: |body| body["tool_choice"] = "none".into(),
-    // A model that does not reason has no reasoning to hand back.
-    relax: |body, _, complaint| complaint.contains("encrypted content") && remove(body, "include"),
+    relax,
 };
+
+/// Marks a block as the end of a start that the cache should keep.
+const BREAKPOINT: &str = "prompt_cache_breakpoint";
+
+/// From GPT-5.6 on, a start is kept only up to a breakpoint. Earlier models find it themselves, and refuse the mark.
+fn takes_breakpoints(model: &str) -> bool {
+    let version = model.strip_prefix("gpt-").and_then(|rest| rest.split('-').next()).unwrap_or_default();
+    version.split('.').map_while(|number| number.parse::<u32>().ok()).ge([5, 6])
+}
+
+/// A model that does not reason has no reasoning to hand back, and another server may know nothing of the cache.
+fn relax(body: &mut Value, _: &Run, complaint: &str) -> bool {
+    complaint.contains("encrypted content") && remove(body, "include")
+        || complaint.contains(BREAKPOINT) && remove_from_blocks(&mut body["input"], BREAKPOINT)
+        || complaint.contains("prompt_cache_key") && remove(body, "prompt_cache_key")
+}
 
 /// It sets no limit on tokens, so the model's own holds. A lower one would cut off a high effort's thinking.
 fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
@@ -36,6 +53,19 @@ fn begin(run: &Run, model: &str, effort: Option<&str>) -> Value {
         "store": false,
         "stream": true,
     });
+    let shared = run.prompt.shared();
+    if !shared.is_empty() {
+        let mut start = json!({ "type": "input_text", "text": shared });
+        if takes_breakpoints(model) {
+            start[BREAKPOINT] = json!({ "mode": "explicit" });
+        }
+        body["input"][0]["content"] = json!([start, { "type": "input_text", "text": after_shared(&run.prompt) }]);
+        body["text"]["format"] = json!({ "type": "json_object" });
+        // Requests with one key go to one cache.
+        let mut key = DefaultHasher::new();
+        shared.hash(&mut key);
+        body["prompt_cache_key"] = format!("second-look-{:016x}", key.finish()).into();
+    }
     if let Some(effort) = effort {
         body["reasoning"] = json!({ "effort": effort });
     }
@@ -90,6 +120,7 @@ fn read(reply: &Value) -> Option<Turn> {
             other => End::Unknown(other.to_owned()),
         },
         input_tokens: tokens(&reply["usage"], &["input_tokens"]),
+        cached_tokens: tokens(&reply["usage"]["input_tokens_details"], &["cached_tokens"]),
         output_tokens: tokens(&reply["usage"], &["output_tokens"]),
     })
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::bridge::{NAME, TOKEN_VARIABLE};
 use super::{Cli, Driver, Heard, Job, Program, keep_listed_efforts, note_effort};
-use crate::api::anthropic::{INPUT_TOKENS, WORKSPACE};
+use crate::api::anthropic::{CACHED_TOKENS, INPUT_TOKENS, WORKSPACE};
 use crate::words::{self, failed, list, string, text_of, tokens, unusable};
 use crate::{AgentConfig, efforts};
 
@@ -215,7 +215,8 @@ fn spoke(job: &Job<'_>, message: &Value, heard: &mut Heard) -> Result<(), AgentE
     heard.reply.model = message["model"].as_str().map(|model| job.program.quote(model));
     // Each block of a message is an event of its own, with the whole message's counts.
     if std::mem::replace(&mut heard.counted, message["id"].clone()) != message["id"] {
-        heard.spends(tokens(&message["usage"], INPUT_TOKENS), tokens(&message["usage"], &["output_tokens"]));
+        let usage = &message["usage"];
+        heard.spends(tokens(usage, INPUT_TOKENS), tokens(usage, CACHED_TOKENS), tokens(usage, &["output_tokens"]));
     }
     heard.says(text_of(&message["content"], "text"));
     for call in list(&message["content"]).iter().filter(|block| string(&block["type"]).ends_with("tool_use")) {
@@ -248,6 +249,7 @@ fn explained(job: &Job<'_>, event: &Value) -> Option<AgentError> {
 fn ended(job: &Job<'_>, event: &Value, heard: &mut Heard) {
     if event["usage"].is_object() {
         heard.reply.input_tokens = tokens(&event["usage"], INPUT_TOKENS);
+        heard.reply.cached_tokens = tokens(&event["usage"], CACHED_TOKENS);
         heard.reply.output_tokens = tokens(&event["usage"], &["output_tokens"]);
     }
     heard.reply.cost = event["total_cost_usd"].as_f64();

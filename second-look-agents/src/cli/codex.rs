@@ -206,7 +206,8 @@ impl Driver for Codex {
                 other => return Err(job.unlocked(other)),
             },
             "turn.completed" => {
-                heard.spends(tokens(&event["usage"], &["input_tokens"]), tokens(&event["usage"], &["output_tokens"]));
+                let count = |name| tokens(&event["usage"], &[name]);
+                heard.spends(count("input_tokens"), count("cached_input_tokens"), count("output_tokens"));
                 heard.outcome = Some(Ok(()));
             }
             "turn.failed" => {

@@ -160,7 +160,8 @@ impl Heard {
         (self.reply.text, self.is_answered) = (answer.to_string(), true);
     }
 
-    fn spends(&mut self, input_tokens: u64, output_tokens: u64) {
+    fn spends(&mut self, input_tokens: u64, cached_tokens: u64, output_tokens: u64) {
+        self.reply.cached_tokens = self.reply.cached_tokens.saturating_add(cached_tokens);
         self.reply.input_tokens = self.reply.input_tokens.saturating_add(input_tokens);
         self.reply.output_tokens = self.reply.output_tokens.saturating_add(output_tokens);
     }
@@ -188,6 +189,11 @@ fn note_effort(probe: &mut Probe, used: Option<String>) {
         probe.warnings.push(format!("the model does not take the effort {asked:?}, so {instead} used"));
         probe.effort = used;
     }
+}
+
+/// The task up to its question. Only that can name a file for a program to load.
+fn material(run: &Run) -> &str {
+    run.prompt.task().strip_suffix(run.prompt.question()).unwrap_or(run.prompt.task())
 }
 
 struct CliAgent {
@@ -229,7 +235,7 @@ impl CliAgent {
         command.envs(bridge.as_ref().map(|bridge| (bridge::TOKEN_VARIABLE, bridge.token())));
         driver.prepare(&job, &mut command)?;
 
-        let mut process = Process::start(command, mentions.disarm(run.prompt.task()), &folder)?;
+        let mut process = Process::start(command, mentions.disarm(material(run)) + run.prompt.question(), &folder)?;
         let mut last_words = Vec::new();
         while let Some(line) = process.next(&program.deadline)? {
             match line {
@@ -263,7 +269,7 @@ impl Agent for CliAgent {
     }
 
     fn run(&self, run: &Run) -> Result<Reply, AgentError> {
-        let (mentions, mut heard) = (Mentions::new(self.cli.signs, run.prompt.task()), Heard::default());
+        let (mentions, mut heard) = (Mentions::new(self.cli.signs, material(run)), Heard::default());
         let outcome = self.drive(run, &mentions, &mut heard);
         heard.reply.text = mentions.restore(&heard.reply.text);
         match outcome {

@@ -52,7 +52,13 @@ async function call(url: string, name: string, input: unknown): Promise<Result> 
 export default function (pi: Pi): void {
   const offer = JSON.parse(readFileSync(process.env["SECOND_LOOK_OFFER"] ?? "", "utf8")) as Offer;
   for (const tool of offer.tools) {
-    pi.registerTool({ ...tool, label: tool.name, execute: (_id, input) => call(offer.url ?? "", tool.name, input) });
+    pi.registerTool({
+      ...tool,
+      // Pi would refuse a call that leaves out an argument for which the gate has a default.
+      parameters: { ...tool.parameters, required: [] },
+      label: tool.name,
+      execute: (_id, input) => call(offer.url ?? "", tool.name, input),
+    });
   }
 
   let isAnswered = false;

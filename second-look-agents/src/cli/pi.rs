@@ -119,7 +119,11 @@ impl Driver for Pi {
 
 fn spoke(job: &Job<'_>, message: &Value, heard: &mut Heard) {
     let usage = &message["usage"];
-    heard.spends(tokens(usage, &["input", "cacheRead", "cacheWrite"]), tokens(usage, &["output"]));
+    heard.spends(
+        tokens(usage, &["input", "cacheRead", "cacheWrite"]),
+        tokens(usage, &["cacheRead"]),
+        tokens(usage, &["output"]),
+    );
     // Pi gives 0 for a model whose price it does not know.
     if let Some(cost) = usage["cost"]["total"].as_f64().filter(|cost| *cost > 0.0) {
         *heard.reply.cost.get_or_insert(0.0) += cost;

@@ -7,7 +7,7 @@ use second_look_core::{AgentError, Run};
 use serde_json::{Value, json};
 use testkit::model::{INPUT_TOKENS, KEY, Model, Reply, SHARED_KEY};
 
-use super::{a_run, a_run_at};
+use super::{a_run, a_run_at, a_run_of};
 use crate::api::MOST_TURNS;
 use crate::{AgentConfig, agent};
 
@@ -57,6 +57,70 @@ fn each_api_is_spoken_as_its_docs_say() {
     assert_eq!(anthropic.body["output_config"]["effort"], "low");
     assert_eq!([&openai, &deepseek].map(|request| request.http.header("authorization")), [Some("Bearer own-key"); 2]);
     assert_eq!(anthropic.http.header("x-api-key"), Some("own-key"));
+}
+
+#[test]
+fn two_passes_differ_only_after_the_start_that_is_marked_for_the_cache() {
+    for name in APIS {
+        let [story, correctness] = ["story", "correctness"].map(|pass| {
+            let (model, run) = (Model::replying([read(), read(), answer()]), a_run_of(pass));
+            ask(config(name, &model), &run).unwrap();
+            let requests = model.requests();
+            assert!(run.prompt.shared().contains("def total") && requests[0].task.starts_with(run.prompt.shared()));
+            assert_eq!((requests[0].pass.as_str(), &requests[0].schema), (pass, run.prompt.schema()));
+            let marks = requests[2].body.to_string().matches("cache_control").count();
+            assert_eq!(marks, if name == "anthropic" { 2 } else { 0 });
+            let mut body = requests[0].body.clone();
+            match name {
+                "deepseek" => body["messages"][1]["content"] = run.prompt.shared().into(),
+                "openai" => body["input"][0]["content"][1] = Value::Null,
+                _ => body["messages"][0]["content"][1] = Value::Null,
+            }
+            body
+        });
+        assert_eq!(story, correctness, "{name}");
+        match name {
+            "openai" => assert_eq!(story["input"][0]["content"][0]["prompt_cache_breakpoint"]["mode"], "explicit"),
+            "anthropic" => assert_eq!(story["messages"][0]["content"][0]["cache_control"]["type"], "ephemeral"),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_mark_for_the_cache_is_left_out_for_a_server_that_refuses_it() {
+    let run = a_run_of("story");
+    for (name, mark) in
+        [("anthropic", "cache_control"), ("openai", "prompt_cache_breakpoint"), ("openai", "prompt_cache_key")]
+    {
+        let model = Model::replying([Reply::error(400, &format!("Unknown parameter: {mark}")), read(), answer()]);
+        ask(config(name, &model), &run).unwrap();
+        let marked = model.requests().into_iter().map(|request| request.body.to_string().contains(mark));
+        assert_eq!(marked.collect::<Vec<_>>(), [true, false, false]);
+    }
+    let model = Model::replying([answer()]);
+    ask(config("openai", &model).model("gpt-5.5-mini"), &run).unwrap();
+    assert!(!model.sent().contains("breakpoint") && model.sent().contains("prompt_cache_key"));
+}
+
+#[test]
+fn cached_tokens_are_counted_among_those_read() {
+    let text = json!([{ "type": "text", "text": "{}" }]);
+    let output = json!([{ "type": "message", "content": [{ "type": "output_text", "text": "{}" }] }]);
+    let choices = json!([{ "message": { "content": "{}" }, "finish_reason": "stop" }]);
+    let (messages, chat) = (
+        json!({ "input_tokens": 10, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 70 }),
+        json!({ "prompt_tokens": 100, "prompt_cache_hit_tokens": 70, "prompt_tokens_details": { "cached_tokens": 70 } }),
+    );
+    let responses = json!({ "input_tokens": 100, "input_tokens_details": { "cached_tokens": 70 } });
+    for (name, body) in [
+        ("anthropic", json!({ "content": text, "stop_reason": "end_turn", "usage": messages })),
+        ("openai", json!({ "output": output, "status": "completed", "usage": responses })),
+        ("deepseek", json!({ "choices": choices, "usage": chat })),
+    ] {
+        let reply = ask(config(name, &Model::replying([Reply::http(200, body.to_string())])), &a_run()).unwrap();
+        assert_eq!((reply.input_tokens, reply.cached_tokens), (100, 70), "{name}");
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub struct Arguments {
     agent: AgentArguments,
 
     /// Run just these passes, or all
-    /// [default: correctness and security for a staged or working-tree change; the other passes for any other]
+    /// [default: correctness and security; for a commit, a branch or a pull request, the others too]
     #[arg(long, value_name = "PASS,…", value_delimiter = ',', help_heading = "Agent")]
     only: Vec<String>,
 

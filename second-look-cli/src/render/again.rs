@@ -64,9 +64,10 @@ fn card(merged: &MergedFinding, page: &mut Page, way: &Way) {
     };
     let seen =
         format!("{}, {confidence} confidence: seen by {} of {}", finding.rule, merged.seen_in.len(), merged.could_see);
+    let seen = words::origin(finding).map_or(seen.clone(), |origin| format!("{seen}; {origin}"));
     page.wrap(bar, (PLAIN, ""), Line::new().text(ADDED, state).text(FAINT, &seen));
-    for (label, text) in words::advice(finding).filter(|_| merged.state == MergedState::Open) {
-        page.wrap(bar, (FAINT, &format!("{label:7}")), Line::new().text(PLAIN, text));
+    for (label, text) in words::advice(finding, false).filter(|_| merged.state == MergedState::Open) {
+        page.wrap(bar, (FAINT, &format!("{label:7}")), Line::new().text(PLAIN, &text));
     }
     page.gap();
 }

@@ -19,6 +19,10 @@ pub fn who(stamp: &Stamp) -> String {
 /// All of a stamp, in one line.
 pub fn stamp(stamp: &Stamp) -> String {
     let tokens = count(stamp.input_tokens.saturating_add(stamp.output_tokens) as usize, "token");
+    let tokens = match stamp.cached_tokens {
+        0 => tokens,
+        cached => format!("{tokens} ({} cached)", number(cached as usize)),
+    };
     let cost = stamp.cost.map(|cost| format!(", {}", dollars(cost))).unwrap_or_default();
     let cached = if stamp.cached { ", from the cache" } else { "" };
     let day = stamp.date.split('T').next().unwrap_or_default();
@@ -29,13 +33,15 @@ fn dollars(cost: f64) -> String {
     if cost < 0.1 { format!("${cost:.4}") } else { format!("${cost:.2}") }
 }
 
-/// `3 agent runs, 1,200 tokens in and 80 out, $0.02, 1 file downloaded (0.2 MiB)`.
+/// `3 agent runs, 1,200 tokens in (900 cached) and 80 out, $0.02, 1 file downloaded (0.2 MiB)`.
 pub fn usage(usage: &Usage) -> String {
     let mut said = vec![count(usage.runs as usize, "agent run")];
     said.extend((usage.cached > 0).then(|| format!("{} from the cache", count(usage.cached as usize, "answer"))));
+    let cached = (usage.cached_tokens > 0).then(|| format!(" ({} cached)", number(usage.cached_tokens as usize)));
     said.push(format!(
-        "{} in and {} out",
+        "{} in{} and {} out",
         count(usage.input_tokens as usize, "token"),
+        cached.unwrap_or_default(),
         number(usage.output_tokens as usize)
     ));
     said.extend(usage.cost.map(dollars));

@@ -62,11 +62,12 @@ fn findings(report: &Report<'_>, blocks: &mut Vec<String>) {
     blocks.push(format!("### Findings ({})", summary::severities(findings)));
     let line = |finding: &Finding| {
         let at = report.place_of(finding).map(|at| format!(" at {}", place(at))).unwrap_or_default();
-        format!("- **{}**{at}: {} ({})", finding.severity, prose(&finding.message), code(&finding.rule))
+        let origin = words::origin(finding).map(|origin| format!("; {origin}")).unwrap_or_default();
+        format!("- **{}**{at}: {} ({}{origin})", finding.severity, prose(&finding.message), code(&finding.rule))
     };
     let card = |finding: &Finding| {
-        words::advice(finding)
-            .fold(line(finding), |card, (label, text)| format!("{card}\n  - {label}: {}", prose(text)))
+        words::advice(finding, report.options.all)
+            .fold(line(finding), |card, (label, text)| format!("{card}\n  - {label}: {}", prose(&text)))
     };
     let (cards, others) = summary::cards(findings);
     let (shown, rest) = words::split(&others, report.limit(FINDINGS));

@@ -58,9 +58,9 @@ impl Remark<'_> {
         let bare = |text: String| ((PLAIN, String::new()), text);
         match self {
             Self::Finding(finding) => {
-                let advice = words::advice(finding).filter(|(label, _)| *label != "Fix");
-                let advice = advice.map(|(label, text)| ((FAINT, format!("{label}: ")), text.to_owned()));
-                [bare(finding.message.clone())].into_iter().chain(advice).collect()
+                let advice = words::advice(finding, false).filter(|(label, _)| *label != "Fix");
+                let advice = advice.map(|(label, text)| ((FAINT, format!("{label}: ")), text));
+                [bare(words::with_origin(finding))].into_iter().chain(advice).collect()
             }
             Self::Thread(thread) => {
                 let unread = (thread.comment_count as usize).saturating_sub(thread.comments.len());

@@ -23,7 +23,7 @@ pub fn sarif(report: &Report<'_>) -> Result<String> {
             "ruleId": finding.rule,
             "ruleIndex": index,
             "level": level(finding.severity),
-            "message": message(&finding.message),
+            "message": message(&super::words::with_origin(finding)),
             "locations": [location(report, finding)],
             "partialFingerprints": { "primaryLocationLineHash": finding.id },
         })

@@ -31,7 +31,7 @@ struct Shop {
 impl Shop {
     fn new() -> Self {
         let (github, repo) = (GitHub::new(), Repo::new());
-        repo.write("tests/test_tax.py", "def test_tax():\n    assert tax(10) == 2\n").commit("Start");
+        repo.write("tests/test_tax.py", "from tax import tax\ndef test_tax(): assert tax(10) == 2\n").commit("Start");
         repo.git(&["switch", "-qc", "topic"]);
         let head = repo.write("tax.py", TAX).commit(&format!("Add tax\n\n{DESCRIPTION}"));
         github.host(SHOP, &repo);
@@ -107,12 +107,14 @@ fn rate() -> Value {
 }
 
 /// The answers of `claims`, `verdicts` and `criteria`: one claim of each outcome, and a criterion that is not met.
-fn usual() -> [(&'static str, Value); 3] {
+/// The second look upholds both findings.
+fn usual() -> [(&'static str, Value); 4] {
     let mut open = verdict("C2", "unverifiable", "No log of that run is at hand.", &[]);
     (open["needs"], open["check"]) = (json!("ci-log"), json!("windows"));
     let mut met = criterion("A1", "met", "The rate is 0.2.", &[rate()]);
     met["tests"] = json!([cite("tests/test_tax.py", 2, "assert tax(10) == 2")]);
     met["manualChecks"] = json!(["I checked the receipt by eye."]);
+    let upheld = |label| json!({"finding": label, "reason": "It is so.", "verdict": "upheld", "citations": [rate()]});
     [
         claims(&[
             ("comment", "Never negative, even for a refund."),
@@ -125,6 +127,7 @@ fn usual() -> [(&'static str, Value); 3] {
             verdict("C3", "refuted", "A negative price gives a negative tax.", &[rate(), cite("unit", 1, "FAILED")]),
         ]),
         ("criteria", json!({"criteria": [met, criterion("A2", "not-met", "Nothing tells food apart.", &[])]})),
+        ("challenge", json!({"findings": [upheld("F1"), upheld("F2")]})),
     ]
 }
 

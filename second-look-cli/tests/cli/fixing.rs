@@ -63,9 +63,7 @@ impl Author {
     fn new(correctness: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
         let model = Model::start(move |request| match request.pass.as_str() {
             "correctness" => correctness(request),
-            "security-triage" => {
-                Reply::answer(json!({ "escalate": false, "confidence": "high", "surfaces": [], "reasons": [] }))
-            }
+            "challenge" => Reply::answer(request.upheld()),
             _ => found(Vec::new()),
         });
         let repo = Repo::new();

@@ -49,7 +49,9 @@ fn show_egress_prints_what_is_then_sent_and_sends_nothing() {
     let shown = cli.review(&["--only", "correctness", "--show-egress"]);
     assert_eq!(model.requests().len(), 0);
     let review = cli.review(&ASK[1..]);
-    assert_eq!(shown["prompts"][0]["task"], model.requests()[0].task);
+    let sent = model.requests()[0].body["input"][0]["content"].clone();
+    let sent: String = sent.as_array().unwrap().iter().map(|block| block["text"].as_str().unwrap()).collect();
+    assert_eq!(shown["prompts"][0]["task"], sent.split("\n\nThe answer must fit this JSON Schema").next().unwrap());
     assert!(
         review["notDone"]
             .as_array()

@@ -49,9 +49,11 @@ fn good(request: &Request) -> Value {
             json!({ "parts": placed.collect::<Vec<_>>() })
         }
         "story" => {
-            let mut told = [(mail, "Mail [gives up sooner]"), (cart, "With a `coupon`, [totals are lower]")];
-            told.sort();
+            let told = [(mail, "Mail [gives up sooner]"), (cart, "With a `coupon`, [totals are lower]")];
             json!({ "story": told.map(|(label, words)| format!("{words}({label}).")).join(" ") })
+        }
+        "challenge" => {
+            json!({ "findings": [{ "finding": "F1", "reason": "No log is written.", "verdict": "upheld", "citations": [] }] })
         }
         _ => json!({
             "parts": [{ "part": mail, "reason": "It cuts `TIMEOUT` from 30 to 3." }],
@@ -87,7 +89,7 @@ fn accepted_passes_read_well_in_the_terminal_and_in_markdown() {
 }
 
 #[test]
-fn each_invention_is_retried_or_falls_back_and_never_reaches_the_reviewer() {
+fn each_invention_is_dropped_or_retried_and_never_reaches_the_reviewer() {
     let repo = shop();
     let plain = Cli::at(repo.path()).review(&[]);
     for (pass, field, invented, telltale) in [
@@ -104,7 +106,7 @@ fn each_invention_is_retried_or_falls_back_and_never_reaches_the_reviewer() {
         for learns in [true, false] {
             let model = Model::start(move |request| {
                 let mut answer = good(request);
-                if !learns || !request.task.contains(telltale) {
+                if request.pass == pass && (!learns || !request.task.contains(telltale)) {
                     *answer.pointer_mut(field).unwrap() = json!(invented);
                 }
                 Reply::answer(answer)
@@ -113,10 +115,11 @@ fn each_invention_is_retried_or_falls_back_and_never_reaches_the_reviewer() {
             assert!(!run.stdout.contains(telltale) && !run.stderr.contains(telltale), "{run:#?}");
             let review = run.json();
             let report = &review["passes"][0];
-            assert_eq!(report["outcome"], if learns { "accepted" } else { "fell-back" }, "{invented}: {report:#}");
-            assert_eq!(report["stamps"][0]["runs"], 2);
-            let is_plain = ["parts", "findings", "story"].iter().all(|field| review[field] == plain[field]);
-            assert_eq!(is_plain, !learns, "{invented}");
+            let is_lost = pass == "story" && !learns;
+            assert_eq!(report["outcome"], if is_lost { "fell-back" } else { "accepted" }, "{invented}: {report:#}");
+            assert_eq!(report["stamps"][0]["runs"], if pass == "story" { 2 } else { 1 });
+            assert!(is_lost == (report["notes"] == json!([])), "{report:#}");
+            assert!(!is_lost || ["parts", "findings", "story"].iter().all(|field| review[field] == plain[field]));
         }
     }
 }
@@ -129,13 +132,9 @@ fn an_exhausted_budget_keeps_what_was_checked_and_says_why() {
     let review: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!((run.status, model.requests().len()), (1, 1));
     assert_eq!(each(&review["passes"], "name"), PASSES);
-    assert_eq!(each(&review["passes"], "outcome"), ["accepted", "fell-back", "fell-back", "fell-back"]);
-    assert!(
-        each(&review["passes"], "reason")[1..].iter().all(|why| why.contains("max-runs")),
-        "{:#}",
-        review["passes"]
-    );
-    assert_eq!(review["parts"][1]["pieces"].as_array().unwrap().len(), 3);
+    let (outcomes, reasons) = (each(&review["passes"], "outcome"), each(&review["passes"], "reason"));
+    assert_eq!(outcomes.iter().filter(|outcome| *outcome == "accepted").count(), 1);
+    assert_eq!(reasons.iter().filter(|why| why.contains("max-runs")).count(), 3, "{reasons:?}");
 }
 
 #[test]

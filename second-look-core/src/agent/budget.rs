@@ -98,6 +98,7 @@ impl Budget {
     pub(crate) fn add_reply(&self, reply: &Reply) {
         let mut used = self.lock();
         used.input_tokens = used.input_tokens.saturating_add(reply.input_tokens);
+        used.cached_tokens = used.cached_tokens.saturating_add(reply.cached_tokens);
         used.output_tokens = used.output_tokens.saturating_add(reply.output_tokens);
         used.add_cost(reply.cost);
     }

@@ -99,6 +99,8 @@ pub struct Reply {
     pub login: Option<String>,
     /// Tokens read, over all turns.
     pub input_tokens: u64,
+    /// Those of them that came from the vendor's cache, at a lower price.
+    pub cached_tokens: u64,
     /// Tokens written, over all turns.
     pub output_tokens: u64,
     /// The cost in US dollars, where the agent says.

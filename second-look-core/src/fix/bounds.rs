@@ -2,8 +2,9 @@
 
 use serde::de::IgnoredAny;
 
-use crate::lang::syntax;
-use crate::{Cancel, RepoPath};
+use crate::base::text::Text;
+use crate::lang::syntax::{self, Outline};
+use crate::{Cancel, RepoPath, Review, Side};
 
 const REPLACED_LINES: u32 = 30;
 const NEW_LINES: usize = 60;
@@ -12,6 +13,30 @@ const NEW_BYTES: usize = 6_000;
 pub(crate) fn is_bounded(from: u32, to: u32, lines: &[String]) -> bool {
     let bytes: usize = lines.iter().map(String::len).sum();
     from <= to && to - from < REPLACED_LINES && lines.len() <= NEW_LINES && bytes <= NEW_BYTES
+}
+
+/// Whether each of these lines of a file's head was added, or lies in a changed entity. A line of a class counts
+/// only outside its unchanged members.
+pub(crate) fn is_in_reach(review: &Review, path: &RepoPath, text: &Text, from: u32, to: u32) -> bool {
+    if from == 0 || to > text.line_count() {
+        return false;
+    }
+    let ranges = review.parts.iter().flat_map(|part| &part.lines);
+    let added: Vec<_> = ranges.filter(|range| range.side == Side::Head && range.path == *path).collect();
+    let mut others = (from..=to).filter(|line| !added.iter().any(|it| (it.from..=it.to).contains(line))).peekable();
+    if others.peek().is_none() {
+        return true;
+    }
+    let Some(language) = syntax::language_of(path, text.as_str()) else { return false };
+    let Ok(tree) = syntax::parse(language, text.as_str(), &Cancel::new()) else { return false };
+    let outline = Outline::of(language, &tree, text, |_| false);
+    let entities: Vec<_> = review.parts.iter().flat_map(|part| &part.entities).filter(|it| it.path == *path).collect();
+    others.all(|line| {
+        outline.item_at(line - 1).map(|at| &outline.items[at]).is_some_and(|item| {
+            let has_added = || added.iter().any(|range| range.from <= item.rows.end && item.rows.start < range.to);
+            entities.iter().any(|entity| entity.name == item.qualified) || item.is_called() && has_added()
+        })
+    })
 }
 
 pub(crate) fn parses_no_worse(path: &RepoPath, before: &str, after: &str) -> bool {

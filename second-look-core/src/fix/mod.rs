@@ -10,7 +10,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::bounds::{is_bounded, parses_no_worse};
+pub(crate) use self::bounds::{is_bounded, is_in_reach, parses_no_worse};
 pub(crate) use self::like::NEAR;
 pub use self::lines::{LineMap, MappedLine};
 pub use self::merge::{Confidence, MergedFinding, MergedState, Merger};
@@ -76,13 +76,13 @@ pub struct Refusal {
 pub enum RefusalKind {
     /// The finding has no fix.
     NoFix,
-    /// It does not replace added lines, is too large, or leaves the file parsing worse.
+    /// It replaces lines outside the changed entities, is too large, or leaves the file parsing worse.
     FailedCheck,
     /// It would write a redaction mark.
     RedactionMark,
     /// Its lines, or its file, are not as they were reviewed.
     LinesChanged,
-    /// The file has it already.
+    /// The file has it already, or an earlier fix of the same request makes the same edit.
     AlreadyApplied,
     /// Its path leaves the working tree, or goes through a link.
     Outside,
@@ -172,7 +172,12 @@ impl<'a> Fixer<'a> {
             let rows = from - 1..from + (fix.to - fix.from);
             Ok(Splice { holds_secret: rows.clone().any(is_secret), ..now.splice(rows, &fix.lines)? })
         };
-        let alone: Vec<Result<Splice, Refusal>> = fixes.iter().map(place).collect();
+        let mut alone: Vec<Result<Splice, Refusal>> = Vec::new();
+        for (at, fix) in fixes.iter().enumerate() {
+            let is_repeat = fixes[..at].iter().zip(&alone).any(|(earlier, placed)| earlier == fix && placed.is_ok());
+            let repeat = || Refusal::new(RefusalKind::AlreadyApplied, "another fix makes the same edit");
+            alone.push(if is_repeat { Err(repeat()) } else { place(fix) });
+        }
 
         let apart = |own: &Splice| {
             let meets = |other: &&Splice| own.bytes.start < other.bytes.end && other.bytes.start < own.bytes.end;
@@ -200,11 +205,8 @@ impl<'a> Fixer<'a> {
         if !is_bounded(fix.from, fix.to, &fix.lines) {
             return Err(failed("it is too large"));
         }
-        let ranges = self.review.parts.iter().flat_map(|part| &part.lines);
-        let added: Vec<_> = ranges.filter(|range| range.side == Side::Head && range.path == *path).collect();
-        let is_added = |line: u32| added.iter().any(|range| (range.from..=range.to).contains(&line));
-        if fix.from == 0 || fix.to > reviewed.text.line_count() || !(fix.from..=fix.to).all(is_added) {
-            return Err(failed("it replaces lines that the change did not add"));
+        if !is_in_reach(self.review, path, &reviewed.text, fix.from, fix.to) {
+            return Err(failed("it replaces lines that are neither added nor in a changed entity"));
         }
         let splice = reviewed.splice(fix.from - 1..fix.to, &fix.lines)?;
         reviewed.parsing_after(path, [&splice]).ok_or_else(|| failed("the file would parse worse"))

@@ -59,6 +59,21 @@ fn no_fix_is_applied_twice() {
 }
 
 #[test]
+fn two_identical_fixes_are_one_and_a_fix_reaches_all_of_a_changed_function() {
+    let file =
+        |last: &str| format!("class A:\n    def one():\n        return 1\n    def two():\n        n = 2\n{last}");
+    let (base, head) = (file("        check(n)\n        return n\n"), file("        return n\n"));
+    let change =
+        Change::new(MemorySnapshot::new().file("a.py", base), MemorySnapshot::new().file("a.py", head.clone()));
+    let review = review(&change, &Options::new()).unwrap();
+    let (inside, beside) = (Fix::new(5, 5, ["        n = 3"]), Fix::new(3, 3, ["        return 0"]));
+    let placed =
+        Fixer::new(&change, &review).unwrap().place(&"a.py".into(), &[&inside, &inside, &beside], head.as_bytes());
+    let refusals: Vec<_> = placed.iter().map(|each| each.as_ref().err().map(|refusal| refusal.kind)).collect();
+    assert_eq!(refusals, [None, Some(RefusalKind::AlreadyApplied), Some(RefusalKind::FailedCheck)]);
+}
+
+#[test]
 fn mixed_endings_and_stray_bytes_stay() {
     let head = b"a\r\nb \xff \xc3\xa9\nc\r\nd\n";
     let fix = Fix::new(1, 3, ["x", "y", "b ÿ é", "€"]);

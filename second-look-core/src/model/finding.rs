@@ -46,6 +46,49 @@ pub struct Finding {
     /// A checked replacement for its lines.
     #[serde(default)]
     pub fix: Option<Fix>,
+    /// What a second run made of a model's finding. A plain finding has none, and nor has one that was not put to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Challenge>,
+    /// The other findings that have the same cause, and that it stands for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub same_cause: Vec<SameCause>,
+}
+
+/// A fresh run's try at refuting a model's [`Finding`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Challenge {
+    /// How it ended.
+    pub state: ChallengeState,
+    /// Why.
+    pub reason: String,
+    /// The lines that the run read, and that decide it.
+    pub citations: Vec<Citation>,
+}
+
+/// How a [`Challenge`] ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ChallengeState {
+    /// The second run agrees.
+    Upheld,
+    /// The second run or a plain fact shows that it is wrong. It is then in [`Review::refuted`](crate::Review::refuted).
+    Refuted,
+    /// The second run failed, could not tell, or cited nothing that it had read.
+    Unchecked,
+}
+
+/// A finding that was merged into another.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct SameCause {
+    /// The id that it had.
+    pub id: String,
+    /// Its rule.
+    pub rule: String,
+    /// What it said.
+    pub message: String,
 }
 
 impl Finding {
@@ -67,11 +110,23 @@ impl Finding {
             consequence: None,
             citations: Vec::new(),
             fix: None,
+            challenge: None,
+            same_cause: Vec::new(),
         }
+    }
+
+    /// Whether it is the finding with this id, or stands for it.
+    pub(crate) fn covers(&self, id: &str) -> bool {
+        self.id == id || self.same_cause.iter().any(|other| other.id == id)
+    }
+
+    /// Whether a second run has tried to refute it, and agrees with it.
+    pub fn is_upheld(&self) -> bool {
+        self.challenge.as_ref().is_some_and(|challenge| challenge.state == ChallengeState::Upheld)
     }
 }
 
-/// New text for a range of added lines, in the file of its [`Finding`].
+/// New text for lines that were added or lie in a changed entity, in the file of its [`Finding`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Fix {

@@ -111,7 +111,7 @@ pub struct Use {
 pub struct Grouping {
     /// The agent and its model, such as `codex, small`.
     pub by: String,
-    /// Whether this is the one part that is not grouped: it holds the pieces that the answer left out.
+    /// Whether it holds the pieces that the answer left out. Only a review that version 0.1.0 saved has such a part.
     pub left_over: bool,
 }
 

@@ -83,6 +83,8 @@ pub struct Stamp {
     pub runs: u32,
     /// Tokens that the model read.
     pub input_tokens: u64,
+    /// Those of them that came from the vendor's cache, at a lower price.
+    pub cached_tokens: u64,
     /// Tokens that the model wrote.
     pub output_tokens: u64,
     /// The cost in US dollars, where it is known.
@@ -97,7 +99,7 @@ pub struct Stamp {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct ToolCall {
-    /// `read_file`, `search` or `list_files`.
+    /// `read_file`, `search`, `find_uses` or `list_files`.
     pub tool: String,
     /// The path or the text that was asked for.
     pub target: String,

@@ -51,6 +51,9 @@ pub struct Review {
     pub doc_links: Option<super::DocLinks>,
     /// What the reviewer should act on, gravest first.
     pub findings: Vec<Finding>,
+    /// A model's findings that a second run or a plain fact has refuted. They count for nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refuted: Vec<Finding>,
     /// What the review as a whole left out. Each part has its own list too.
     pub not_done: Vec<NotDone>,
     /// How each pass went. It is empty in a plain review.

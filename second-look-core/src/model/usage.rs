@@ -13,6 +13,8 @@ pub struct Usage {
     pub cached: u64,
     /// Tokens that the model read.
     pub input_tokens: u64,
+    /// Those of them that came from the vendor's cache, at a lower price.
+    pub cached_tokens: u64,
     /// Tokens that the model wrote.
     pub output_tokens: u64,
     /// The cost in US dollars, of the runs whose cost is known.
@@ -29,6 +31,7 @@ impl Usage {
         self.runs += after.runs.saturating_sub(before.runs);
         self.cached += after.cached.saturating_sub(before.cached);
         self.input_tokens += after.input_tokens.saturating_sub(before.input_tokens);
+        self.cached_tokens += after.cached_tokens.saturating_sub(before.cached_tokens);
         self.output_tokens += after.output_tokens.saturating_sub(before.output_tokens);
         self.files += after.files.saturating_sub(before.files);
         self.bytes += after.bytes.saturating_sub(before.bytes);

@@ -29,7 +29,7 @@ pub struct EgressPrompt {
     pub system: String,
     /// The user's turn.
     pub task: String,
-    /// The tools through which the model could read more of the head, under the same rules.
+    /// The tools through which the model could read more of the repository, under the same rules.
     pub tools: Vec<String>,
 }
 

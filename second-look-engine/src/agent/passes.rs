@@ -20,7 +20,7 @@ pub struct PassesRequest {
     #[serde(default)]
     pub agent: AgentOptions,
     /// The passes' names, or `all`. The default is the specialists for a staged or working-tree change, and
-    /// else the reading passes.
+    /// else those and the reading passes.
     #[serde(default)]
     pub only: Vec<String>,
     /// Whether the default is the reading passes, whatever the change.
@@ -51,8 +51,9 @@ impl PassesRequest {
             _ if !self.only.is_empty() => Passes::named(&self.only)?,
             _ if self.reading && self.specialists => Passes::reading_and_specialists(),
             _ if self.specialists => Passes::specialists(),
-            Origin::Staged | Origin::Worktree | Origin::Work if !self.reading => Passes::specialists(),
-            _ => Passes::reading(),
+            _ if self.reading => Passes::reading(),
+            Origin::Staged | Origin::Worktree | Origin::Work => Passes::specialists(),
+            _ => Passes::reading_and_specialists(),
         })
     }
 }
@@ -73,7 +74,9 @@ impl Engine {
         if self.agent_options(&request.agent)?.fresh {
             let is_asked_again = |pass: &String| passes.names().any(|name| name == pass);
             self.amend(&open, control, |saved| {
-                saved.review.findings.retain(|it| !it.pass.as_ref().is_some_and(is_asked_again))
+                for findings in [&mut saved.review.findings, &mut saved.review.refuted] {
+                    findings.retain(|it| !it.pass.as_ref().is_some_and(is_asked_again));
+                }
             });
         }
 

@@ -20,7 +20,8 @@ pub struct Gap {
 
 /// The review's own gaps, then its parts'. Unless `each`, routine ones are left out, and files share a gap.
 pub(super) fn of(review: &Review, each: bool) -> Vec<Gap> {
-    let all = review.not_done.iter().chain(review.parts.iter().flat_map(|part| &part.not_done));
+    let defects = review.defects_not_sought();
+    let all = defects.iter().chain(&review.not_done).chain(review.parts.iter().flat_map(|part| &part.not_done));
     let groups = grouped(all.filter(|gap| each || !gap.routine), |&gap| match each {
         true => (&gap.what, Some(&gap.why), gap.path.as_ref()),
         // A reason that names a line is worded anew for each file.

@@ -26,7 +26,7 @@ pub use self::parts::{PartView, Section, SectionKind, Title};
 pub use self::places::Location;
 use self::places::Places;
 pub use self::rows::{LineKind, LineRow, Row, RowSpan, SpanRole};
-use crate::{Control, Engine, Error, ErrorKind, Fold, Result, Reviewed, Which};
+use crate::{Control, Engine, Error, ErrorKind, Finding, Fold, Result, Reviewed, Which};
 
 /// Asks what to show of a review, with the marks and dismissals of today.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, schemars::JsonSchema)]
@@ -121,13 +121,15 @@ pub struct View {
     pub sections: Vec<Section>,
     /// Each of the review's findings, in its order.
     pub findings: Vec<FindingView>,
+    /// Each of its refuted findings, if nothing is summed up.
+    pub refuted: Vec<FindingView>,
     /// Each of the review's folds, in its order.
     pub folds: Vec<FoldView>,
     /// What was not done.
     pub gaps: Vec<Gap>,
 }
 
-/// How a [`Finding`](crate::Finding) is named and placed.
+/// How a [`Finding`] is named and placed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct FindingView {
@@ -137,6 +139,12 @@ pub struct FindingView {
     pub name: Option<String>,
     /// Where it stands. One on the whole change stands nowhere.
     pub at: Option<Location>,
+    /// Such as `a model's finding, upheld`. A plain finding has none.
+    pub origin: Option<String>,
+    /// What the second look found or why there was none, with the places that it cites.
+    pub challenge: Option<String>,
+    /// A sentence on the other findings that it stands for.
+    pub also: Option<String>,
 }
 
 impl View {
@@ -146,17 +154,21 @@ impl View {
         let spared = parts::spared(review);
         let opening = opening::of(reviewed, options, &spared);
         let parts = parts::listed(reviewed, options, &places, &spared, opening.news.is_some());
-        let findings = review.findings.iter().map(|finding| FindingView {
+        let shown = |finding: &Finding| FindingView {
             id: finding.id.clone(),
             name: reviewed.memory.numbers.get(&finding.id).map(|number| format!("F{number}")),
             at: places.of_finding(finding),
-        });
+            origin: words::origin(finding).map(str::to_owned),
+            challenge: words::challenge(finding),
+            also: words::also(finding),
+        };
         Self {
             review: reviewed.id.clone(),
             opening,
             sections: parts::sections(review, &parts),
             parts,
-            findings: findings.collect(),
+            findings: review.findings.iter().map(shown).collect(),
+            refuted: review.refuted.iter().filter(|_| options.all).map(shown).collect(),
             folds: folds::listed(review, options),
             gaps: gaps::of(review, options.all),
         }

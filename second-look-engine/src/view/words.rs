@@ -1,9 +1,11 @@
-//! Numbers and lists, as every front end writes them.
+//! Numbers, lists and the standing of a finding, as every front end writes them.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 
 pub use second_look_core::text::squeezed;
+
+use crate::{ChallengeState, Finding, SameCause, Within};
 
 /// `1,840`.
 pub fn number(value: usize) -> String {
@@ -72,4 +74,32 @@ pub fn grouped<T, K: Eq + Hash + Clone>(items: impl IntoIterator<Item = T>, key:
         groups[at].1.push(item);
     }
     groups
+}
+
+/// Says that a finding is a model's, and how its second look went.
+pub fn origin(finding: &Finding) -> Option<&'static str> {
+    finding.pass.as_ref().map(|_| match finding.challenge.as_ref().map(|challenge| challenge.state) {
+        Some(ChallengeState::Upheld) => "a model's finding, upheld",
+        Some(ChallengeState::Refuted) => "a model's finding, refuted",
+        _ => "a model's finding, unchecked",
+    })
+}
+
+/// The reason that a finding's second look gave, and the places that it cites.
+pub fn challenge(finding: &Finding) -> Option<String> {
+    let challenge = finding.challenge.as_ref()?;
+    let places = challenge.citations.iter().map(|cited| {
+        format!("{}:{}{}", cited.path, cited.line, if cited.within == Within::Base { " in the base" } else { "" })
+    });
+    let places = Some(list(places.collect())).filter(|list| !list.is_empty()).map(|list| format!(" It read {list}."));
+    Some(format!("{}.{}", capital(challenge.reason.trim_end_matches('.')), places.unwrap_or_default()))
+}
+
+/// `The same cause refutes 2 claims. security/injection: Input is run as code.`
+pub fn also(finding: &Finding) -> Option<String> {
+    let is_claim = |other: &&SameCause| other.rule == "claim/refuted";
+    let (claims, others): (Vec<_>, Vec<_>) = finding.same_cause.iter().partition(is_claim);
+    let claims = (!claims.is_empty()).then(|| format!("The same cause refutes {}.", count(claims.len(), "claim")));
+    let others = others.iter().map(|other| format!("{}: {}.", other.rule, other.message.trim_end_matches('.')));
+    Some(claims.into_iter().chain(others).collect::<Vec<_>>().join(" ")).filter(|said| !said.is_empty())
 }

@@ -1,6 +1,6 @@
 //! A request to the model, read the same way whichever API it came by.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{chat, messages, responses};
 use crate::http;
@@ -70,13 +70,36 @@ impl Request {
         };
         read(&mut request, &body);
         request.body = body;
-        let pass = request.system.lines().find_map(|line| line.strip_prefix("Second Look pass: ")?.split('@').next());
+        // The question is in the system text, or else at the end of the task.
+        let lines = || request.system.lines().rev().chain(request.task.lines().rev());
+        let pass = lines().find_map(|line| line.strip_prefix("Second Look pass: ")?.split('@').next());
+        let is_schema = |value: &Value| value["type"] == "object";
+        let in_words = lines().filter_map(|line| serde_json::from_str(line).ok()).find(is_schema);
         request.pass = pass.unwrap_or_default().to_owned();
         if request.schema.is_null() {
-            let in_prompt = request.system.lines().rev().find_map(|line| serde_json::from_str(line).ok());
-            request.schema = in_prompt.filter(Value::is_object).unwrap_or_default();
+            request.schema = in_words.unwrap_or_default();
         }
         Some(request)
+    }
+
+    /// The numbered entries of the task, such as `F2 (…`, each as its label and the rest of its line.
+    pub fn entries(&self, letter: char) -> impl Iterator<Item = (&str, &str)> {
+        let is_label = move |word: &str| word.strip_prefix(letter).is_some_and(|number| number.parse::<u32>().is_ok());
+        self.task.lines().filter_map(|line| line.split_once(" (")).filter(move |(label, _)| is_label(label))
+    }
+
+    /// The answer to a challenge that upholds each finding, and cites its own line if it has one.
+    pub fn upheld(&self) -> Value {
+        let uphold = |(label, rest): (&str, &str)| {
+            let place = rest.split_once("): ").and_then(|(about, _)| about.split_once(" at ")?.1.rsplit_once(':'));
+            let cited = place.and_then(|(path, line)| {
+                let file = self.task.split_once(&format!("=== {path} ("))?.1;
+                let mut own = file.lines().filter_map(|row| row.strip_prefix(line)?.strip_prefix(' '));
+                Some(json!({ "path": path, "line": line, "quote": own.find(|row| !row.starts_with('-'))?.get(1..)? }))
+            });
+            json!({ "finding": label, "reason": "It is so.", "verdict": "upheld", "citations": Vec::from_iter(cited) })
+        };
+        json!({ "findings": Vec::from_iter(self.entries('F').map(uphold)) })
     }
 
     pub(super) fn offer(&mut self, name: String, parameters: &Value) {

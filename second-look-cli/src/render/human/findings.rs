@@ -48,8 +48,8 @@ impl<'a> Human<'a> {
         self.page.wrap(bar, (style, &label), self.named(self.located(finding).whole(FAINT, &finding.rule), finding));
         let message = self.clipped(&finding.message);
         self.page.wrap(bar, (PLAIN, ""), Line::new().text(STRONG, &message));
-        for (label, text) in words::advice(finding) {
-            self.page.wrap(bar, (FAINT, &format!("{label:7}")), Line::new().text(PLAIN, text));
+        for (label, text) in words::advice(finding, self.report.options.all || self.report.is_narrowed()) {
+            self.page.wrap(bar, (FAINT, &format!("{label:7}")), Line::new().text(PLAIN, &text));
         }
     }
 
@@ -57,9 +57,10 @@ impl<'a> Human<'a> {
         self.report.place_of(finding).map_or_else(Line::new, |place| self.with_place(Line::new(), place).apart())
     }
 
-    /// Ends `line` with the finding's number.
+    /// Ends `line` with the finding's number, and with whose it is if it is a model's.
     fn named(&self, line: Line, finding: &Finding) -> Line {
         let name = self.report.finding(&finding.id).and_then(|(shown, _)| shown.name.as_deref());
-        line.apart().whole(FAINT, name.unwrap_or_default())
+        let line = line.apart().whole(FAINT, name.unwrap_or_default());
+        words::origin(finding).into_iter().fold(line, |line, origin| line.apart().whole(NOTE, origin))
     }
 }

@@ -8,7 +8,7 @@ mod said;
 use std::collections::HashSet;
 
 use anstyle::Style;
-use second_look_engine::{Anchor, Finding, Importance, Location, Review, Side, View};
+use second_look_engine::{Anchor, Finding, Gap, Importance, Location, Review, Side, View};
 
 pub(super) use self::findings::severity_style;
 use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
@@ -73,7 +73,7 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
         }
         None => human.findings("Findings", &review.findings),
     }
-    if shown.is_none_or(|shown| shown.parts != review.parts) {
+    if shown.is_none_or(|shown| passes::grouping::is_reordered(shown, review)) {
         human.parts();
     }
     if shown.is_none() && !report.awaits_diff {
@@ -83,7 +83,7 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
         passes::closing(report).write(&mut human.page);
     }
     human.gaps();
-    if human.has_more && !report.awaits_diff {
+    if human.has_more && !report.awaits_diff && !report.awaits_passes {
         human.page.gap();
         human
             .page
@@ -147,7 +147,7 @@ impl<'a> Human<'a> {
     fn after(&mut self, shown: &Review) {
         self.page.row(&[(FAINT, "-------- with the agent's passes --------")]);
         if let Some(sentence) = passes::grouping::renumbered(shown, self.report.review) {
-            self.page.indented(0, Line::new().text(STRONG, sentence));
+            self.page.indented(0, Line::new().text(STRONG, &sentence));
         }
     }
 
@@ -169,7 +169,13 @@ impl<'a> Human<'a> {
     fn gaps(&mut self) {
         let before = self.report.shown.map(|shown| View::of(shown, &self.report.options).gaps).unwrap_or_default();
         let told: HashSet<&String> = before.iter().map(|gap| &gap.first.what).collect();
-        let gaps: Vec<_> = self.report.view.gaps.iter().filter(|gap| !told.contains(&gap.first.what)).collect();
+        // Whether a model looked for defects is said once the passes have run.
+        let defects = self.report.review.defects_not_sought();
+        let is_due = |gap: &&Gap| match defects.as_ref() == Some(&gap.first) {
+            true => !self.report.awaits_passes,
+            false => !told.contains(&gap.first.what),
+        };
+        let gaps: Vec<_> = self.report.view.gaps.iter().filter(is_due).collect();
         if gaps.is_empty() {
             return;
         }

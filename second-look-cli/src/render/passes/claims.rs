@@ -8,18 +8,37 @@ use crate::render::page::style::{ADDED, FAINT, GRAVE, PLACE, PLAIN, STRONG, WARN
 use crate::render::report::Report;
 use crate::render::{agent, library};
 
+const STATES: [&str; 4] = ["refuted", "unverifiable", "verified", "not checked"];
+
+/// Unless all is asked for, a claim is listed only if it says what no finding and no tally does.
 pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
-    let numbered = (1..).zip(&report.review.claims);
-    let claims: Vec<(usize, &Claim)> = numbered.filter(|(_, claim)| report.is_about(&claim.part)).collect();
+    let is_asked = report.options.all || report.is_narrowed();
+    let has_offer = |verdict: &Verdict| verdict.offer.is_some() || verdict.log_offer.is_some() || verdict.on_request;
+    let is_open = |claim: &Claim| {
+        claim.verdict.state == VerdictState::Unverifiable
+            && claim.finding.is_none()
+            && claim.source != ClaimSource::Story
+    };
+    let is_listed = |claim: &Claim| is_asked || has_offer(&claim.verdict) || is_defect(claim) || is_open(claim);
+    let numbered = (1..).zip(&report.review.claims).filter(|(_, claim)| report.is_about(&claim.part));
+    let claims: Vec<(usize, &Claim)> = numbered.filter(|(_, claim)| is_listed(claim)).collect();
     if claims.is_empty() {
         return;
     }
-    let order = ["refuted", "unverifiable", "verified", "not checked"];
-    outline.heading("Claims", &tally(&order, claims.iter().map(|(_, claim)| state(claim).1)));
+    outline.heading("Claims", &tally(&STATES, claims.iter().map(|(_, claim)| state(claim).1)));
     for (number, claim) in claims {
-        let is_full = report.options.all || report.is_narrowed() || claim.finding.is_some() || is_defect(claim);
-        entry(outline, report, number, claim, is_full);
+        entry(outline, report, number, claim, is_asked || claim.verdict.on_request || is_defect(claim));
     }
+}
+
+/// `claims: 1 refuted, 3 verified`, and the same of the story's.
+pub(super) fn tallies(report: &Report<'_>) -> impl Iterator<Item = String> {
+    [("claims", false), ("the story's claims", true)].into_iter().filter_map(|(name, of_story)| {
+        let own = report.review.claims.iter().filter(|claim| (claim.source == ClaimSource::Story) == of_story);
+        Some(tally(&STATES, own.map(|claim| state(claim).1)))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("{name}: {it}"))
+    })
 }
 
 /// One claim in full, after a request that `pass` tells of has judged it again.
@@ -66,11 +85,8 @@ fn entry(outline: &mut Outline, report: &Report<'_>, number: usize, claim: &Clai
 
     match verdict.state {
         VerdictState::NotChecked => outline.entry(1, Entry::new(FAINT, &verdict.reason)),
-        VerdictState::Verified if !is_full => {
-            let places = verdict.citations.iter().map(evidence::place);
-            let entry = Entry::new(FAINT, format!("By {}:", source_of(verdict)));
-            outline.entry(1, places.fold(entry, |entry, place| entry.and(PLACE, place)));
-        }
+        // Its finding has the reason.
+        _ if !is_full && claim.finding.is_some() => {}
         VerdictState::Unverifiable if verdict.evidence == Some(Evidence::Change) => {
             outline.entry(1, Entry::new(FAINT, "Why:").and(PLAIN, &verdict.reason));
         }

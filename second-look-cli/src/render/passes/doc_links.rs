@@ -17,6 +17,10 @@ const PLACES: usize = 3;
 
 pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
     let Some(found) = &report.review.doc_links else { return };
+    // With an agent, they are looked for unasked.
+    if *found == DocLinks::default() && !report.review.passes.is_empty() && !report.options.all {
+        return;
+    }
     let total = if found.links.is_empty() { "none".to_owned() } else { number(found.links.len()) };
     outline.heading("Documentation links", &total);
     if found.links.is_empty() && found.unlinked.is_empty() && found.notes.is_empty() {

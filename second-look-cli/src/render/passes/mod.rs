@@ -6,6 +6,7 @@ mod criteria;
 mod doc_links;
 mod evidence;
 pub mod grouping;
+mod refuted;
 mod reports;
 pub mod story;
 
@@ -22,6 +23,7 @@ pub fn opening(report: &Report<'_>) -> Outline {
 /// What comes after the parts.
 pub fn closing(report: &Report<'_>) -> Outline {
     let mut outline = judged(report);
+    refuted::write(&mut outline, report);
     doc_links::write(&mut outline, report);
     reports::write(&mut outline, report);
     outline

@@ -1,7 +1,8 @@
-//! How each pass went.
+//! How each pass went. Those with nothing to say share a line with the tally of the claims.
 
 use second_look_engine::PassOutcome;
 
+use super::claims;
 use crate::render::agent;
 use crate::render::outline::{Entry, Outline};
 use crate::render::page::style::{ADDED, FAINT, PLAIN, STRONG, WARNING};
@@ -18,7 +19,18 @@ pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
     }
     let first = passes.iter().find_map(|pass| pass.stamps.first());
     outline.heading("Passes", &first.map(agent::who).unwrap_or_default());
-    for pass in passes {
+    let named = |outcome| passes.iter().filter(|pass| pass.outcome == outcome).map(|pass| pass.name.clone()).collect();
+    let (accepted, skipped): (Vec<String>, Vec<String>) = (named(PassOutcome::Accepted), named(PassOutcome::Skipped));
+    let is_summed_up = !report.options.all && !accepted.is_empty();
+    if is_summed_up {
+        let mut said = vec![format!("accepted: {}", accepted.len())];
+        said.extend((!skipped.is_empty()).then(|| format!("skipped: {}", skipped.join(", "))));
+        said.extend(claims::tallies(report));
+        let refuted = report.review.refuted.len();
+        said.extend((refuted > 0).then(|| format!("{} refuted by a second look", count(refuted, "finding"))));
+        outline.entry(0, Entry::new(FAINT, said.join("; ")));
+    }
+    for pass in passes.iter().filter(|pass| !is_summed_up || !pass.outcome.is_complete() || !pass.notes.is_empty()) {
         let (style, outcome) = match pass.outcome {
             PassOutcome::Accepted => (ADDED, "accepted"),
             PassOutcome::Skipped => (FAINT, "skipped"),

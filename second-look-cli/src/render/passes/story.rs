@@ -2,6 +2,7 @@
 
 use second_look_engine::{Part, Review, Span};
 
+use super::grouping;
 use crate::render::outline::Outline;
 use crate::render::page::Line;
 use crate::render::page::style::{NOTE, PLACE, PLAIN};
@@ -19,8 +20,11 @@ pub enum Run {
 pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
     let review = report.review;
     if !review.story.is_empty() {
-        let is_above = report.shown.is_some_and(|shown| shown.review.parts == review.parts);
-        let parts = if is_above { "above" } else { "below" };
+        let parts = match report.shown.filter(|shown| !grouping::is_reordered(&shown.review, review)) {
+            Some(shown) if grouping::renumbered(&shown.review, review).is_some() => "as joined",
+            Some(_) => "above",
+            None => "below",
+        };
         outline.heading("Story", &format!("by the model; numbers are of the parts {parts}"));
         outline.paragraph(runs(&review.story, review));
     }

@@ -18,7 +18,7 @@ fn a_draft_comes_from_the_finding_alone_and_is_never_sent() {
     let shop = Shop::new();
     let (cli, model) = shop.reviewed([draft(&format!("`tax.py:3` needs `{INVENTED}`.")), draft(GOOD)]);
     let run = agent(&cli, &["draft", "F1", "--max-runs", "1"]);
-    assert!(run.stderr.lines().last().unwrap().starts_with("used: 5 agent runs"), "{run:?}");
+    assert!(run.stderr.lines().last().unwrap().starts_with("used: 6 agent runs"), "{run:?}");
     assert_eq!((run.success().trim(), pending(&cli)), (GOOD, json!([])));
     let asked = &model.requests_of("draft")[0];
     assert!(asked.tools.is_empty() && !asked.task.contains("def tax") && !asked.task.contains("Windows"));

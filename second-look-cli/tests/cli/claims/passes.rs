@@ -11,21 +11,24 @@ fn reviewed(shop: &Shop, model: &Model, more: &[&str]) -> Value {
 fn accepted_answers_are_shown_in_each_format_and_on_their_part() {
     let (shop, model) = (Shop::new(), Model::answering(usual()));
     let cli = shop.cli(&model);
-    let live = agent(&cli, &["review", PULL, "--only", OURS]).success();
+    let short = agent(&cli, &["review", PULL, "--only", OURS]).success();
+    assert_says(&short, &["accepted: 3; claims: 1 refuted, 1 unverifiable, 1 verified", "ask verify C2 --read-log"]);
+    assert_eq!([short.matches("Never negative").count(), short.matches("a model's finding, upheld").count()], [1, 2]);
     let review = saved(&cli);
     assert_eq!(each(&review["claims"], "/verdict/state"), json!(["verified", "unverifiable", "refuted"]));
     assert_eq!(each(&review["findings"], "/rule"), json!(["claim/refuted", "criterion/not-met"]));
-    assert_eq!((&review["findings"][0]["line"], &review["usage"]["runs"]), (&json!(2), &json!(3)));
+    assert_eq!((&review["findings"][0]["line"], &review["usage"]["runs"]), (&json!(2), &json!(4)));
     let task = &model.requests_of("verdicts")[0].task;
-    assert!(task.contains("1   FAILED test_refund") && !task.contains("41 passed") && !task.contains("deploy"));
+    assert!(task.contains("1   FAILED test_refund") && !task.contains("41 passed") && !task.contains("\ndeploy"));
 
-    let (later, markdown) = (cli.run(&["show"]).success(), cli.run(&["show", "--format", "markdown"]).success());
-    for text in [&live, &later, &markdown.replace(['`', '\\'], "")] {
+    let (later, markdown) =
+        (cli.run(&["show", "--all"]).success(), cli.run(&["show", "--all", "--format", "markdown"]).success());
+    for text in [&later, &markdown.replace(['`', '\\'], "")] {
         assert_says(
             text,
             &[
                 "Claims (1 refuted, 1 unverifiable, 1 verified)",
-                "C1 verified: \"Tax is a fifth of the price.\" (the description; part 1) - By the change: tax.py:3",
+                "C1 verified: \"Tax is a fifth of the price.\" (the description; part 1) - By the change: It multiplies",
                 "second-look ask verify C2 --read-log",
                 "(a comment at tax.py:2; part 1; finding F1)",
                 "Cites unit:1 (a failed check's log) FAILED",
@@ -61,7 +64,7 @@ fn a_failed_check_is_retried_once_and_then_falls_back() {
 
     let ([found, ..], [_, judged, _]) = (usual(), bad);
     let run = agent(&shop.cli(&Model::answering([found, judged])), &["review", PULL, "--only", "claims,verdicts"]);
-    assert_says(&run.stdout, &["Claims (3 not checked)", "verdicts fell back: the answer failed its check twice"]);
+    assert_says(&run.stdout, &["claims: 3 not checked", "verdicts fell back: the answer failed its check twice"]);
     assert!(!format!("{run:?}").contains(INVENTED));
 }
 
@@ -71,21 +74,22 @@ fn no_invented_quote_line_or_name_reaches_the_reviewer() {
     let mut open = verdict("C2", "unverifiable", "No log is at hand.", &[]);
     (open["needs"], open["check"]) = (json!("run"), json!(INVENTED));
     open["lookedAt"] = json!([rate(), cite(&format!("{INVENTED}.py"), 1, "import os"), cite("unit", 1, INVENTED)]);
-    let mut checked = criterion("A2", "met", &format!("See {INVENTED}."), &[rate()]);
+    let mut checked = criterion("A2", "met", &format!("See {INVENTED}."), &[]);
     checked["manualChecks"] = json!([format!("I ran {INVENTED} by hand.")]);
-    let misplaced = criterion("A1", "not-met", INVENTED, &[cite("tax.py", 1, "return price * 0.2")]);
+    let unread = criterion("A1", "not-met", INVENTED, &[cite("tax.py", 1, "return price * 0.3")]);
+    let named = format!("It calls `{INVENTED}_rate`.");
     let model = Model::answering([
         found,
         verdicts(&[
-            verdict("C1", "verified", INVENTED, &[rate(), cite("tax.py", 3, &format!("return {INVENTED}"))]),
+            verdict("C1", "verified", &named, &[rate(), cite("tax.py", 3, &format!("return {INVENTED}"))]),
             open,
-            verdict("C3", "refuted", INVENTED, &[cite("tax.py", 77, "return price * 0.2")]),
+            verdict("C3", "refuted", INVENTED, &[cite("tax.py", 77, "return price * 0.3")]),
         ]),
-        ("criteria", json!({"criteria": [misplaced, checked]})),
+        ("criteria", json!({"criteria": [unread, checked]})),
     ]);
     let review = reviewed(&Shop::new(), &model, &["--only", OURS]);
     assert!(!review.to_string().contains(INVENTED), "{review:#}");
-    assert_eq!(each(&review["claims"], "/verdict/state"), json!(["unverifiable", "unverifiable", "unverifiable"]));
+    assert_eq!(each(&review["claims"], "/verdict/state"), json!(["verified", "unverifiable", "unverifiable"]));
     assert_eq!(each(&review["criteria"], "/state"), json!(["cant-tell", "cant-tell"]));
     let open = &review["claims"][1]["verdict"];
     assert_eq!((each(&open["lookedAt"], "/line"), open["notes"].as_array().unwrap().len()), (json!([3]), 3));
@@ -138,7 +142,7 @@ fn a_commit_message_is_a_local_changes_description() {
     let (shop, model) = (Shop::new(), Model::answering(usual()));
     let review = shop.cli(&model).review(&["HEAD", "--agent", "openai", "--only", OURS]);
     assert_eq!(each(&review["passes"], "/outcome"), json!(["accepted", "accepted", "skipped"]));
-    assert_eq!(each(&review["claims"], "/verdict/state"), json!(["verified", "unverifiable", "unverifiable"]));
+    assert_eq!(each(&review["claims"], "/verdict/state"), json!(["verified", "unverifiable", "refuted"]));
     assert!(review["claims"][1]["verdict"]["logOffer"].is_null() && shop.github.take_log().is_empty());
 }
 

@@ -37,7 +37,7 @@ fn the_menu_comes_from_the_registry_and_misuse_is_named() {
     {
         assert_says(&agent(&cli, arguments).failure(1), &["a model may not see", "tax.py"]);
     }
-    assert_eq!(model.requests().len(), 3);
+    assert_eq!(model.requests().len(), 4);
 }
 
 #[test]
@@ -50,13 +50,13 @@ fn cover_is_retried_kept_and_counted_past_the_limit_and_nothing_reaches_github()
         covered(&[], &[&format!("I ran {INVENTED} by hand.")]),
     ]);
     let run = agent(&cli, &["ask", "cover", "1", "--max-runs", "1"]);
-    assert!(run.stderr.lines().last().unwrap().starts_with("used: 5 agent runs"), "{run:?}");
+    assert!(run.stderr.lines().last().unwrap().starts_with("used: 6 agent runs"), "{run:?}");
     for shown in [run.success(), cli.run(&["show"]).success(), cli.run(&["show", "1"]).success()] {
         assert_says(&shown, &["Cover (part 1, tax in tax.py)", "Found 1 test and 1 manual check.", "test_tax.py:2"]);
         assert!(!shown.contains(INVENTED));
     }
     let said = agent(&cli, &["ask", "cover", "1", "--fresh"]).failure(1);
-    assert_says(&said, &["cover fell back", "not in the description", "used: 7 agent runs"]);
+    assert_says(&said, &["cover fell back", "not in the description", "used: 8 agent runs"]);
     assert!(!said.contains(INVENTED) && shop.github.take_log().is_empty());
     assert_eq!(each(&saved(&cli)["answers"], "/citations/0/line"), json!([2]));
 }
@@ -105,18 +105,18 @@ fn a_passing_checks_log_is_read_only_on_request_and_within_the_budget() {
     passed["evidence"] = json!("ci-log");
     let (cli, model) = shop.reviewed([verdicts(&[passed])]);
     let read = ["ask", "verify", "C2", "--read-log"];
-    let said = agent(&cli, &[&read[..], &["--max-runs", "3"]].concat()).failure(1);
-    assert_says(&said, &["the log is not read", "limit of 3 agent runs"]);
+    let said = agent(&cli, &[&read[..], &["--max-runs", "4"]].concat()).failure(1);
+    assert_says(&said, &["the log is not read", "limit of 4 agent runs"]);
     let cli = cli.env("SECOND_LOOK_MAX_DOWNLOADS", "1");
     assert_says(&agent(&cli, &read).failure(1), &["the log is not read", "limit of 1 downloaded file is"]);
     assert!(
-        model.requests().len() == 3
+        model.requests().len() == 4
             && shop.github.take_log().iter().all(|each| !each.request.path().ends_with("/logs"))
     );
 
     let cli = cli.env("SECOND_LOOK_MAX_DOWNLOADS", "2");
     let run = agent(&cli, &read);
-    assert_says(&run.stderr, &["used: 4 agent runs", "2 files downloaded"]);
+    assert_says(&run.stderr, &["used: 5 agent runs", "2 files downloaded"]);
     assert_says(
         &run.success(),
         &["C2 verified", "By a passing check's log", "windows:1 (a passing check's log) 41 passed"],

@@ -61,7 +61,12 @@ fn the_second_pass_sees_the_fix_and_none_of_the_first_findings() {
         "{tasks:#?}"
     );
     assert_eq!(tasks[1], tasks[2], "the same prompt is run again, and not taken from the cache");
-    assert!(["canary-", "Off by one", "Line4"].iter().all(|canary| !author.model.sent().contains(canary)));
+    let mut first_looks = author.model.requests();
+    first_looks.retain(|request| request.pass != "challenge");
+    let is_sent = |canary: &&str| first_looks.iter().any(|request| request.task.contains(canary));
+    assert!(
+        !["canary-", "Off by one", "Line4"].iter().any(is_sent) && !author.model.sent().contains("canary-unstaged")
+    );
     assert_eq!(author.text(), unstaged.replace(MEAN, &longer));
     assert_eq!(std::fs::read(author.repo.path().join(".git/index")).unwrap(), index);
     assert_eq!(author.repo.git(&["status", "--porcelain"]), "MM stats.py");
@@ -79,7 +84,7 @@ fn it_goes_on_while_must_fix_findings_remain() {
     let unfixable = with(defect(4, MEAN, ""), json!({ "fix": null }));
     let author = Author::finding(vec![unfixable.clone()]);
     assert_eq!(passes(&author.again(&[])), (7, "max-passes"));
-    assert_eq!(author.model.requests_of("security-triage").len(), 3, "it had nothing to add to unchanged code");
+    assert_eq!(author.model.requests_of("security").len(), 3, "it had nothing to add to unchanged code");
     assert_eq!(author.cli.run(&["show", "--format", "json"]).json()["passes"].as_array().unwrap().len(), 2);
     // A fix that comes late is reviewed by every specialist.
     let late = Author::by_pass(vec![vec![unfixable.clone()], vec![defect(4, MEAN, GUARDED)], vec![]]);

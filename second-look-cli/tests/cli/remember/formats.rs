@@ -40,7 +40,7 @@ fn a_review_with_the_passes_results_opens_whole() {
     fs::copy(fixture("review-with-passes.json"), file).unwrap();
     let stored = read("review-with-passes.json");
     assert_whole(&show(&cli, &["--of", "acme/shop#12"]), &stored["data"]["review"], "");
-    let shown = cli.run(&["show", "--of", "acme/shop#12"]).success();
+    let shown = cli.run(&["show", "--all", "--of", "acme/shop#12"]).success();
     for phrase in ["A price now has a tax", "C1 verified", "Criteria (1 met)", "a checked fix", "1 manual check"] {
         says(&shown, phrase);
     }

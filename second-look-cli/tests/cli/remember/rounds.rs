@@ -205,7 +205,7 @@ fn what_an_agent_found_stays_while_its_lines_do() {
     assert_eq!(found(&cli.review(&["--branch"])), [json!([5, 5])]);
     repo.write("tax.py", TAX.replace("0.2", "0.25"));
     assert_eq!(found(&cli.review(&["--branch", "--worktree"])).len(), 0);
-    assert_eq!(model.requests().len(), 1);
+    assert_eq!(model.requests_of("correctness").len(), 1);
 }
 
 #[test]

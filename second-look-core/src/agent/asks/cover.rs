@@ -9,7 +9,7 @@ use crate::agent::passes::description::Description;
 use crate::agent::passes::evidence::{self, Cited};
 use crate::agent::passes::grounds;
 use crate::agent::session::{Question, Stop, Work};
-use crate::{Side, Span, ToolCall};
+use crate::{Span, ToolCall};
 
 pub(super) const ASK: Row = Row {
     name: "cover",
@@ -19,7 +19,7 @@ pub(super) const ASK: Row = Row {
     run,
 };
 
-const QUESTION: Question = Question { name: "cover", version: 3, instructions: include_str!("cover.md") };
+const QUESTION: Question = Question { name: "cover", version: 4, instructions: include_str!("cover.md") };
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -32,11 +32,10 @@ fn run(work: &Work<'_>, asking: &Asking<'_>) -> Result<Found, Stop> {
     let description = Description::of(work.gate, asking.review);
     let mut task = evidence::task_with_diff(work, asking.review, &[asking.part])?;
     task.say("The part:").data("part", Share::Subject, &evidence::listed(asking.review, &[asking.part]));
-    description.show(task.reading(work.gate.files(Side::Head)), Share::Related);
-    let checked = work.ask(&QUESTION, &task, |answer: Answer| {
+    let checked = work.ask_citing(&QUESTION, &task, |answer: Answer, shown| {
         let (tests, mut problems) = evidence::sifted(&answer.tests, |cited| {
             let named = |why: &str| format!("{why}: {}:{}", cited.path, cited.line);
-            let citation = cited.in_head(work.gate).map_err(|why| named(&why))?;
+            let citation = cited.in_head(work.gate, shown).map_err(|why| named(&why))?;
             let is_in_test = grounds::is_in_test(work, &citation);
             is_in_test.then_some(citation).ok_or_else(|| named("a line that is cited as a test is in none"))
         });
@@ -47,9 +46,11 @@ fn run(work: &Work<'_>, asking: &Asking<'_>) -> Result<Found, Stop> {
                 Err(why) => problems.push(format!("{why}: {quote}")),
             }
         }
-        if problems.is_empty() { Ok((tests, manual_checks)) } else { Err(problems) }
+        let is_void = tests.is_empty() && manual_checks.is_empty() && !problems.is_empty();
+        if is_void { Err(problems) } else { Ok((tests, manual_checks, problems)) }
     })?;
-    let (citations, manual_checks) = checked.value;
+    let (citations, manual_checks, slips) = checked.value;
+    work.note_slips(&slips);
     let counted = |count: usize, noun: &str| match count {
         0 => format!("no {noun}"),
         1 => format!("1 {noun}"),
@@ -68,6 +69,7 @@ pub(super) fn looked_in(calls: &[ToolCall]) -> Vec<String> {
     for call in calls.iter().filter(|call| call.refused.is_none()) {
         let place = match (call.tool.as_str(), call.target.as_str()) {
             ("search", text) => format!("a search for \"{text}\""),
+            ("find_uses", name) => format!("the uses of {name}"),
             ("list_files", "" | ".") => "the list of the root folder".to_owned(),
             ("list_files", folder) => format!("the list of {folder}"),
             (_, path) => path.to_owned(),

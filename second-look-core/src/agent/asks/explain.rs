@@ -6,8 +6,8 @@ use serde::Deserialize;
 use super::{Asking, Found, Row};
 use crate::agent::gate::{self, Share, tokens};
 use crate::agent::passes::names::Names;
-use crate::agent::passes::overview;
 use crate::agent::passes::story::spans;
+use crate::agent::passes::{brief, overview};
 use crate::agent::session::{Problems, Question, Stop, Work};
 use crate::show::excerpt;
 use crate::{Citation, ExcerptLine, Gate, Passage, Review, Side};
@@ -20,7 +20,7 @@ pub(super) const ASK: Row = Row {
     run,
 };
 
-const QUESTION: Question = Question { name: "explain", version: 2, instructions: include_str!("explain.md") };
+const QUESTION: Question = Question { name: "explain", version: 3, instructions: include_str!("explain.md") };
 
 /// No more of the other parts are shown.
 const OTHERS: usize = 30;
@@ -46,14 +46,16 @@ fn run(work: &Work<'_>, asking: &Asking<'_>) -> Result<Found, Stop> {
     let (mut task, mut names) = overview::task(work, review, &own, |at| overview::line(review, at))?;
     others.retain(|&at| gate.shows(&review.parts[at]) && !overview::sinks(&review.parts[at]));
     others.truncate(OTHERS);
-    if !others.is_empty() {
+    others.iter().for_each(|&at| overview::name(&mut names, &review.parts[at]));
+    if !overview::sinks(part) && brief::whole(work, review)?.is_some() {
+        task.say("Explain only the part listed above. The rest of the diff is context.");
+    } else if !others.is_empty() {
         let list: String = others.iter().map(|&at| overview::line(review, at) + "\n").collect();
         let (diff, _) = overview::sketch(gate, review, &others)?;
         let rest = if tokens(diff.text()) < task.room(Share::Subject) { diff.text() } else { &list };
         task.say("Explain only the part listed above. Other parts of the change, for context only:");
         task.data("other parts", Share::Subject, rest);
         names.add(rest);
-        others.iter().for_each(|&at| overview::name(&mut names, &review.parts[at]));
     }
     let read = |file: &_, side| gate.changed_text(file, side);
     let shown = excerpt::passages(review, &[part], overview::CONTEXT, &work.session.options.cancel, &read)?;
@@ -67,12 +69,14 @@ fn check(answer: Answer, gate: &Gate, review: &Review, shown: &[Passage], names:
     if answer.lines.is_empty() && !shown.is_empty() {
         problems.push("it cites no line of the part".to_owned());
     }
+    let mut wrong = Problems::new();
     for cited in &answer.lines {
         match cite(cited, gate, review, shown) {
             Ok(citation) => citations.extend((!citations.contains(&citation)).then_some(citation)),
-            Err(why) => problems.push(format!("{why}: {}:{}", cited.path, cited.line)),
+            Err(why) => wrong.push(format!("{why}: {}:{}", cited.path, cited.line)),
         }
     }
+    problems.extend(wrong.into_iter().filter(|_| citations.is_empty()));
     if problems.is_empty() { Ok(Found { text, citations, ..Found::default() }) } else { Err(problems) }
 }
 
@@ -85,7 +89,7 @@ fn cite(cited: &Cited, gate: &Gate, review: &Review, shown: &[Passage]) -> Resul
     let passage = passage.ok_or_else(not_shown)?;
     let file = review.files.iter().find(|file| file.path == passage.path).ok_or_else(not_shown)?;
     let text = gate.changed_text(file, *side).map_err(|error| error.to_string())?;
-    let citation = gate::cite(&text, (*side).into(), path, *line, quote)?;
+    let citation = gate::cite_near(&text, (*side).into(), path, *line, quote, |line| holds(passage, line))?;
     (holds(passage, citation.line) && holds(passage, citation.to)).then_some(citation).ok_or_else(not_shown)
 }
 
@@ -123,7 +127,6 @@ mod tests {
             ("It calls `refund`.", ("cart.py", "head", 2, "if coupon:")),
             ("It adds at cart.py:90.", ("cart.py", "head", 2, "if coupon:")),
             ("It adds.", ("cart.py", "base", 2, "if coupon:")),
-            ("It adds.", ("cart.py", "head", 9, "if coupon:")),
             ("It adds.", ("cart.py", "head", 2, "if refund:")),
             ("It adds.", ("mail.py", "head", 1, "TIMEOUT = 3")),
         ] {

@@ -35,15 +35,21 @@ fn cover_takes_only_lines_of_tests_wherever_they_are() {
                    pub fn double(x: u32) -> u32 { x * 2 }\n\
                    #[cfg(test)]\nmod tests {\n    #[test]\n    fn zero() {\n        assert_eq!(double(0), 0);\n    }\n}\n";
     let outer = ("tests/outer.rs", "fn main() { double(1); }\n");
-    let change = Change::new(snapshot(&[outer]), snapshot(&[outer, ("src/lib.rs", library)]));
-    for (path, line, is_test) in [
-        ("tests/outer.rs", 1, true),
-        ("src/lib.rs", 2, true),
-        ("src/lib.rs", 10, true),
-        ("src/lib.rs", 4, false),
-        ("src/lib.rs", 5, false),
+    let other = ("tests/other.rs", "fn main() { other(1); }\n");
+    let change = Change::new(snapshot(&[outer, other]), snapshot(&[outer, other, ("src/lib.rs", library)]));
+    for (path, line, is_read, is_test) in [
+        ("tests/outer.rs", 1, true, true),
+        ("tests/other.rs", 1, false, false),
+        ("src/lib.rs", 2, false, true),
+        ("src/lib.rs", 10, false, true),
+        ("src/lib.rs", 4, false, false),
+        ("src/lib.rs", 5, false, false),
     ] {
-        let agent = Scripted::new(move |_, _| json!({"tests": [cite(path, line, "double(")], "manualChecks": []}));
+        let quote = if path == "tests/other.rs" { "other(" } else { "double(" };
+        let agent = Scripted::new(move |run, _| {
+            is_read.then(|| run.tools.call("read_file", &json!({"path": path})));
+            json!({"tests": [cite(path, line, quote)], "manualChecks": []})
+        });
         let (review, session) = agent.session(&change, SessionOptions::new());
         let answer =
             session.ask(&review, &Background::new(), "cover", About::Part(&review.parts[0].id)).unwrap().answer;

@@ -13,51 +13,39 @@ use crate::{ExcerptLine, FileChange, FileContent, Passage, Side};
 const ENTITY_LINES: u32 = 400;
 const NEAR_LINES: u32 = 80;
 
-/// One file's head, and which of its rows are shown so far.
+/// One file's head.
 pub(super) struct Around {
     text: Arc<Text>,
     outline: Outline,
-    shown: BTreeSet<u32>,
+    /// The rows that a fold stands for.
+    folded: BTreeSet<u32>,
     pub is_cut: bool,
 }
 
 impl Around {
-    /// `None` if the head cannot be outlined. `passages` are all that will be shown of the file.
-    pub fn new<'p>(gate: &Gate, file: &FileChange, passages: impl Iterator<Item = &'p Passage>) -> Option<Self> {
+    /// `None` if the head cannot be outlined.
+    pub fn new(gate: &Gate, file: &FileChange, folded: BTreeSet<u32>) -> Option<Self> {
         let raw = gate.unredacted(file, Side::Head).ok().filter(|_| file.content == FileContent::Text)?;
         let outline = gate.outline(&file.path, &raw, |_| false)?;
-        let shown = passages.flat_map(|passage| &passage.lines).filter_map(|line| Some(line.head? - 1)).collect();
-        Some(Self { text: gate.changed_text(file, Side::Head).ok()?, outline, shown, is_cut: false })
+        Some(Self { text: gate.changed_text(file, Side::Head).ok()?, outline, folded, is_cut: false })
     }
 
-    /// The import lines, but for those in a passage unless `all`.
-    pub fn imports(&self, all: bool) -> impl Iterator<Item = ExcerptLine> {
-        let rows = self.outline.imports.iter().cloned().flatten();
-        rows.filter(move |row| all || !self.shown.contains(row)).map(|row| self.unchanged(row))
+    pub fn imports(&self) -> impl Iterator<Item = ExcerptLine> {
+        self.outline.imports.iter().cloned().flatten().map(|row| self.unchanged(row))
     }
 
-    /// One part's passages as one list, with the rest of the entities that they edit.
-    pub fn widen(&mut self, passages: &[&Passage]) -> Vec<ExcerptLine> {
+    /// All lines of the entities that a passage edits, but for folded ones.
+    pub fn entities(&mut self, passage: &Passage) -> Vec<ExcerptLine> {
         let (mut wanted, mut last) = (BTreeSet::new(), 0..0);
-        for passage in passages {
-            let mut row = passage.lines.iter().find_map(|line| line.head).unwrap_or(1) - 1;
-            for line in &passage.lines {
-                row = line.head.map_or(row, |head| head - 1);
-                if line.changed().is_some() && !last.contains(&row) {
-                    last = self.entity_at(row, &mut wanted);
-                }
+        let own = || passage.lines.iter().filter(|line| line.origin.is_none());
+        let mut row = own().find_map(|line| line.head).unwrap_or(1) - 1;
+        for line in own() {
+            row = line.head.map_or(row, |head| head - 1);
+            if line.changed().is_some() && !last.contains(&row) {
+                last = self.entity_at(row, &mut wanted);
             }
         }
-        wanted.retain(|&row| self.shown.insert(row));
-        let mut wanted = wanted.into_iter().peekable();
-        let mut lines = Vec::new();
-        for passage in passages {
-            let first = passage.lines.iter().find_map(|line| line.head).unwrap_or(0);
-            lines.extend(std::iter::from_fn(|| wanted.next_if(|&row| row + 1 < first)).map(|row| self.unchanged(row)));
-            lines.extend(passage.lines.iter().cloned());
-        }
-        lines.extend(wanted.map(|row| self.unchanged(row)));
-        lines
+        wanted.difference(&self.folded).map(|&row| self.unchanged(row)).collect()
     }
 
     /// Adds the outermost function around a row, or else its innermost entity, and the first line of each owner.

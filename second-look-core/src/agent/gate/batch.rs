@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use super::around::Around;
+use super::order::Order;
 use super::task::{LINE_BYTES, one_line};
-use super::{Gate, tokens};
+use super::{Gate, Shown, tokens};
 use crate::base::escape::without_invisible;
 use crate::base::text::counted;
 use crate::checks::secrets::has_mark;
@@ -23,8 +24,8 @@ pub(crate) struct Batch {
     pub parts: Vec<usize>,
     /// The files that it shows.
     pub paths: Vec<RepoPath>,
-    /// The numbers of the head lines that its hunks show or its folds stand for, by file.
-    pub shown: HashMap<RepoPath, BTreeSet<u32>>,
+    /// The lines that it shows.
+    pub(super) shown: Shown,
     /// Says which lines were cut.
     pub(super) notes: Vec<String>,
 }
@@ -47,10 +48,9 @@ impl Batch {
     }
 }
 
-/// One passage of one part.
+/// Lines that follow each other, of which the changed ones are one part's.
 struct Hunk {
     part: usize,
-    start: Option<u32>,
     lines: Vec<Line>,
     tokens: usize,
 }
@@ -58,13 +58,14 @@ struct Hunk {
 struct Line {
     /// With its number, its sign and its ending.
     text: String,
-    head: Option<u32>,
+    /// Where it is, with its path if that is not its hunk's.
+    at: Option<(Side, u32, Option<RepoPath>)>,
     is_cut: bool,
 }
 
 impl Gate {
     /// The diff of those of `parts` that the gate shows, in as few batches as keep files whole, else hunks.
-    /// Files come in the order of their first part.
+    /// Files come in the order of their first part, and each file's lines in their own order.
     pub(crate) fn batches(&self, review: &Review, parts: &[&Part], context: u32) -> Result<Vec<Batch>> {
         self.pack(review, parts, context, false)
     }
@@ -117,19 +118,23 @@ impl Gate {
                 by_file.entry(path).or_default().push((place, passage));
             }
         }
+        let mut changed: HashMap<&RepoPath, [Vec<u32>; 2]> = HashMap::new();
+        for range in review.parts.iter().flat_map(|part| &part.lines).filter(|it| by_file.contains_key(&it.path)) {
+            changed.entry(&range.path).or_default()[range.side as usize].extend(range.from..=range.to);
+        }
+        let mut hidden: HashMap<RepoPath, BTreeSet<u32>> = HashMap::new();
+        let in_folds = review.parts.iter().filter(|_| widens).flat_map(|part| closed.lines_in(part));
+        for range in in_folds.filter(|range| range.side == Side::Head) {
+            hidden.entry(range.path).or_default().extend(range.from - 1..range.to);
+        }
         let mut packer = Packer { room: self.sizes.diff, batches: Vec::new() };
         for (file, passages) in order.into_iter().filter_map(|path| files.get(path).zip(by_file.remove(path))) {
             self.cancel.check()?;
-            let around = widens.then(|| Around::new(self, file, passages.iter().filter_map(|(_, passage)| *passage)));
+            let around = widens.then(|| Around::new(self, file, hidden.remove(&file.path).unwrap_or_default()));
+            let mut changed = changed.remove(&file.path).unwrap_or_default();
+            changed.iter_mut().for_each(|lines| lines.sort_unstable());
             let folds = folded.remove(&file.path).unwrap_or_default();
-            packer.file(file, &passages, around.flatten(), summaries.get(&file.path), folds);
-        }
-        // A model may read folded lines with its tools, and find fault with them.
-        for batch in &mut packer.batches {
-            let own = batch.parts.iter().map(|&part| &review.parts[part]);
-            for range in own.flat_map(|part| closed.lines_in(part)).filter(|range| range.side == Side::Head) {
-                batch.shown.entry(range.path).or_default().extend(range.from..=range.to);
-            }
+            packer.file(file, &passages, Order::new(&changed), around.flatten(), summaries.get(&file.path), folds);
         }
         Ok(packer.batches)
     }
@@ -149,13 +154,9 @@ impl Gate {
     fn folds(&self, part: usize, folds: &[(&Fold, u32)]) -> Option<Hunk> {
         let line = |&(fold, lines): &(&Fold, u32)| {
             let summary = one_line(&self.redactor.text(&fold.summary).replace(['\n', '\r'], " "), LINE_BYTES).0;
-            Line {
-                text: format!("[{} folded: {summary}]\n", counted(lines as usize, "line")),
-                head: None,
-                is_cut: false,
-            }
+            Line { text: format!("[{} folded: {summary}]\n", counted(lines as usize, "line")), at: None, is_cut: false }
         };
-        (!folds.is_empty()).then(|| Hunk::new(part, None, folds.iter().map(line).collect()))
+        (!folds.is_empty()).then(|| Hunk::new(part, folds.iter().map(line).collect()))
     }
 
     /// The lines that stand for those left out of an abridged part.
@@ -178,28 +179,28 @@ fn hunk(part: usize, lines: &[ExcerptLine], longest: usize) -> Hunk {
             None if line.folded => '~',
             None => ' ',
         };
-        let gap = if line.head.zip(next).is_some_and(|(head, next)| head != next) { "…\n" } else { "" };
-        next = line.head.map(|head| head + 1).or(next);
+        let head = line.head.filter(|_| line.origin.is_none());
+        let gap = if head.zip(next).is_some_and(|(head, next)| head != next) { "…\n" } else { "" };
+        next = head.map(|head| head + 1).or(next);
         let (text, is_cut) = one_line(&line.text, longest);
         let number = match &line.origin {
             Some(origin) => without_invisible(&format!("{}:{}", origin.path, origin.line)).replace(['\n', '\r'], " "),
             None => line.head.or(line.base).unwrap_or_default().to_string(),
         };
         let text = format!("{gap}{number} {sign} {text}\n");
-        shown.push(Line { text, head: line.head, is_cut });
+        let at = match (&line.origin, head) {
+            (Some(origin), _) => Some((origin.side, origin.line, Some(origin.path.clone()))),
+            (None, Some(head)) => Some((Side::Head, head, None)),
+            (None, None) => line.base.map(|base| (Side::Base, base, None)),
+        };
+        shown.push(Line { text, at, is_cut });
     }
-    shown.extend(lines.is_empty().then(|| Line { text: "(no lines differ)\n".to_owned(), head: None, is_cut: false }));
-    Hunk::new(part, lines.iter().find_map(|line| line.head).or(lines.first().and_then(|line| line.base)), shown)
+    Hunk::new(part, shown)
 }
 
 impl Hunk {
-    fn new(part: usize, start: Option<u32>, lines: Vec<Line>) -> Self {
-        Self {
-            part,
-            start,
-            tokens: lines.iter().map(|line| tokens(&line.text)).sum::<usize>() + HUNK_HEAD_TOKENS,
-            lines,
-        }
+    fn new(part: usize, lines: Vec<Line>) -> Self {
+        Self { part, tokens: lines.iter().map(|line| tokens(&line.text)).sum::<usize>() + HUNK_HEAD_TOKENS, lines }
     }
 }
 
@@ -215,54 +216,57 @@ impl Packer {
         &mut self,
         file: &FileChange,
         passages: &[(usize, Option<&Passage>)],
+        mut order: Order<'_>,
         mut around: Option<Around>,
         summary: Option<&String>,
-        folds: Vec<Hunk>,
+        mut hunks: Vec<Hunk>,
     ) {
         let longest = LINE_BYTES.min(self.room / 2);
-        let mut hunks: Vec<Hunk> = Vec::new();
-        for own in passages.chunk_by(|a, b| around.is_some() && a.0 == b.0).collect::<Vec<_>>() {
-            let passages: Vec<&Passage> = own.iter().filter_map(|(_, passage)| *passage).collect();
-            hunks.push(match &mut around {
-                Some(around) => hunk(own[0].0, &around.widen(&passages), longest),
-                None => hunk(own[0].0, passages.first().map_or(&[], |passage| &passage.lines), longest),
-            });
+        let with_lines = || passages.iter().filter_map(|&(part, passage)| Some((part, passage?)));
+        with_lines().for_each(|(part, passage)| order.add(part, &passage.lines));
+        if let Some(around) = &mut around {
+            with_lines().for_each(|(part, passage)| order.add(part, &around.entities(passage)));
         }
-        hunks.sort_by_key(|hunk| hunk.start);
-        if summary.is_some() && passages.iter().all(|(_, passage)| passage.is_none()) {
-            hunks
-                .iter_mut()
-                .flat_map(|hunk| &mut hunk.lines)
-                .for_each(|line| line.text = "(summed up above)\n".to_owned());
-        }
-        hunks.splice(0..0, folds);
+        let laid_out = |order: Order<'_>| -> Vec<Hunk> {
+            order.runs().iter().map(|(part, lines)| hunk(*part, lines, longest)).collect()
+        };
+        let size = |hunks: &[Hunk]| hunks.iter().map(|hunk| hunk.tokens).sum::<usize>();
         let (mut head, mut notes) = (heading(file) + summary.map_or("", String::as_str), Vec::new());
-        let body: usize = hunks.iter().map(|hunk| hunk.tokens).sum();
-        if let Some(around) = around {
-            // Each batch that has some of the file repeats its heading, and so its imports.
-            let imports: Vec<ExcerptLine> = around.imports(body > self.room * 3 / 4).collect();
+        if let Some((around, (first, _))) = around.zip(with_lines().next()) {
             let mut left = self.room / 5;
-            for line in hunk(0, &imports, longest).lines.iter().filter(|_| !imports.is_empty()) {
-                let Some(rest) = left.checked_sub(tokens(&line.text)) else {
-                    head.push_str("[more imports are not shown]\n");
-                    notes.push(format!("the model saw only the first imports of {}", file.path));
-                    break;
-                };
-                (left, head) = (rest, head + &line.text);
+            let mut imports: Vec<ExcerptLine> = around.imports().collect();
+            let lines = hunk(0, &imports, longest).lines;
+            let fits = |line: &&Line| left.checked_sub(tokens(&line.text)).map(|rest| left = rest).is_some();
+            imports.truncate(lines.iter().take_while(fits).count());
+            if imports.len() < lines.len() {
+                head.push_str("[only the first imports are shown]\n");
+                notes.push(format!("the model saw only the first imports of {}", file.path));
+            }
+            // Each batch that has some of a long file repeats its heading, and so its imports.
+            match size(&hunks) + size(&laid_out(order.clone())) > self.room * 3 / 4 {
+                true => head.extend(lines[..imports.len()].iter().map(|line| line.text.as_str())),
+                false => order.add(first, &imports),
             }
             notes.extend(
                 around.is_cut.then(|| format!("the model saw a long entity of {} only near its edits", file.path)),
             );
         }
+        let text = if summary.is_some() { "(summed up above)\n" } else { "(no lines differ)\n" };
+        for &(part, _) in passages.iter().filter(|(_, passage)| passage.is_none()) {
+            hunks.push(Hunk::new(part, vec![Line { text: text.to_owned(), at: None, is_cut: false }]));
+        }
+        hunks.extend(laid_out(order));
+        let body = size(&hunks);
         let whole = tokens(&head) + body;
         self.make_room(if whole <= self.room { whole } else { tokens(&head) + hunks[0].tokens.min(self.room / 2) });
-        hunks.iter().for_each(|hunk| self.hunk(&file.path, &head, hunk));
+        hunks.iter().for_each(|hunk| self.hunk(file, &head, hunk));
         if let Some(batch) = self.batches.last_mut() {
             batch.notes.extend(notes);
         }
     }
 
-    fn hunk(&mut self, path: &RepoPath, head: &str, hunk: &Hunk) {
+    fn hunk(&mut self, file: &FileChange, head: &str, hunk: &Hunk) {
+        let path = &file.path;
         if tokens(head) + hunk.tokens <= self.room {
             self.make_room(hunk.tokens);
         }
@@ -274,7 +278,6 @@ impl Packer {
                 batch.text.push_str(head);
                 batch.tokens += tokens(head);
                 batch.paths.push(path.clone());
-                batch.shown.insert(path.clone(), BTreeSet::new());
             }
             if is_new || index == 0 {
                 let more = if index > 0 { " (continued)" } else { "" };
@@ -284,7 +287,9 @@ impl Packer {
             }
             batch.text.push_str(&line.text);
             batch.tokens += tokens(&line.text);
-            batch.shown.get_mut(path).into_iter().for_each(|shown| shown.extend(line.head));
+            if let Some((side, number, elsewhere)) = &line.at {
+                batch.shown.add(*side, elsewhere.as_ref().unwrap_or(excerpt::path_on(file, *side)), [*number]);
+            }
             let note = || format!("long lines of {path} were cut for the model");
             if line.is_cut && batch.notes.last() != Some(&note()) {
                 batch.notes.push(note());

@@ -7,6 +7,7 @@ use super::policy::{IS_A_COPY, IS_AN_ENVIRONMENT};
 use super::{Policy, Redactor};
 use crate::base::limits;
 use crate::base::text::Text;
+use crate::change::snapshot::files_under;
 use crate::{Access, Citation, Entry, EntryKind, RepoPath, Result, Snapshot, Within};
 
 /// Past this many bytes of kept text, a file is redacted anew each time.
@@ -38,7 +39,32 @@ impl Files {
     /// The quote that a model says is at this line of this file, or what is wrong with it.
     pub fn cite(&self, within: Within, path: &str, line: u32, quote: &str) -> Result<Citation, String> {
         let (path, text) = self.read(path).map_err(|why| format!("a cited file cannot be read: {why}"))?;
-        super::cite(&text, within, &path.to_string(), line, quote)
+        super::cite_near(&text, within, &path.to_string(), line, quote, |_| true)
+    }
+
+    /// Those of `names` that no path has, and no file that a model may read. `holds` says whether a text has a name.
+    /// It gives none if the files are too many to search.
+    pub fn lacking(&self, mut names: Vec<String>, holds: fn(&str, &str) -> bool) -> Vec<String> {
+        if names.is_empty() {
+            return names;
+        }
+        let Ok(all) = files_under(&*self.snapshot, self.snapshot.root()) else { return Vec::new() };
+        all.iter().for_each(|entry| names.retain(|name| !holds(&entry.path.lossy(), name)));
+        let mut bytes = 0;
+        for entry in all.iter().filter(|entry| self.access(&entry.path).is_ok()) {
+            if names.is_empty() || bytes > limits::SEARCHED_BYTES {
+                return Vec::new();
+            }
+            let Ok(raw) = self.unredacted(entry) else { continue };
+            bytes += raw.as_str().len();
+            // Only the redacted text counts, so that no answer can test a guess at a hidden value.
+            if names.iter().any(|name| raw.as_str().contains(name))
+                && let Ok(text) = self.prepared(&entry.path, || Ok::<_, ()>(raw))
+            {
+                names.retain(|name| !holds(text.as_str(), name));
+            }
+        }
+        names
     }
 
     /// A listed file's text, or why it cannot be read.

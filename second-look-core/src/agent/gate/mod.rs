@@ -7,9 +7,11 @@ mod around;
 mod batch;
 mod copies;
 mod files;
+mod order;
 mod policy;
 mod quote;
 mod redact;
+mod shown;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -25,8 +27,11 @@ pub(crate) use batch::Batch;
 pub(crate) use files::Files;
 pub use policy::EgressRule;
 use policy::Policy;
-pub(crate) use quote::{Quotable, cite};
+#[cfg(test)]
+pub(crate) use quote::cite;
+pub(crate) use quote::{Quotable, cite_near};
 pub(crate) use redact::Redactor;
+pub(crate) use shown::Shown;
 pub use task::Prompt;
 pub(crate) use task::{Share, Sizes, Task, tokens};
 pub use tools::{ToolDefinition, ToolResult, Tools};
@@ -122,9 +127,10 @@ impl Gate {
         Ok(batches.iter().map(|batch| self.redactor.again(&untrusted::block("diff", batch.text()))).collect())
     }
 
-    /// The tools that read the head.
+    /// The tools that read the head and the base.
     pub fn tools(&self) -> Tools {
-        Tools::over(self.files(Side::Head).clone(), self.cancel.clone())
+        let [base, head] = self.sides.clone();
+        Tools::over(head, Some(base), self.cancel.clone())
     }
 
     /// One snapshot's files as a model sees them. Quotes are checked against these.

@@ -12,6 +12,9 @@ const LONGEST_BYTES: usize = 2_000;
 /// How far a quote may reach from the line that is cited.
 const REACH_LINES: u32 = 40;
 
+/// A quote that stands in several places is taken to mean the nearest, if that is this near.
+const SLIP_LINES: u32 = 3;
+
 /// Lines in which a quote can be found, whatever white space either has.
 pub(crate) struct Quotable {
     squeezed: String,
@@ -87,6 +90,38 @@ pub(crate) fn cite(text: &Text, within: Within, path: &str, line: u32, quote: &s
         Some(lines) => Ok(Citation { within, path: path.to_owned(), line: *lines.start(), to: *lines.end(), quote }),
         None => Err(format!("a quote is not at the cited line of {path}")),
     }
+}
+
+/// As [`cite`], among the lines that `is_shown` accepts. It mends a slip that has one reading: a wrong line
+/// number, or a number and a sign that were copied with the line.
+pub(crate) fn cite_near(
+    text: &Text,
+    within: Within,
+    path: &str,
+    line: u32,
+    quote: &str,
+    is_shown: impl Fn(u32) -> bool,
+) -> Result<Citation, String> {
+    let near = |quote: &str| {
+        let why = match cite(text, within, path, line, quote) {
+            Ok(citation) if (citation.line..=citation.to).any(&is_shown) => return Ok(citation),
+            Ok(_) => format!("the model cited a line of {path} that it had not read"),
+            Err(why) => why,
+        };
+        let places = Quotable::of(text.as_str()).find(quote);
+        let mut starts: Vec<u32> = places.iter().map(|lines| *lines.start()).filter(|&at| is_shown(at)).collect();
+        starts.dedup();
+        starts.sort_by_key(|at| at.abs_diff(line));
+        let is_meant = |at: u32, next: u32| at.abs_diff(line) <= SLIP_LINES && at.abs_diff(line) < next.abs_diff(line);
+        match starts[..] {
+            [only] => cite(text, within, path, only, quote),
+            [at, next, ..] if is_meant(at, next) => cite(text, within, path, at, quote),
+            _ => Err(why),
+        }
+    };
+    let bare = quote.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+    let bare = bare.strip_prefix(['+', '-']).unwrap_or(bare);
+    near(quote).or_else(|why| if bare == quote.trim_start() { Err(why) } else { near(bare).map_err(|_| why) })
 }
 
 #[cfg(test)]

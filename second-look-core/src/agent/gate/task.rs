@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{Batch, Files, Gate, Tools, untrusted};
+use super::{Batch, Files, Gate, Shown, Tools, untrusted};
 use crate::base::escape::without_invisible;
 use crate::base::text::Text;
-use crate::{Finding, RepoPath};
+use crate::{Finding, RepoPath, Side};
 
 /// What a model is sent for one answer. Only the gate makes one.
 #[derive(Debug, Clone)]
@@ -15,6 +15,9 @@ pub struct Prompt {
     name: &'static str,
     system: String,
     task: String,
+    /// Where the shared text of the task ends, and where its question starts.
+    shared: usize,
+    question: usize,
     schema: Value,
 }
 
@@ -29,9 +32,20 @@ impl Prompt {
         &self.system
     }
 
-    /// The user's turn, with others' text in marked blocks.
+    /// The user's turn, with others' text in marked blocks. If it shows the change, it ends with the question.
     pub fn task(&self) -> &str {
         &self.task
+    }
+
+    /// The start of [`Self::task`] that other prompts of the review have too, with the same system text and tools.
+    /// It is what a vendor's cache should keep. It is empty if the prompt does not show the change.
+    pub fn shared(&self) -> &str {
+        &self.task[..self.shared]
+    }
+
+    /// The end of [`Self::task`], which is all our own words. It is empty if the question is in the system text.
+    pub fn question(&self) -> &str {
+        &self.task[self.question..]
     }
 
     /// The JSON Schema of the answer. It has no references or bounds, and every property is required.
@@ -86,7 +100,10 @@ pub(crate) enum Share {
 pub(crate) struct Task<'a> {
     gate: &'a Gate,
     text: String,
+    /// Where the text that other prompts share ends.
+    shared: usize,
     spent: [usize; 3],
+    pub shown: Shown,
     pub notes: Vec<String>,
     pub tools: Tools,
 }
@@ -94,7 +111,8 @@ pub(crate) struct Task<'a> {
 impl Gate {
     /// An empty task, with no tools.
     pub(crate) fn task(&self) -> Task<'_> {
-        Task { gate: self, text: String::new(), spent: [0; 3], notes: Vec::new(), tools: Tools::none() }
+        let (text, shared, spent, shown, notes) = Default::default();
+        Task { gate: self, text, shared, spent, shown, notes, tools: Tools::none() }
     }
 }
 
@@ -105,9 +123,10 @@ impl Task<'_> {
         self
     }
 
-    /// Adds a batch of the diff. Add it first, since it is never cut.
+    /// Adds a batch of the diff. It is never cut, so add it before all that has no share of its own.
     pub fn diff(&mut self, batch: &Batch) -> &mut Self {
         self.notes.extend(batch.notes.iter().cloned());
+        self.shown.extend(&batch.shown);
         self.push("diff", batch.text())
     }
 
@@ -121,21 +140,19 @@ impl Task<'_> {
         self.fitted(source, share, &untrusted::comments_apart(&self.gate.redactor.text(text)))
     }
 
-    /// Adds numbered lines of a text from [`Files`]. `rows` count from 0, and are in order.
-    pub fn lines(
-        &mut self,
-        share: Share,
-        path: &RepoPath,
-        text: &Text,
-        rows: impl IntoIterator<Item = u32>,
-    ) -> &mut Self {
+    /// Adds numbered lines of a file of the head, if they all fit. `rows` count from 0, and are in order.
+    pub fn lines(&mut self, share: Share, path: &RepoPath, text: &Text, rows: &[u32]) -> &mut Self {
         let mut shown = format!("=== {}\n", one_line(&without_invisible(&path.to_string()), LINE_BYTES).0);
-        let mut next = 0;
-        for row in rows.into_iter().filter(|&row| row < text.line_count()) {
+        let (mut next, rows) = (0, rows.iter().filter(|&&row| row < text.line_count()));
+        for &row in rows.clone() {
             let gap = if row > next { "…\n" } else { "" };
             let _ = writeln!(shown, "{gap}{}   {}", row + 1, one_line(text.line(row), LINE_BYTES).0);
             next = row + 1;
         }
+        if tokens(&shown) > self.room(share) {
+            return self;
+        }
+        self.shown.add(Side::Head, path, rows.map(|row| row + 1));
         self.fitted("file", share, &shown)
     }
 
@@ -153,7 +170,13 @@ impl Task<'_> {
 
     /// Lets the model read these files through the tools.
     pub fn reading(&mut self, files: &std::sync::Arc<Files>) -> &mut Self {
-        self.tools = Tools::over(files.clone(), self.gate.cancel.clone());
+        self.tools = Tools::over(files.clone(), None, self.gate.cancel.clone());
+        self
+    }
+
+    /// Ends the text that other prompts share, and gives the tools that they all have. The shares start anew.
+    pub fn share(&mut self) -> &mut Self {
+        (self.shared, self.spent, self.tools) = (self.text.len(), [0; 3], self.gate.tools());
         self
     }
 
@@ -175,9 +198,29 @@ impl Task<'_> {
         self.push("problems", &self.gate.redactor.text(problems))
     }
 
-    /// The finished request, redacted once more.
-    pub fn finish(&self, name: &'static str, system: String, schema: Value) -> Prompt {
-        Prompt { name, system, task: self.gate.redactor.again(self.text.trim_end()), schema }
+    /// The finished request, redacted once more. The question goes after shared text, and else after the `rules`.
+    pub fn finish(&self, name: &'static str, rules: &str, question: &str, schema: Value) -> Prompt {
+        let task = self.gate.redactor.again(self.text.trim_end());
+        if self.shared == 0 {
+            return Prompt {
+                name,
+                system: format!("{rules}\n{question}"),
+                question: task.len(),
+                task,
+                shared: 0,
+                schema,
+            };
+        }
+        let (task, start) = (format!("{task}\n\n{question}"), self.gate.redactor.again(&self.text[..self.shared]));
+        let shared = if task.starts_with(&start) { start.len() } else { 0 };
+        Prompt {
+            name,
+            system: rules.trim_end().to_owned(),
+            question: task.len() - question.len(),
+            task,
+            shared,
+            schema,
+        }
     }
 
     fn fitted(&mut self, source: &'static str, share: Share, text: &str) -> &mut Self {

@@ -1,4 +1,4 @@
-//! What a model can do: read, search and list one set of files.
+//! What a model can do: read, search and list files.
 
 use std::fmt::Write;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use super::files::inside;
 use super::task::one_line;
-use super::{Files, untrusted};
+use super::{Files, Shown, untrusted};
 use crate::base::escape::without_invisible;
 use crate::base::limits;
-use crate::{Cancel, EntryKind, ToolCall};
+use crate::base::text::Text;
+use crate::{Cancel, EntryKind, RepoPath, Side, ToolCall};
 
 /// Agent CLIs cut or refuse a result of much more than this.
 const RESULT_BYTES: usize = 24_000;
@@ -19,13 +20,22 @@ const READ_LINES: u32 = 400;
 const LINE_BYTES: usize = 1_000;
 const HITS: usize = 60;
 const HIT_BYTES: usize = 240;
+const HIT_CONTEXT: u64 = 10;
 
 /// The only tools that a model is given. Clones share one record of calls.
 #[derive(Clone)]
 pub struct Tools {
     files: Option<Arc<Files>>,
-    calls: Arc<Mutex<Vec<ToolCall>>>,
+    /// The same files before the change, if they are a change's.
+    base: Option<Arc<Files>>,
+    record: Arc<Mutex<Record>>,
     cancel: Cancel,
+}
+
+#[derive(Default)]
+struct Record {
+    calls: Vec<ToolCall>,
+    shown: Shown,
 }
 
 /// A tool, as a model is told of it.
@@ -66,12 +76,18 @@ static DEFINITIONS: LazyLock<[ToolDefinition; 3]> = LazyLock::new(|| {
             json!({
                 "path": {"type": "string", "description": "The file's path from the root"},
                 "start_line": {"type": "integer", "description": "The first line to read, from 1"},
+                "end_line": {"type": "integer", "description": "The last, or 0 for as many as fit"},
+                "side": {"type": "string", "enum": ["head", "base"], "description": "After the change, or before it"},
             }),
         ),
         tool(
             "search",
-            "Find the lines that hold an exact text, in any letter case. It is no regular expression.",
-            json!({"text": {"type": "string"}, "folder": folder}),
+            "Find the lines of the head that hold an exact text, in any letter case. It is no regular expression.",
+            json!({
+                "text": {"type": "string"},
+                "folder": folder,
+                "context": {"type": "integer", "description": "Lines to show on each side of a hit, from 0 to 10"},
+            }),
         ),
         tool("list_files", "List the files and folders directly in one folder.", json!({"folder": folder})),
     ]
@@ -79,16 +95,16 @@ static DEFINITIONS: LazyLock<[ToolDefinition; 3]> = LazyLock::new(|| {
 
 impl Tools {
     pub(super) fn none() -> Self {
-        Self { files: None, calls: Arc::default(), cancel: Cancel::new() }
+        Self { files: None, base: None, record: Arc::default(), cancel: Cancel::new() }
     }
 
-    pub(super) fn over(files: Arc<Files>, cancel: Cancel) -> Self {
-        Self { files: Some(files), calls: Arc::default(), cancel }
+    pub(super) fn over(files: Arc<Files>, base: Option<Arc<Files>>, cancel: Cancel) -> Self {
+        Self { files: Some(files), base, record: Arc::default(), cancel }
     }
 
     /// The same tools, with no call recorded.
     pub(crate) fn anew(&self) -> Self {
-        Self { calls: Arc::default(), ..self.clone() }
+        Self { record: Arc::default(), ..self.clone() }
     }
 
     /// The tools to offer. A prompt that needs none has none.
@@ -99,20 +115,23 @@ impl Tools {
     /// Answers a call, and records it. A wrong call is refused in words that the model can act on.
     pub fn call(&self, name: &str, arguments: &Value) -> ToolResult {
         let text = |key: &str| arguments[key].as_str().unwrap_or_default();
+        let number = |key: &str| arguments[key].as_u64().unwrap_or(0);
         let refusal = |why: &str| ToolResult { text: format!("Refused: {why}."), is_error: true };
         let Some(files) = &self.files else { return refusal("this task has no tools") };
-        if self.record().len() >= limits::TOOL_CALLS {
+        if self.record().calls.len() >= limits::TOOL_CALLS {
             return refusal("no tool call is left; answer with what you have read");
         }
         // No result repeats an argument: its redaction would confirm a guess at a secret.
         let (target, result) = match name {
-            "read_file" => (text("path"), read(files, text("path"), arguments["start_line"].as_u64().unwrap_or(1))),
-            "search" => (text("text"), self.search(files, text("text"), text("folder"))),
+            "read_file" => {
+                (text("path"), self.read(text("side"), text("path"), number("start_line"), number("end_line")))
+            }
+            "search" => (text("text"), self.search(files, text("text"), text("folder"), number("context"))),
             "list_files" => (text("folder"), list(files, text("folder"))),
             _ => ("", Err("there is no such tool".to_owned())),
         };
         let kept = |text: &str| one_line(&files.redactor.text(text), 200).0;
-        self.record().push(ToolCall { tool: kept(name), target: kept(target), refused: result.clone().err() });
+        self.record().calls.push(ToolCall { tool: kept(name), target: kept(target), refused: result.clone().err() });
         match result {
             Ok(found) => {
                 let found = files.redactor.again(&without_invisible(&found));
@@ -126,23 +145,55 @@ impl Tools {
     }
 
     pub(crate) fn calls(&self) -> Vec<ToolCall> {
-        self.record().clone()
+        self.record().calls.clone()
+    }
+
+    /// The lines that the calls have shown.
+    pub(crate) fn shown(&self) -> Shown {
+        self.record().shown.clone()
     }
 
     /// Differs between tools that could answer a call differently.
     pub(crate) fn fingerprint(&self) -> String {
-        self.files
-            .as_ref()
-            .map(|files| format!("{} {}", files.snapshot.root().id, files.policy.fingerprint))
-            .unwrap_or_default()
+        let of = |files: &Arc<Files>| format!("{} {} ", files.snapshot.root().id, files.policy.fingerprint);
+        self.files.iter().chain(&self.base).map(of).collect()
     }
 
-    fn record(&self) -> MutexGuard<'_, Vec<ToolCall>> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, side: &str, path: &str, start: u64, end: u64) -> Result<String, String> {
+        let (side, files) = match side {
+            "" | "head" => (Side::Head, &self.files),
+            "base" => (Side::Base, &self.base),
+            _ => return Err("the side must be head or base".to_owned()),
+        };
+        let (path, text) = files.as_ref().ok_or("these files have no base")?.read(path)?;
+        let count = text.line_count();
+        let first = u32::try_from(start.max(1)).ok().filter(|&first| first <= count.max(1));
+        let first = first.ok_or_else(|| format!("the file has only {count} lines"))?;
+        let last = u32::try_from(end).ok().filter(|&last| last >= first).map_or(count, |last| last.min(count));
+        let mut shown = format!("=== {path} ({count} lines{})\n", if side == Side::Base { " in the base" } else { "" });
+        for number in first..=last {
+            if number - first == READ_LINES || shown.len() > RESULT_BYTES {
+                return Ok(format!("{shown}[more follows: read again from line {number}]"));
+            }
+            let _ = writeln!(shown, "{number}   {}", one_line(text.line(number - 1), LINE_BYTES).0);
+            self.record().shown.add(side, &path, [number]);
+        }
+        Ok(shown)
+    }
+
+    /// Writes a line of the head as grep does: `path:line: text` for a hit, and `path-line- text` for its context.
+    fn hit(&self, found: &mut String, path: &RepoPath, text: &Text, row: u32, mark: char) {
+        let _ = writeln!(found, "{path}{mark}{}{mark} {}", row + 1, one_line(text.line(row).trim(), HIT_BYTES).0);
+        self.record().shown.add(Side::Head, path, [row + 1]);
     }
 
     /// A hit is a line of the redacted text, so no search can tell what a hidden value holds.
-    fn search(&self, files: &Files, wanted: &str, folder: &str) -> Result<String, String> {
+    fn search(&self, files: &Files, wanted: &str, folder: &str, context: u64) -> Result<String, String> {
+        let context = context.min(HIT_CONTEXT) as u32;
         let wanted = wanted.trim().to_ascii_lowercase();
         if wanted.is_empty() || wanted.contains('\n') {
             return Err("give one line of text to search for".to_owned());
@@ -162,31 +213,19 @@ impl Tools {
                 continue;
             }
             let text = files.prepared(&entry.path, || Ok::<_, String>(raw))?;
-            for row in (0..text.line_count()).filter(|&row| text.line(row).to_ascii_lowercase().contains(&wanted)) {
-                if hits == HITS {
+            let (is_hit, mut next) = (|row: u32| text.line(row).to_ascii_lowercase().contains(&wanted), 0);
+            for row in (0..text.line_count()).filter(|&row| is_hit(row)) {
+                if hits == HITS || found.len() > RESULT_BYTES {
                     return Ok(found + "[more lines match; search for a longer text, or name a folder]");
                 }
                 hits += 1;
-                let _ = writeln!(found, "{}:{}: {}", entry.path, row + 1, one_line(text.line(row).trim(), HIT_BYTES).0);
+                let rows = row.saturating_sub(context).max(next)..text.line_count().min(row + context + 1);
+                next = rows.end;
+                rows.for_each(|row| self.hit(&mut found, &entry.path, &text, row, if is_hit(row) { ':' } else { '-' }));
             }
         }
         Ok(if hits == 0 { "No line matches.".to_owned() } else { found })
     }
-}
-
-fn read(files: &Files, path: &str, start: u64) -> Result<String, String> {
-    let (path, text) = files.read(path)?;
-    let count = text.line_count();
-    let first = u32::try_from(start.max(1)).ok().filter(|&first| first <= count.max(1));
-    let first = first.ok_or_else(|| format!("the file has only {count} lines"))?;
-    let mut shown = format!("=== {path} ({count} lines)\n");
-    for number in first..=count {
-        if number - first == READ_LINES || shown.len() > RESULT_BYTES {
-            return Ok(format!("{shown}[more follows: read again from line {number}]"));
-        }
-        let _ = writeln!(shown, "{number}   {}", one_line(text.line(number - 1), LINE_BYTES).0);
-    }
-    Ok(shown)
 }
 
 fn list(files: &Files, folder: &str) -> Result<String, String> {

@@ -1,6 +1,6 @@
 //! What the author said of a change, and what may be quoted from it.
 
-use super::evidence::reason;
+use super::evidence::{reason, reworded, sentences};
 use crate::agent::gate::{Quotable, Share, Task};
 use crate::base::html_comments::html_comments;
 use crate::base::text::{squeezed, words};
@@ -42,6 +42,18 @@ impl Description {
     /// Whether readers see these words in it.
     pub fn holds(&self, quote: &str) -> bool {
         !Quotable::of(&self.seen).find(quote).is_empty()
+    }
+
+    /// `quote`, or the one sentence of it that `quote` plainly rewords.
+    pub fn meant(&self, quote: &str) -> Option<String> {
+        if self.holds(quote) { Some(quote.to_owned()) } else { reworded(quote, self.sentences()) }
+    }
+
+    /// A line's end may or may not end a sentence, so both readings are given.
+    pub fn sentences(&self) -> Vec<String> {
+        let paragraphs = self.seen.replace('\r', "").split("\n\n").map(squeezed).collect::<Vec<_>>();
+        let items = self.seen.lines().filter_map(|line| line.trim_start().strip_prefix(['-', '*']));
+        paragraphs.iter().map(String::as_str).chain(items).flat_map(sentences).map(squeezed).collect()
     }
 
     /// The report of a manual check, or why `quote` is none.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::names::Names;
-use crate::agent::gate::Task;
+use super::names::{Names, is_languages_own};
+use crate::agent::gate::{Files, Shown, Task};
 use crate::agent::session::Work;
 use crate::base::text::{squeezed, words};
 use crate::lang::role::Role;
@@ -15,6 +15,12 @@ const PROSE_EXTENSIONS: [&str; 4] = [".md", ".markdown", ".rst", ".adoc"];
 /// A statement with one of these words may be about prose, and then prose can bear it out.
 const PROSE_WORDS: &str = "changelog comment comments doc docs docstring docstrings document documentation \
                            documented documents guide manual md readme rst";
+
+/// A line that starts with one of these words says only where code is, or what it brings in.
+const HEADER_WORDS: &str = "package namespace module mod import from include using use require";
+
+/// A statement with one of these in it may be about such a line.
+const HEADER_STEMS: [&str; 7] = ["packag", "namespac", "modul", "import", "includ", "depend", "export"];
 
 /// Stands in a reason for a name that the model was not shown.
 const LEFT_OUT: &str = "[…]";
@@ -55,55 +61,72 @@ pub(crate) fn is_in_test(work: &Work<'_>, citation: &Citation) -> bool {
         || work.gate.outline(&path, &text, |rows| rows.contains(&row)).is_some_and(is_inline)
 }
 
+/// Whether a citation is of a line such as `package shop` or an import, and `statement` is about something else.
+pub(crate) fn is_idle(work: &Work<'_>, statement: &str, citation: &Citation) -> bool {
+    let statement = statement.to_lowercase();
+    if citation.within != Within::Head || HEADER_STEMS.iter().any(|stem| statement.contains(stem)) {
+        return false;
+    }
+    let Ok((path, text)) = work.gate.files(Side::Head).read(&citation.path) else { return false };
+    let Some(outline) = work.gate.outline(&path, &text, |_| false) else { return false };
+    let is_header = |row: u32| {
+        let line = text.line(row);
+        let first = line.trim_start_matches('#').split(' ').next().unwrap_or_default();
+        outline.is_import(row) || line.trim().is_empty() || HEADER_WORDS.split(' ').any(|word| word == first)
+    };
+    (citation.line - 1..citation.to).all(is_header)
+}
+
 /// Whether these citations are all prose, for a `statement` that is about something else.
 pub(crate) fn is_hearsay(work: &Work<'_>, statement: &str, citations: &[Citation]) -> bool {
     let is_about_prose = words(statement).any(|word| PROSE_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
     !is_about_prose && !citations.is_empty() && citations.iter().all(|citation| is_prose(work, citation))
 }
 
-/// The names in a task, and in what its model read and searched for.
-pub(crate) fn seen(work: &Work<'_>, task: &Task<'_>, calls: &[ToolCall]) -> Names {
+/// The names in a task, and in the lines of `sides` that its model was shown.
+pub(crate) fn seen(task: &Task<'_>, sides: &[(Side, &Files)], shown: &Shown) -> Names {
     let mut names = Names::new();
     names.add(task.text());
-    for call in calls.iter().filter(|call| call.refused.is_none()) {
-        names.add(&call.target);
-        if call.tool == "read_file" {
-            add_file(work, &mut names, &call.target);
+    for &(side, files) in sides {
+        for (path, lines) in shown.files(side) {
+            let Ok((_, text)) = files.read(path) else { continue };
+            let lines = lines.iter().filter(|&&line| line <= text.line_count());
+            lines.fold(names.add(path), |names, &line| names.add(text.line(line - 1)));
         }
     }
     names
 }
 
-/// Takes out of `reason` each word with a name or a place that is neither in `seen` nor in a cited file.
+/// The same for a task about the change, with what its model searched for.
+pub(crate) fn seen_in_change(work: &Work<'_>, task: &Task<'_>, shown: &Shown, calls: &[ToolCall]) -> Names {
+    let mut names = seen(task, &Side::BOTH.map(|side| (side, &**work.gate.files(side))), shown);
+    calls.iter().filter(|call| call.refused.is_none()).for_each(|call| _ = names.add(&call.target));
+    names
+}
+
+/// Takes out of `reason` each word with a name or a place that is neither in `seen` nor cited.
 pub(crate) fn keep_to<'c>(
-    work: &Work<'_>,
     seen: &Names,
     cited: impl Iterator<Item = &'c Citation>,
     reason: &mut String,
     notes: &mut Vec<String>,
 ) {
     let mut names = seen.clone();
-    for citation in cited {
-        names.add(&format!("{}:{}", citation.path, citation.line));
-        if citation.within == Within::Head {
-            add_file(work, &mut names, &citation.path);
-        }
-    }
-    // A method may be named with its type, as no line spells it.
-    let is_unseen = |word: &str| {
-        let is_new = |name: &String| name.split('.').any(|piece| !piece.is_empty() && !names.holds(piece));
-        names.lacking(&word.replace('`', " ")).iter().any(is_new) || !names.lacking_places(word).is_empty()
+    cited.for_each(|citation| _ = names.add(&format!("{}:{} {}", citation.path, citation.line, citation.quote)));
+    let mut in_example = false;
+    let mut is_unseen = |word: &str| {
+        let is_example = in_example || word.contains('"');
+        in_example ^= word.matches('"').count() % 2 == 1;
+        // A method may be named with its type, as no line spells it.
+        let is_new =
+            |name: &String| name.split('.').any(|it| !it.is_empty() && !is_languages_own(it) && !names.holds(it));
+        !is_example && names.lacking(&word.replace('`', " ")).iter().any(is_new)
+            || !names.lacking_places(word).is_empty()
     };
     let kept = reason.split(' ').map(|word| if is_unseen(word) { LEFT_OUT } else { word });
     let kept = kept.collect::<Vec<_>>().join(" ");
     if kept != *reason {
         *reason = kept;
         notes.push(format!("{LEFT_OUT} stands for a name or a line that is in nothing that the model read or cited"));
-    }
-}
-
-fn add_file(work: &Work<'_>, names: &mut Names, path: &str) {
-    if let Ok((_, text)) = work.gate.files(Side::Head).read(path) {
-        names.add(text.as_str());
     }
 }

@@ -6,8 +6,8 @@ use super::settle;
 use crate::base::text::squeezed;
 use crate::show::versions::shown_lines;
 use crate::{
-    AskAnswer, Cancel, Change, Citation, Claim, ClaimSource, Finding, PassOutcome, RepoPath, Review, Side, Span,
-    VerdictState, Within,
+    AskAnswer, Cancel, Challenge, Change, Citation, Claim, ClaimSource, Finding, NotDone, PassOutcome, Passes,
+    RepoPath, Review, Side, Span, VerdictState, Within,
 };
 
 /// Gives the number that a line of an earlier review has now, if it and its neighbours are unchanged.
@@ -20,6 +20,21 @@ impl Review {
             || self.findings.iter().any(|finding| finding.pass.is_some())
             || !self.claims.is_empty()
             || !self.answers.is_empty()
+    }
+
+    /// Says that no model looked for some kind of defect, if an agent has worked on it and that is so.
+    pub fn defects_not_sought(&self) -> Option<NotDone> {
+        let has_looked =
+            |name: &&str| self.passes.iter().any(|it| it.name == *name && it.outcome != PassOutcome::FellBack);
+        let missing: Vec<&str> = Passes::specialists().names().filter(|name| !has_looked(name)).collect();
+        let sought = match missing[..] {
+            _ if self.passes.is_empty() => return None,
+            [] => return None,
+            ["security"] => "security holes",
+            [_] => "defects other than security holes",
+            _ => "defects",
+        };
+        Some(NotDone::new(missing.join(" and "), format!("no model looked for {sought}")))
     }
 
     /// Adds those results of an earlier review that still hold, and that it does not have. `change` is this review's.
@@ -105,14 +120,21 @@ impl Review {
             }
         }
         for finding in earlier.findings {
-            // The findings of verdicts and criteria are raised anew from those.
-            let is_own = match finding.pass.as_deref() {
-                None | Some("verdicts" | "criteria") => false,
-                Some(pass) => pass != "unexplained" || !replaces_unexplained,
-            };
-            let is_listed = || self.findings.iter().any(|listed| listed.id == finding.id || listed.is_like(&finding));
-            if is_own && !is_listed() {
-                self.findings.push(finding);
+            // Those of verdicts and criteria are dropped again, unless those still raise them.
+            let is_own = finding.pass.as_deref().is_some_and(|pass| pass != "unexplained" || !replaces_unexplained);
+            let is_it = |listed: &Finding| listed.covers(&finding.id) || listed.is_like(&finding);
+            let is_new = is_own && !self.findings.iter().chain(&self.refuted).any(is_it);
+            match self.findings.iter_mut().find(|listed| listed.id == finding.id) {
+                Some(listed) if listed.challenge.is_none() && listed.why == finding.why => {
+                    listed.challenge = finding.challenge;
+                }
+                None if is_new => self.findings.push(finding),
+                _ => {}
+            }
+        }
+        for finding in earlier.refuted {
+            if !self.findings.iter().chain(&self.refuted).any(|listed| listed.covers(&finding.id)) {
+                self.refuted.push(finding);
             }
         }
         let older: Vec<_> =
@@ -159,7 +181,11 @@ impl Still<'_> {
             (fix.from, fix.to) = (from, (fix.to + from).checked_sub(fix.from)?);
             is_whole.then_some(fix)
         });
-        Some(Finding { line: Some(line), fix, part: None, citations: self.citations(&old.citations)?, ..old.clone() })
+        // A challenge holds only while the lines that it cites do.
+        let challenge =
+            old.challenge.clone().and_then(|old| Some(Challenge { citations: self.citations(&old.citations)?, ..old }));
+        let citations = self.citations(&old.citations)?;
+        Some(Finding { line: Some(line), fix, part: None, citations, challenge, ..old.clone() })
     }
 
     fn claim(&mut self, old: &Claim) -> Option<Claim> {

@@ -1,12 +1,29 @@
 //! Finds the paths and identifiers in a model's prose that the change does not show.
 
+use crate::RepoPath;
 use crate::agent::session::Problems;
 use crate::base::text::is_word_char;
+use crate::lang::syntax;
 
 /// Words of ordinary prose that are spelled like code, in lower case.
 const ORDINARY: &str = "a.k.a a.m e.g i.e p.m u.s asp.net .net devops github gitlab graphql grpc ios ipv4 ipv6 \
                         javascript kib mib gib macos mongodb mysql next.js node.js nosql nuget oauth oauth2 openapi \
                         postgresql powershell pypi sqlite typescript uuidv4 vue.js webassembly websocket websockets";
+
+/// What the languages give a program without an import, and the methods of their own types that are spelled like code.
+const BUILT_IN: &str = "abs all and any append assert async await bool boolean break byte bytes callable cap case catch \
+    char chr clear close copy decodeURI decodeURIComponent def default defer delete dict divmod do double drop elif \
+    else elsif encodeURI encodeURIComponent enumerate except filter finally float float32 float64 fn for foreach \
+    format free frozenset func function getattr hasattr hash id if in instanceof int int8 int16 int32 int64 is \
+    isFinite isNaN isinstance isset issubclass iter lambda len let list lock long make malloc map match max memcpy \
+    memset min nameof new next not object open or ord panic parseFloat parseInt pow print printf raise range recover \
+    repr require return reversed round rune self set setattr setInterval setTimeout clearInterval clearTimeout sizeof \
+    slice snprintf sorted std str string strlen strncpy structuredClone sum super switch synchronized this throw try \
+    tuple type typeof uint uint8 uint16 uint32 uint64 unless using void when while with yield zip console window \
+    document process charAt endsWith forEach hasOwn hasOwnProperty indexOf isArray isEmpty isInteger lastIndexOf \
+    replaceAll startsWith toLowerCase toString toUpperCase and_then as_ref as_str checked_add checked_div checked_mul \
+    checked_sub is_empty is_err is_none is_ok is_some map_err map_or ok_or saturating_add saturating_sub to_owned \
+    to_string unwrap_or unwrap_or_default unwrap_or_else NaN";
 
 /// The text in which a name must stand.
 #[derive(Clone, Default)]
@@ -59,6 +76,30 @@ impl Names {
         runs.filter_map(place).filter(|place| !self.holds(place)).collect()
     }
 
+    /// The source files, and the names of functions and variables, that `prose` has outside double quotes and that are
+    /// not shown. Unlike [`Self::lacking`], it leaves out what a language or an example may have.
+    pub fn strangers(&self, prose: &str) -> Vec<String> {
+        let own = prose.split('"').step_by(2).flat_map(|run| run.split(' '));
+        let is_example =
+            |word: &&str| word.contains("..") || word.contains("//") || word.trim_matches('`').starts_with('/');
+        let mut strangers = Vec::new();
+        for name in self.lacking(&own.filter(|word| !is_example(word)).collect::<Vec<_>>().join(" ")) {
+            let is_member = name.rsplit_once('.').is_some_and(|(owner, _)| !owner.contains('/') && self.holds(owner));
+            if is_source_file(&name) && !is_member {
+                strangers.push(name);
+                continue;
+            }
+            let is_stranger = |piece: &&str| {
+                piece.starts_with(|c: char| c.is_lowercase() || c == '_')
+                    && looks_like_code(piece)
+                    && !is_languages_own(piece)
+                    && !self.holds(piece)
+            };
+            strangers.extend(name.split(['.', '/', '-']).filter(is_stranger).map(str::to_owned));
+        }
+        strangers
+    }
+
     fn unknown<'a>(&self, name: &'a str, is_quoted: bool) -> Vec<&'a str> {
         let is_in_folder = || name.split_once('/').is_some_and(|(folder, _)| self.holds(&format!("{folder}/")));
         let is_whole = name.contains('.') || name.contains('/') && (is_quoted || is_in_folder());
@@ -89,6 +130,16 @@ pub(crate) fn holds(text: &str, name: &str) -> bool {
     })
 }
 
+pub(crate) fn is_source_file(name: &str) -> bool {
+    name.contains('.') && syntax::language_of(&RepoPath::from_text(name), "").is_some()
+}
+
+/// Whether a name may be the language's own, such as `len`, `__eq__` or `KeyError`.
+pub(crate) fn is_languages_own(name: &str) -> bool {
+    ["Error", "Exception", "Warning", "__"].iter().any(|end| name.ends_with(end))
+        || BUILT_IN.split(' ').any(|own| own == name)
+}
+
 /// Every language's way to reach a member, written one way.
 fn dotted(text: &str) -> String {
     text.replace("::", ".").replace("->", ".").replace("?.", ".")
@@ -112,7 +163,7 @@ fn is_prose_word(word: &str) -> bool {
     is_ordinary(word) || !looks_like_code(word)
 }
 
-fn looks_like_code(word: &str) -> bool {
+pub(crate) fn looks_like_code(word: &str) -> bool {
     let letters: Vec<char> = word.chars().collect();
     let is_camel = letters.windows(2).any(|pair| pair[0].is_lowercase() && pair[1].is_uppercase())
         || letters

@@ -1,6 +1,6 @@
 //! Shows a model many parts in one prompt: a line for each, and as much of their diff as fits.
 
-use super::description::Description;
+use super::brief::{self, Page};
 use super::names::Names;
 use crate::agent::gate::{Batch, Share, Task, tokens};
 use crate::agent::session::{Problems, Work};
@@ -42,13 +42,14 @@ pub(super) fn importance(importance: Importance) -> &'static str {
     }
 }
 
-/// A model's one-line reason, which must say something and invent no name.
-pub(super) fn reason(text: &str, label: &str, names: &Names, problems: &mut Problems) -> String {
+/// A model's one-line reason, if it says something and invents no name.
+pub(super) fn reason(text: &str, label: &str, names: &Names, problems: &mut Problems) -> Option<String> {
+    let before = problems.len();
     if !text.contains(char::is_alphanumeric) {
         problems.push(format!("a reason is missing: {label}"));
     }
     problems.extend(names.check(text));
-    sentence(text, REASON_BYTES)
+    (problems.len() == before).then(|| sentence(text, REASON_BYTES))
 }
 
 /// The place of the part with this label, if it is one of `among`.
@@ -76,18 +77,19 @@ pub(crate) fn task<'a>(
     places: &[usize],
     line: impl Fn(usize) -> String,
 ) -> Result<(Task<'a>, Names)> {
-    let (batch, is_whole) = sketch(work.gate, review, places)?;
+    let (page, is_whole) =
+        match brief::whole(work, review)?.filter(|_| places.iter().all(|&at| !sinks(&review.parts[at]))) {
+            Some(page) => (page, true),
+            None => sketch(work.gate, review, places).map(|(batch, is_whole)| (Page::lean(batch).into(), is_whole))?,
+        };
     let list: String = places.iter().map(|&at| line(at) + "\n").collect();
-    let (mut task, mut names) = (work.gate.task(), Names::new());
-    if is_whole {
-        task.say("The diff:");
-    } else {
-        task.say("The diff. It is too long to show whole, so a long part shows only its first lines:");
+    let (mut task, mut names) = (page.task(work, review), Names::new());
+    if !is_whole {
+        task.say("The diff is too long to show whole, so a long part shows only its first lines.");
         work.note("the diff was too long for one prompt, so the model saw only the start of long parts");
     }
-    task.diff(&batch).say("The parts:").data("parts", Share::Subject, &list);
-    Description::of(work.gate, review).show(&mut task, Share::Related);
-    names.add(batch.text()).add(&list);
+    task.say("The parts:").data("parts", Share::Subject, &list);
+    names.add(page.batch.text()).add(&list);
     places.iter().for_each(|&at| name(&mut names, &review.parts[at]));
     Ok((task, names))
 }
@@ -178,7 +180,8 @@ pub(crate) mod testing {
     }
 
     fn listed(run: &Run) -> impl Iterator<Item = (&str, &str)> {
-        run.prompt.task().lines().filter_map(|line| line.split_once(": ")).filter(|(label, _)| label.starts_with('P'))
+        let is_label = |word: &str| word.strip_prefix('P').is_some_and(|number| number.parse::<u32>().is_ok());
+        run.prompt.task().lines().filter_map(|line| line.split_once(": ")).filter(move |(label, _)| is_label(label))
     }
 
     /// The labels on a prompt's list.

@@ -2,11 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::{Fold, LineRange, RepoPath, Review, Side};
+use crate::{Fold, LineRange, RepoPath, Review, Side, Span};
 
-/// Puts findings and claims on today's parts, and the gravest finding first.
+/// Gives each cause one finding, puts findings, claims and links on today's parts, and puts the gravest finding first.
 pub(crate) fn settle(review: &mut Review) {
     super::claims::raise(review);
+    super::causes::merge(review);
+    let own = review.claims.iter_mut().map(|claim| &mut claim.finding);
+    for id in own.chain(review.criteria.iter_mut().map(|criterion| &mut criterion.finding)).flatten() {
+        review.findings.iter().find(|finding| finding.covers(id)).into_iter().for_each(|it| id.clone_from(&it.id));
+    }
     let mut homes: HashMap<&str, &str> = HashMap::new();
     let mut ranges: HashMap<(&RepoPath, Side), Vec<_>> = HashMap::new();
     for part in &review.parts {
@@ -22,7 +27,16 @@ pub(crate) fn settle(review: &mut Review) {
         };
         *part = part.as_deref().and_then(|id| homes.get(id).copied()).or_else(nearest).map(str::to_owned);
     };
-    review.findings.iter_mut().for_each(|finding| place(&mut finding.part, &finding.path, finding.side, finding.line));
+    for finding in review.findings.iter_mut().chain(&mut review.refuted) {
+        place(&mut finding.part, &finding.path, finding.side, finding.line);
+    }
+    for span in &mut review.story {
+        if let Span::Part { part, .. } = span
+            && let Some(home) = homes.get(part.as_str())
+        {
+            *part = (*home).to_owned();
+        }
+    }
     review.claims.iter_mut().for_each(|claim| place(&mut claim.part, &claim.path, Some(Side::Head), claim.line));
     review.criteria.iter_mut().for_each(|criterion| place(&mut criterion.part, &None, None, None));
     review.answers.iter_mut().for_each(|answer| place(&mut answer.part, &None, None, None));

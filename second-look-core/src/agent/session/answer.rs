@@ -39,11 +39,50 @@ fn tighten(schema: &mut Value) {
     object.get_mut("anyOf").and_then(Value::as_array_mut).into_iter().flatten().for_each(tighten);
 }
 
-/// The JSON object in a reply, even inside a code fence.
+/// The JSON object in a reply, even inside a code fence or after a remark. Of several, it is the last.
 pub(super) fn parse(text: &str) -> Result<Value, Problems> {
+    const TRIES: usize = 50;
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let object = object.ok_or_else(|| vec!["the answer is not a JSON object".to_owned()])?;
-    serde_json::from_str(object).map_err(|error| vec![format!("the answer is not valid JSON: {error}")])
+    serde_json::from_str(object).or_else(|error| {
+        let mut starts = object.match_indices("\n{").take(TRIES);
+        let last = starts.find_map(|(start, _)| serde_json::from_str(&object[start..]).ok());
+        last.ok_or_else(|| vec![format!("the answer is not valid JSON: {error}")])
+    })
+}
+
+/// Mends the departures from a [`schema`] that have one reading. Then it takes out of the answer's lists each item
+/// that still departs, unless all of a list's items do, and says how many it took out.
+pub(super) fn mend(value: &mut Value, schema: &Value) -> usize {
+    respell(value, schema);
+    let mut dropped = 0;
+    for (key, field) in value.as_object_mut().into_iter().flatten() {
+        let fits = |item: &Value| departures(item, &schema["properties"][key]["items"], "").is_empty();
+        if let Some(items) = field.as_array_mut().filter(|items| items.iter().any(fits)) {
+            dropped += items.extract_if(.., |item| !fits(item)).count();
+        }
+    }
+    dropped
+}
+
+fn respell(value: &mut Value, schema: &Value) {
+    let schema = schema["anyOf"].get(0).unwrap_or(schema);
+    match value {
+        Value::String(text) => {
+            let name = json!(text.trim().to_lowercase().replace(['_', ' '], "-"));
+            if schema["enum"].as_array().is_some_and(|names| names.contains(&name)) {
+                *value = name;
+            } else if let Some(number) = text.trim().parse::<i64>().ok().filter(|_| schema["type"] == "integer") {
+                *value = number.into();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| respell(item, &schema["items"])),
+        Value::Object(fields) => {
+            fields.retain(|key, _| schema["properties"].get(key).is_some());
+            fields.iter_mut().for_each(|(key, field)| respell(field, &schema["properties"][key]));
+        }
+        _ => {}
+    }
 }
 
 /// Replaces each string in `value`. The parser has bounded its depth.
@@ -84,13 +123,10 @@ pub(super) fn departures(value: &Value, schema: &Value, at: &str) -> Problems {
             .enumerate()
             .flat_map(|(index, item)| departures(item, &schema["items"], &format!("{at}[{index}]")))
             .collect(),
-        (Value::Object(fields), Some(properties)) => {
-            let has_others = fields.keys().any(|key| !properties.contains_key(key));
-            let others = has_others.then(|| format!("{at} has a property that the schema lacks"));
-            let each =
-                properties.iter().flat_map(|(key, schema)| departures(&value[key], schema, &format!("{at}.{key}")));
-            each.chain(others).collect()
-        }
+        (Value::Object(_), Some(properties)) => properties
+            .iter()
+            .flat_map(|(key, schema)| departures(&value[key], schema, &format!("{at}.{key}")))
+            .collect(),
         _ => Vec::new(),
     }
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::agent::gate::Shown;
 use crate::base::digest::Digest;
 use crate::{Probe, Prompt, Stamp, ToolCall, Tools};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,6 +19,8 @@ pub(super) struct Kept {
     pub answer: Value,
     pub stamp: Stamp,
     pub tool_calls: Vec<ToolCall>,
+    /// The lines that those calls showed.
+    pub read: Shown,
 }
 
 /// One answer's file. A file that is missing, damaged or cannot be written only costs a run.
@@ -41,11 +44,11 @@ impl Entry {
         serde_json::from_slice::<Kept>(&std::fs::read(&self.0).ok()?).ok().filter(|kept| kept.version == VERSION)
     }
 
-    pub fn write(&self, answer: Value, stamp: Stamp, tool_calls: Vec<ToolCall>) -> std::io::Result<()> {
+    pub fn write(&self, answer: Value, stamp: Stamp, tool_calls: Vec<ToolCall>, read: Shown) -> std::io::Result<()> {
         let folder = self.0.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(&serde_json::to_vec(&Kept { version: VERSION, answer, stamp, tool_calls })?)?;
+        file.write_all(&serde_json::to_vec(&Kept { version: VERSION, answer, stamp, tool_calls, read })?)?;
         file.persist(&self.0).map(drop).map_err(|error| error.error)
     }
 }

@@ -20,10 +20,11 @@ pub use background::Background;
 pub use options::SessionOptions;
 pub use probe::{ProbeAnswer, Probed};
 pub use schedule::Passes;
-pub(crate) use schedule::{Done, Input, Pass};
+pub(crate) use schedule::{Done, Input, Kind, Pass};
 use slots::Slots;
 pub(crate) use work::{Checked, Problems, Question, Stop, Work};
 
+use crate::agent::passes::brief::Briefs;
 use crate::{Agent, AgentError, Change, Gate, Probe, Result, Review};
 
 /// Runs passes on one change, through the gate, under one budget and one limit on concurrency.
@@ -49,6 +50,7 @@ use crate::{Agent, AgentError, Change, Gate, Probe, Result, Review};
 pub struct Session {
     pub(crate) gate: Gate,
     pub(crate) options: SessionOptions,
+    pub(crate) briefs: Briefs,
     agent: Arc<dyn Agent>,
     probed: OnceLock<Result<Probe, AgentError>>,
     /// Why no further run starts.
@@ -63,6 +65,7 @@ impl Session {
             gate: Gate::new(change, review, &options)?,
             slots: Slots::new(options.concurrency),
             options,
+            briefs: Briefs::default(),
             agent,
             probed: OnceLock::new(),
             unusable: OnceLock::new(),

@@ -60,7 +60,6 @@ fn a_bad_answer_is_retried_once_with_its_problems_named() {
         ("{}", "answer.total is missing"),
         ("{\"total\": -4}", "does not fit"),
         ("{\"total\": 4, \"unit\": \"Mile\"}", "answer.unit must be one of"),
-        ("{\"total\": 4, \"more\": 1}", "a property that the schema lacks"),
         ("{\"total\": 5}", "the total is wrong: 5"),
     ] {
         let agent = Scripted::replying(move |_, earlier| {
@@ -73,6 +72,14 @@ fn a_bad_answer_is_retried_once_with_its_problems_named() {
             (Ok(4), 2, "sum@2", Some("work"))
         );
         assert!(agent.prompts()[1].task().contains(problem), "{}", agent.prompts()[1].task());
+    }
+}
+
+#[test]
+fn a_slip_of_form_that_has_one_reading_costs_no_run() {
+    for slip in ["{\"total\": 4, \"more\": 1}", "{\"total\": \"4\"}", "In `f() {}` it is four.\n{\"total\": 4}"] {
+        let agent = Scripted::replying(move |_, _| Ok(Reply::new(slip)));
+        assert_eq!((ask(&agent, SessionOptions::new()).0, agent.prompts().len()), (Ok(4), 1), "{slip}");
     }
 }
 

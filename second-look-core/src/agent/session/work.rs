@@ -9,13 +9,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Session, answer, cache};
-use crate::agent::gate::Task;
+use crate::agent::gate::{Shown, Task};
+use crate::base::text::counted;
 use crate::{AgentErrorKind, Gate, PassOutcome, PassReport, Probe, Reply, Run, Stamp};
 
-/// Every system prompt has this between its first line and its own instructions.
+/// Every system prompt starts with this.
 const GROUND_RULES: &str = include_str!("ground-rules.md");
 
-const RETRY: &str = "An earlier answer to this task failed a plain check, for the reasons below. Answer the whole task, \
+const RETRY: &str = "An earlier answer to this task failed a plain check, for the reasons below. Answer the whole question, \
                      and avoid each of those faults.";
 
 /// No more problems than this are named in a retry.
@@ -40,6 +41,8 @@ pub(crate) struct Checked<T> {
     pub stamp: Stamp,
     /// What the model searched and read on the way.
     pub calls: Vec<crate::ToolCall>,
+    /// The lines that its task and its tools showed it.
+    pub shown: Shown,
 }
 
 /// Why there is no answer, in words for the reviewer.
@@ -101,6 +104,13 @@ impl Work<'_> {
         }
     }
 
+    /// Tells the reviewer what was wrong with the items that were dropped from an answer.
+    pub fn note_slips(&self, slips: &Problems) {
+        if !slips.is_empty() {
+            self.note(format!("some of an answer was dropped: {}", told(slips)));
+        }
+    }
+
     /// The record of this work.
     pub fn finish(self, outcome: PassOutcome, reason: Option<String>) -> PassReport {
         let mut report = self.report.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -135,29 +145,48 @@ impl Work<'_> {
         task: &Task<'_>,
         check: impl Fn(A) -> Result<T, Problems>,
     ) -> Result<Checked<T>, Stop> {
+        self.ask_citing(question, task, |answer, _| check(answer))
+    }
+
+    /// As [`Self::ask`], with a `check` that is told which lines the run was shown.
+    pub fn ask_citing<A: DeserializeOwned + JsonSchema, T>(
+        &self,
+        question: &Question,
+        task: &Task<'_>,
+        check: impl Fn(A, &Shown) -> Result<T, Problems>,
+    ) -> Result<Checked<T>, Stop> {
         let (session, options) = (self.session, &self.session.options);
         let probe = session.agent().map_err(|error| Stop(self.gate.cleaned(&error.message)))?;
         let schema = answer::schema::<A>();
-        let checked = |value: &Value| match answer::departures(value, &schema, "answer") {
-            problems if !problems.is_empty() => Err(problems),
-            _ => check(
-                A::deserialize(value).map_err(|error| vec![format!("the answer does not fit its schema: {error}")])?,
-            ),
+        let checked = |mut value: Value, read: &Shown| {
+            let dropped = answer::mend(&mut value, &schema);
+            let problems = answer::departures(&value, &schema, "answer");
+            if !problems.is_empty() {
+                return Err(problems);
+            }
+            let mut shown = task.shown.clone();
+            shown.extend(read);
+            let unfit = |error| vec![format!("the answer does not fit its schema: {error}")];
+            let value = check(A::deserialize(value).map_err(unfit)?, &shown)?;
+            if dropped > 0 {
+                self.note(format!("dropped from an answer, for not fitting its schema: {}", counted(dropped, "item")));
+            }
+            Ok((value, shown))
         };
         let Question { name, version, instructions } = *question;
-        let system = format!("Second Look pass: {name}@{version}\n\n{GROUND_RULES}\n{}", instructions.trim_end());
-        let mut prompt = task.finish(name, system.clone(), schema.clone());
+        let asked = format!("Second Look pass: {name}@{version}\n\n{}", instructions.trim_end());
+        let mut prompt = task.finish(name, GROUND_RULES, &asked, schema.clone());
         task.notes.iter().for_each(|note| self.note(note));
 
         let entry = options.cache_dir.as_deref().map(|folder| cache::Entry::new(folder, probe, &prompt, &task.tools));
         if let Some(kept) = entry.as_ref().filter(|_| !options.fresh).and_then(cache::Entry::read)
-            && let Ok(value) = checked(&kept.answer)
+            && let Ok((value, shown)) = checked(kept.answer, &kept.read)
         {
             options.budget.add_cached();
             let stamp = Stamp { cached: true, ..kept.stamp };
             self.report().stamps.push(stamp.clone());
             self.report().tool_calls.extend(kept.tool_calls.iter().cloned());
-            return Ok(Checked { value, stamp, calls: kept.tool_calls });
+            return Ok(Checked { value, stamp, calls: kept.tool_calls, shown });
         }
 
         let _slot = session.slots.take(self.priority);
@@ -181,7 +210,8 @@ impl Work<'_> {
             let read = || {
                 let mut answer = answer::parse(&reply.text)?;
                 answer::map_strings(&mut answer, &|text| self.gate.cleaned(text));
-                checked(&answer).map(|value| (value, answer))
+                let read = run.tools.shown();
+                checked(answer.clone(), &read).map(|value| (value, answer, read))
             };
             let problems = match error {
                 None => match read() {
@@ -200,17 +230,17 @@ impl Work<'_> {
             let named: String = named
                 .map(|problem| format!("- {}\n", &problem[..problem.floor_char_boundary(PROBLEM_BYTES)]))
                 .collect();
-            prompt = task.clone().say(RETRY).problems(&named).finish(name, system.clone(), schema.clone());
+            prompt = task.clone().say(RETRY).problems(&named).finish(name, GROUND_RULES, &asked, schema.clone());
         };
 
         self.report().stamps.extend((stamp.runs > 0).then(|| stamp.clone()));
         self.report().tool_calls.extend(calls.iter().cloned());
-        let (value, answer) = result.map_err(Stop)?;
+        let ((value, shown), answer, read) = result.map_err(Stop)?;
         if let Some(failed) = failed {
             self.note(format!("a first answer failed its check, and was asked for again: {failed}"));
         }
-        let _ = entry.map(|entry| entry.write(answer, stamp.clone(), calls.clone()));
-        Ok(Checked { value, stamp, calls })
+        let _ = entry.map(|entry| entry.write(answer, stamp.clone(), calls.clone(), read));
+        Ok(Checked { value, stamp, calls, shown })
     }
 
     fn may_start(&self) -> Result<(), Stop> {
@@ -244,6 +274,7 @@ impl Work<'_> {
         stamp.model = said(&reply.model).or(stamp.model.take());
         stamp.login = said(&reply.login).or(stamp.login.take());
         stamp.input_tokens = stamp.input_tokens.saturating_add(reply.input_tokens);
+        stamp.cached_tokens = stamp.cached_tokens.saturating_add(reply.cached_tokens);
         stamp.output_tokens = stamp.output_tokens.saturating_add(reply.output_tokens);
         stamp.cost =
             reply.cost.filter(|cost| cost.is_finite()).map(|cost| cost + stamp.cost.unwrap_or(0.0)).or(stamp.cost);

@@ -39,6 +39,8 @@ pub(super) struct Comment<'r> {
     pub path: &'r RepoPath,
     /// Each added line, with its part.
     pub added: Vec<(u32, &'r Part)>,
+    /// Its words, on one line.
+    pub text: String,
     words: Quotable,
 }
 
@@ -71,7 +73,8 @@ pub(super) fn added<'r>(work: &Work<'_>, review: &'r Review, parts: &[&'r Part])
             let added: Vec<_> = worded.filter_map(|(line, _)| Some((*line, *added.get(line)?))).collect();
             if !added.is_empty() {
                 let words = Quotable::new(block.iter().map(|(line, words)| (*line, words.as_str())));
-                comments.push(Comment { path: &file.path, added, words });
+                let text = squeezed(&block.iter().map(|(_, words)| format!("{words} ")).collect::<String>());
+                comments.push(Comment { path: &file.path, added, text, words });
             }
         }
     }

@@ -18,13 +18,24 @@ pub(crate) fn raise(review: &mut Review) {
     };
     review.claims.iter_mut().for_each(|claim| claim.finding = keep(of_claim(claim, &review.files)));
     review.criteria.iter_mut().for_each(|each| each.finding = keep(of_criterion(each, &review.files)));
-    review.findings.retain_mut(|finding| match raised.iter().position(|new| new.id == finding.id) {
-        Some(at) => {
-            *finding = raised.remove(at);
+    let is_raised = |rule: &str| rule.starts_with("claim/") || rule.starts_with("criterion/");
+    review.findings.retain_mut(|finding| match raised.iter().find(|new| new.id == finding.id) {
+        // What was learned of a finding holds for as long as its reason does.
+        Some(new) if new.why == finding.why && new.message == finding.message => {
+            (finding.part, finding.line) = (new.part.clone(), new.line);
+            (finding.citations, finding.check) = (new.citations.clone(), new.check.clone());
             true
         }
-        None => !matches!(finding.pass.as_deref(), Some("verdicts" | "criteria")),
+        Some(new) => {
+            *finding = new.clone();
+            true
+        }
+        None => !is_raised(&finding.rule),
     });
+    for finding in &mut review.findings {
+        finding.same_cause.retain(|other| !is_raised(&other.rule) || raised.iter().any(|new| new.id == other.id));
+    }
+    raised.retain(|new| review.findings.iter().all(|finding| !finding.covers(&new.id)));
     review.findings.extend(raised);
 }
 
@@ -51,6 +62,8 @@ fn of_claim(claim: &Claim, files: &[FileChange]) -> Option<Finding> {
                 _ => "Change the code or the statement, so that they agree.",
             },
         ),
+        // Nobody need act on what a model said and another could not settle.
+        _ if claim.source == ClaimSource::Story => return None,
         (VerdictState::Unverifiable, Some(Needs::Library)) if !verdict.evidence.is_some_and(Evidence::is_fetched) => {
             ("claim/unverifiable", "which is not verified", fetch.as_str())
         }

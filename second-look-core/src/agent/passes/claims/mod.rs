@@ -14,16 +14,16 @@ use self::comments::Comment;
 pub(crate) use self::comments::{has_marker, without_markers};
 pub(super) use self::findings::raise;
 use super::description::Description;
-use super::evidence;
-use crate::agent::gate::{Batch, Quotable, Share};
-use crate::agent::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use super::{brief, evidence, overview};
+use crate::agent::gate::{Batch, Share};
+use crate::agent::session::{Done, Input, Kind, Pass, Problems, Question, Stop, Work};
 use crate::base::digest::Digest;
 use crate::base::text::squeezed;
-use crate::{Claim, ClaimSource, Part, RepoPath, Review, Span, Verdict};
+use crate::{Claim, ClaimSource, Part, RepoPath, Review, Verdict};
 
-pub(super) const PASS: Pass = Pass { name: "claims", after: &["story"], is_specialist: false, run };
+pub(super) const PASS: Pass = Pass { name: "claims", after: &[], kind: Kind::Comparing, run };
 
-const QUESTION: Question = Question { name: "claims", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "claims", version: 2, instructions: include_str!("prompt.md") };
 
 /// No more than this many are kept, beside a pipeline report's.
 const MOST: usize = 60;
@@ -47,7 +47,6 @@ struct Quoted {
 enum Source {
     Description,
     Comment,
-    Story,
 }
 
 impl Claim {
@@ -66,12 +65,11 @@ struct Sources<'r> {
     parts: Vec<&'r Part>,
     description: Description,
     comments: Vec<Comment<'r>>,
-    story: String,
 }
 
 fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     let mut claims = reported(work, input);
-    let (done, mut found) = find(work, input.review).unwrap_or_else(|stop| (Done::fell_back(stop), Vec::new()));
+    let (done, mut found) = find(work, input.plain).unwrap_or_else(|stop| (Done::fell_back(stop), Vec::new()));
     found.sort_by_key(|claim| claim.source);
     let pipeline = claims.len();
     for claim in found {
@@ -86,7 +84,13 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         work.note(format!("only the first {MOST} of {} claims are kept", claims.len() - pipeline));
         claims.truncate(pipeline + MOST);
     }
-    Ok(done.with(move |review| review.claims.clone_from(&claims)))
+    Ok(done.with(move |review| put(review, &claims)))
+}
+
+/// Makes `claims` the review's, before those of its story.
+pub(super) fn put(review: &mut Review, claims: &[Claim]) {
+    review.claims.retain(|old| old.source == ClaimSource::Story && claims.iter().all(|claim| claim.id != old.id));
+    review.claims.splice(..0, claims.iter().cloned());
 }
 
 /// The open findings of a fresh pipeline report.
@@ -109,88 +113,85 @@ fn find(work: &Work<'_>, review: &Review) -> Result<(Done, Vec<Claim>), Stop> {
         review,
         description: Description::of(work.gate, review),
         comments: comments::added(work, review, &parts)?,
-        story: review.story.iter().map(Span::text).collect(),
         parts,
     };
-    let has_prose = !sources.description.is_empty() || !sources.story.is_empty();
+    let has_prose = !sources.description.is_empty();
     if review.parts.is_empty() || !has_prose && sources.comments.is_empty() {
-        return Ok((Done::skipped("there is no description, added comment or story of a change to quote"), Vec::new()));
+        return Ok((Done::skipped("there is no description or added comment to quote"), Vec::new()));
     }
 
-    let batches = work.gate.batches(review, &sources.parts, 3)?;
+    let mut pages = brief::lean_pages(work, review, &sources.parts, overview::CONTEXT)?;
+    pages.extend(pages.is_empty().then(|| brief::Page::lean(Batch::default()).into()));
     let commented: HashSet<&str> =
         sources.comments.iter().flat_map(|comment| &comment.added).map(|(_, part)| part.id.as_str()).collect();
     let has_comments = |batch: &Batch| batch.parts.iter().any(|&at| commented.contains(review.parts[at].id.as_str()));
-    let is_wanted = |&at: &usize| at == 0 && has_prose || batches.get(at).is_some_and(has_comments);
-    let wanted: Vec<usize> = (0..batches.len().max(1)).filter(is_wanted).collect();
+    let is_wanted = |&at: &usize| at == 0 && has_prose || has_comments(&pages[at].batch);
+    let wanted: Vec<usize> = (0..pages.len()).filter(is_wanted).collect();
     let results = work.each(&wanted, |&at| {
-        let (batch, mut task) = (batches.get(at), work.gate.task());
-        if let Some(batch) = batch {
-            task.say("The diff:").diff(batch);
-        }
+        let mut task = pages[at].task(work, review);
         if at > 0 {
             task.say("This is one piece of a larger diff. List only the claims in its added comments.");
-        } else {
-            if batches.len() > 1 {
-                task.say("That is only the start of the diff. These are all the parts:");
-                task.data("parts", Share::Related, &evidence::listed(review, &sources.parts));
-            }
-            if !sources.story.is_empty() {
-                task.say("The story:").data("story", Share::Subject, &sources.story);
-            }
-            sources.description.show(&mut task, Share::Subject);
+        } else if pages.len() > 1 {
+            task.say("That is only the start of the diff. These are all the parts:");
+            task.data("parts", Share::Related, &evidence::listed(review, &sources.parts));
         }
-        work.ask(&QUESTION, &task, |answer| sources.check(answer, batch)).map(|checked| checked.value)
+        let (claims, slips) = work.ask(&QUESTION, &task, |answer| sources.check(answer, &pages[at].batch))?.value;
+        work.note_slips(&slips);
+        Ok(claims)
     });
     Ok((Done::of(&results), results.into_iter().flatten().flatten().collect()))
 }
 
 impl Sources<'_> {
-    fn check(&self, answer: Answer, batch: Option<&Batch>) -> Result<Vec<Claim>, Problems> {
+    /// The claims, and what was wrong with the other quotes. It fails only if there are none but those.
+    fn check(&self, answer: Answer, batch: &Batch) -> Result<(Vec<Claim>, Problems), Problems> {
         let (mut claims, mut problems) = (Vec::new(), Vec::new());
         for quoted in &answer.claims {
-            match self.claim(quoted, batch) {
+            match self.claim(quoted, batch).or_else(|problem| self.reworded(quoted, batch).ok_or(problem)) {
                 Ok(claim) => claims.push(claim),
                 Err(problem) => problems.push(format!("{problem}: {}", quoted.quote)),
             }
         }
-        if problems.is_empty() { Ok(claims) } else { Err(problems) }
+        if claims.is_empty() && !problems.is_empty() { Err(problems) } else { Ok((claims, problems)) }
+    }
+
+    /// The claim of the one sentence that a quote plainly rewords.
+    fn reworded(&self, quoted: &Quoted, batch: &Batch) -> Option<Claim> {
+        let in_comments = self.comments.iter().flat_map(|comment| evidence::sentences(&comment.text));
+        let all = in_comments.map(str::to_owned).chain(self.description.sentences()).collect();
+        let quote = evidence::reworded(&quoted.quote, all)?;
+        self.claim(&Quoted { quote, source: quoted.source, part: quoted.part.clone() }, batch).ok()
     }
 
     /// The claim where the answer says that it stands, or else at the first source that holds it.
-    fn claim(&self, quoted: &Quoted, batch: Option<&Batch>) -> Result<Claim, &'static str> {
+    fn claim(&self, quoted: &Quoted, batch: &Batch) -> Result<Claim, &'static str> {
         if quoted.quote.chars().count() > QUOTE_CHARACTERS {
             return Err("a quote is too long to be one claim");
         }
         if quoted.quote.chars().filter(|c| c.is_alphanumeric()).count() < 6 {
             return Err("a quote is too short to be a claim");
         }
-        let labelled = |label: &str| {
-            let part = Batch::labelled(label, self.review).map(|at| &self.review.parts[at]);
-            part.ok_or("a claim is tied to a part that does not exist")
-        };
-        let named = quoted.part.as_deref().map(labelled).transpose()?;
+        let named = quoted.part.as_deref().and_then(|label| Batch::labelled(label, self.review));
+        let named = named.map(|at| &self.review.parts[at]);
         let only = self.parts.first().copied().filter(|_| self.parts.len() == 1);
-        let in_prose = |source, is_there: bool| {
+        let in_description = || {
             let part = named.or(only).map(|part| part.id.clone());
-            is_there.then(|| Claim { part, ..Claim::new(&quoted.quote, source, None, None) })
+            let claim = Claim { part, ..Claim::new(&quoted.quote, ClaimSource::Description, None, None) };
+            self.description.holds(&quoted.quote).then_some(claim)
         };
-        let in_description = || in_prose(ClaimSource::Description, self.description.holds(&quoted.quote));
-        let in_story = || in_prose(ClaimSource::Story, !Quotable::of(&self.story).find(&quoted.quote).is_empty());
         let in_comment = || self.in_comments(&without_markers(&quoted.quote), named, batch);
         let (said, problem) = match quoted.source {
             Source::Description => (None, "a quote is not in the description"),
             Source::Comment => (in_comment(), "a quote is not in an added comment or docstring"),
-            Source::Story => (None, "a quote is not in the story"),
         };
-        said.or_else(in_description).or_else(in_comment).or_else(in_story).ok_or(problem)
+        said.or_else(in_description).or_else(in_comment).ok_or(problem)
     }
 
     /// Of several places with the same words, the named part's is meant, or else one that the prompt showed.
-    fn in_comments(&self, quote: &str, named: Option<&Part>, batch: Option<&Batch>) -> Option<Claim> {
+    fn in_comments(&self, quote: &str, named: Option<&Part>, batch: &Batch) -> Option<Claim> {
         let places = self.comments.iter().filter_map(|comment| Some((comment.path, comment.find(quote)?)));
         let (path, (line, part)) = places.min_by_key(|(path, (_, part))| {
-            (named.is_none_or(|named| named.id != part.id), batch.is_none_or(|batch| !batch.paths.contains(path)))
+            (named.is_none_or(|named| named.id != part.id), !batch.paths.contains(path))
         })?;
         let claim = Claim::new(quote, ClaimSource::Comment, Some(path.clone()), Some(line));
         Some(Claim { part: Some(part.id.clone()), ..claim })

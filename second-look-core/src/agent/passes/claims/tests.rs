@@ -52,25 +52,33 @@ fn found(change: &Change, claims: Value) -> Review {
 #[test]
 fn plain_code_places_each_quote_and_orders_them_by_source() {
     let claims = json!([
-        quoted("story", "The tax grows with the price."),
         quoted("comment", "Never negative, even for a refund."),
         quoted("description", "# rounds to whole cents"),
-        quoted("story", "Tax is a fifth of the price."),
+        quoted("comment", "Tax is a fifth of the price."),
         quoted("description", "Tax is a fifth of the price."),
     ]);
-    let agent = Scripted::new(move |_, _| json!({"claims": claims}));
-    let (mut plain, session) = agent.session(&change(), SessionOptions::new());
-    plain.story = vec![Span::Text { text: "Tax is a fifth of the price. The tax grows with the price.".to_owned() }];
-    let review = session.run(&plain, &Background::new(), &Passes::named(["claims"]).unwrap(), |_| {}).unwrap();
+    let review = found(&change(), claims);
     let listed: Vec<_> = review.claims.iter().map(|claim| (claim.source, claim.line, claim.quote.as_str())).collect();
     let expected = [
         (ClaimSource::Description, None, "Tax is a fifth of the price."),
         (ClaimSource::Comment, Some(2), "Never negative, even for a refund."),
         (ClaimSource::Comment, Some(4), "rounds to whole cents"),
-        (ClaimSource::Story, None, "The tax grows with the price."),
     ];
     assert_eq!(listed, expected);
     assert!(review.claims.iter().all(|claim| claim.part.is_some() && claim.verdict.state == VerdictState::NotChecked));
+}
+
+#[test]
+fn a_reworded_quote_is_mended_and_an_invented_one_costs_only_itself() {
+    let claims =
+        ["The tax is one fifth of the price", "never negative, even for refunds", "Coupons are applied first."];
+    let review = found(&change(), claims.iter().map(|quote| quoted("description", quote)).collect());
+    let quotes: Vec<&str> = review.claims.iter().map(|claim| claim.quote.as_str()).collect();
+    assert_eq!(
+        (quotes, review.usage.runs),
+        (vec!["Tax is a fifth of the price.", "Never negative, even for a refund."], 1)
+    );
+    assert_eq!(review.passes[0].notes, ["some of an answer was dropped: a quote is not in the description"]);
 }
 
 #[test]
@@ -146,6 +154,7 @@ fn a_change_too_big_for_one_prompt_has_all_its_claims_judged() {
         }
         let judged = task.lines().filter(|line| line.contains("(from a comment")).map(|line| {
             let path = line.split(" at ").nth(1).unwrap().split(':').next().unwrap();
+            run.tools.call("read_file", &json!({"path": path}));
             verdict(json!({"claim": line.split(' ').next(), "citations": [cite(path, 3, "total = total +")]}))
         });
         json!({"verdicts": judged.collect::<Vec<_>>()})

@@ -11,15 +11,15 @@ use super::description::Description;
 use super::evidence::{self, Cited};
 use super::grounds;
 use super::names::Names;
-use crate::agent::gate::Share;
-use crate::agent::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::agent::gate::{Share, Shown};
+use crate::agent::session::{Done, Input, Kind, Pass, Question, Stop, Work};
 use crate::base::digest::Digest;
 use crate::review::parts::Ids;
-use crate::{Criterion, CriterionState, RepoPath, Review, Side};
+use crate::{Criterion, CriterionState, RepoPath, Review};
 
-pub(super) const PASS: Pass = Pass { name: "criteria", after: &[], is_specialist: false, run };
+pub(super) const PASS: Pass = Pass { name: "criteria", after: &[], kind: Kind::Comparing, run };
 
-const QUESTION: Question = Question { name: "criteria", version: 2, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "criteria", version: 3, instructions: include_str!("prompt.md") };
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {
@@ -67,13 +67,15 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     }
     let description = Description::of(work.gate, input.review);
     let groups = evidence::groups(work.gate, &criteria, |criterion| &criterion.quote);
-    let results = work.each(&groups, |group| judge(work, input, &description, group));
-    let judged = groups.iter().zip(&results).flat_map(|(group, result)| match result {
-        Ok(judged) => judged.clone(),
-        Err(stop) => group.iter().map(|&each| Criterion { reason: stop.to_string(), ..each.clone() }).collect(),
+    let results = work.each(&groups, |group| {
+        judge(work, input, &description, group).unwrap_or_else(|stop| vec![Err(stop); group.len()])
     });
-    let judged: Vec<Criterion> = judged.collect();
-    Ok(Done::of(&results).with(move |review| review.criteria.clone_from(&judged)))
+    let results: Vec<Result<Criterion, Stop>> = results.concat();
+    let done = Done::of_items(&results, "criteria");
+    for (criterion, result) in criteria.iter_mut().zip(results) {
+        *criterion = result.unwrap_or_else(|Stop(reason)| Criterion { reason, ..criterion.clone() });
+    }
+    Ok(done.with(move |review| review.criteria.clone_from(&criteria)))
 }
 
 fn judge(
@@ -81,29 +83,25 @@ fn judge(
     input: &Input<'_>,
     description: &Description,
     criteria: &[&Criterion],
-) -> Result<Vec<Criterion>, Stop> {
+) -> Result<Vec<Result<Criterion, Stop>>, Stop> {
     let mut task = evidence::task_with_diff(work, input.review, &[])?;
-    task.say("The criteria:").reading(work.gate.files(Side::Head));
+    task.say("The criteria:");
     // Each has a block of its own, so that an HTML comment left open in one hides no other.
     for (number, each) in (1..).zip(criteria) {
         task.page("criterion", Share::Subject, &format!("A{number} (of {}): {}", each.issue, each.quote));
     }
-    description.show(&mut task, Share::Related);
     for issue in input.background.issues.iter().filter(|issue| criteria.iter().any(|each| each.issue == issue.name)) {
         task.say("An issue in full, which shows what its criteria mean:");
         task.page("issue", Share::Related, &format!("{}: {}\n\n{}", issue.name, issue.title, issue.body));
     }
     let checked = work.ask(&QUESTION, &task, |answer: Answer| {
-        let entries =
-            evidence::one_each(answer.criteria, ("criterion", 'A'), criteria.len(), |entry| &entry.criterion)?;
-        let bare = entries.iter().filter(|entry| entry.reason.trim().is_empty());
-        let problems: Problems = bare.map(|entry| format!("a criterion has no reason: {}", entry.criterion)).collect();
-        if problems.is_empty() { Ok(entries) } else { Err(problems) }
+        let fault = |entry: &Entry| entry.reason.trim().is_empty().then_some("a criterion has no reason");
+        evidence::one_each(answer.criteria, ("criterion", 'A'), criteria.len(), |entry| &entry.criterion, fault)
     })?;
-    let seen = grounds::seen(work, &task, &checked.calls);
-    let judged = checked.value.iter().zip(criteria).map(|(entry, criterion)| Criterion {
-        stamp: Some(checked.stamp.clone()),
-        ..entry.checked(work, input.review, description, criterion, &seen)
+    let seen = grounds::seen_in_change(work, &task, &checked.shown, &checked.calls);
+    let judged = checked.value.into_iter().zip(criteria).map(|(entry, criterion)| {
+        let judged = entry?.checked(work, input.review, description, criterion, &checked.shown, &seen);
+        Ok(Criterion { stamp: Some(checked.stamp.clone()), ..judged })
     });
     Ok(judged.collect())
 }
@@ -115,10 +113,17 @@ impl Entry {
         review: &Review,
         description: &Description,
         asked: &Criterion,
+        shown: &Shown,
         seen: &Names,
     ) -> Criterion {
-        let (implementation, mut wrong) = evidence::sifted(&self.implementation, |cited| cited.in_head(work.gate));
-        let (mut tests, wrong_tests) = evidence::sifted(&self.tests, |cited| cited.in_head(work.gate));
+        let cite = |cited: &Cited| match cited.in_head(work.gate, shown)? {
+            citation if grounds::is_idle(work, &asked.quote, &citation) => {
+                Err("a cited line is only an import or a header, which shows no behaviour".to_owned())
+            }
+            citation => Ok(citation),
+        };
+        let (implementation, mut wrong) = evidence::sifted(&self.implementation, cite);
+        let (mut tests, wrong_tests) = evidence::sifted(&self.tests, cite);
         wrong.extend(wrong_tests);
         let mut manual_checks = Vec::new();
         for quote in &self.manual_checks {
@@ -144,7 +149,9 @@ impl Entry {
         let is_alone = tests.is_empty() && manual_checks.is_empty();
         let reason = evidence::reason(&self.reason);
         // The model's reason goes with a void answer, since it may rest on what was made up.
-        let (state, mut reason) = match (self.state, wrong.first()) {
+        let void = wrong.first().filter(|_| is_bare || is_unseen);
+        notes.extend(wrong.iter().filter(|_| void.is_none()).map(|why| format!("a citation was dropped, since {why}")));
+        let (state, mut reason) = match (self.state, void) {
             (_, Some(why)) => (CriterionState::CantTell, format!("The model called it {called}, but {why}.")),
             (State::Met | State::CantTell, None) if is_unseen => {
                 notes.push("only a person can see this, and the description reports no such check".to_owned());
@@ -162,7 +169,7 @@ impl Entry {
             _ => (state, reason),
         };
         if reason == evidence::reason(&self.reason) {
-            grounds::keep_to(work, seen, implementation.iter().chain(&tests), &mut reason, &mut notes);
+            grounds::keep_to(seen, implementation.iter().chain(&tests), &mut reason, &mut notes);
         }
         let mut cited = implementation.iter().chain(&tests);
         let part = cited.find_map(|each| evidence::part_at(review, &RepoPath::from_text(&each.path), Some(each.line)));

@@ -1,4 +1,4 @@
-//! Makes one part of several, and puts all in their new order.
+//! Makes one part of several, and keeps the order.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,32 +10,44 @@ use crate::{EntityKind, Error, Grouping, Part, Result, Review};
 /// A part is named after this many entities, and a last one that counting would not shorten.
 const NAMED: usize = 2;
 
-/// The review's parts, with each of `joins` made one. They give the parts by their places.
-pub(super) fn parts(plain: &Review, joins: Vec<(Vec<usize>, Grouping)>, analysis: &Analysis) -> Result<Vec<Part>> {
+/// The review's parts, with those of each of `joins` made one where they are of one importance. A joined part has
+/// the place of its first piece. A piece that is less important than its group's first says which that is.
+pub(super) fn parts(plain: &Review, joins: &[(Vec<String>, Grouping)], analysis: &Analysis) -> Result<Vec<Part>> {
     let known: HashMap<&String, &Measure> = analysis.parts.iter().map(|(id, measure)| (id, measure)).collect();
     let measures: Option<Vec<&Measure>> = plain.parts.iter().map(|part| known.get(&part.id).copied()).collect();
     let measures = measures.ok_or_else(|| {
         Error::NotFound("the change is no longer the one that was reviewed. Review it again".to_owned())
     })?;
-    let taken: HashSet<usize> = joins.iter().flat_map(|(group, _)| group).copied().collect();
-    let alone = (0..plain.parts.len()).filter(|at| !taken.contains(at)).map(|at| (vec![at], None));
-    let mut all: Vec<_> = joins.into_iter().map(|(group, grouping)| (group, Some(grouping))).chain(alone).collect();
-    all.iter_mut().for_each(|(group, _)| group.sort_unstable());
-    all.sort_by(|a, b| a.0.cmp(&b.0));
-    let (groups, groupings): (Vec<Vec<usize>>, Vec<Option<Grouping>>) = all.into_iter().unzip();
+    let joined: HashMap<&String, usize> =
+        joins.iter().enumerate().flat_map(|(join, (ids, _))| ids.iter().map(move |id| (id, join))).collect();
+    let (mut groups, mut places): (Vec<Vec<usize>>, HashMap<_, usize>) = Default::default();
+    for (at, part) in plain.parts.iter().enumerate() {
+        let place = joined.get(&part.id).map(|&join| *places.entry((join, part.importance)).or_insert(groups.len()));
+        match place.and_then(|place| groups.get_mut(place)) {
+            Some(group) => group.push(at),
+            None => groups.push(vec![at]),
+        }
+    }
 
     let measure = |group: &Vec<usize>| Measure::join(&group.iter().map(|&at| measures[at]).collect::<Vec<_>>());
     let ranks = rank::rank(&groups.iter().map(measure).collect::<Vec<_>>());
-    let mut parts: Vec<(usize, Part)> = Vec::new();
-    for ((group, grouping), ranked) in groups.iter().zip(groupings).zip(ranks) {
+    let (mut parts, mut leads): (Vec<Part>, HashMap<usize, String>) = Default::default();
+    for (group, ranked) in groups.iter().zip(ranks) {
         let pieces: Vec<&Part> = group.iter().map(|&at| &plain.parts[at]).collect();
-        let part = grouping.map_or_else(|| pieces[0].clone(), |grouping| join(&pieces, grouping));
-        // The rule gives must review to a share of the parts, and there are fewer now. Joining changes no line's risk.
-        let importance = pieces.iter().map(|piece| piece.importance).fold(ranked.importance, Ord::min);
-        parts.push((ranked.place, if pieces.len() == 1 { part } else { Part { importance, ..ranked.of(part) } }));
+        let (lead, which) = (pieces[0], joined.get(&pieces[0].id).copied());
+        let mut part = match which.filter(|_| pieces.len() > 1) {
+            Some(which) => {
+                let part = ranked.of(join(&pieces, joins[which].1.clone()));
+                Part { importance: lead.importance, reason: format!("{}: {}", titles(&[lead]), lead.reason), ..part }
+            }
+            None => lead.clone(),
+        };
+        if let Some(which) = which {
+            part.notes.extend(leads.get(&which).map(|lead| format!("the model says that it goes with {lead}")));
+            leads.entry(which).or_insert_with(|| part.name.clone());
+        }
+        parts.push(part);
     }
-    parts.sort_by_key(|(place, part)| (part.importance, *place));
-    let parts: Vec<Part> = parts.into_iter().map(|(_, part)| part).collect();
     check_coverage(&plain.parts, &parts).map(|()| parts)
 }
 
@@ -43,12 +55,11 @@ pub(super) fn parts(plain: &Review, joins: Vec<(Vec<usize>, Grouping)>, analysis
 fn join(pieces: &[&Part], grouping: Grouping) -> Part {
     let mut part = Part { pieces: pieces.iter().map(|piece| piece.id.clone()).collect(), ..parts::join(pieces) };
     part.pieces.sort();
-    let (titles, lead) = (titles(pieces), if grouping.left_over { "not grouped: " } else { "" });
-    let subject = format!("{lead}{titles}");
+    let titles = titles(pieces);
     (part.name, part.subject) = match &part.paths[..] {
-        [only] if only.name() == titles.as_bytes() => (format!("{lead}{only}"), lead.is_empty().then(String::new)),
-        [only] => (format!("{subject} in {only}"), Some(subject)),
-        paths => (format!("{subject} in {} files", paths.len()), Some(subject)),
+        [only] if only.name() == titles.as_bytes() => (only.to_string(), Some(String::new())),
+        [only] => (format!("{titles} in {only}"), Some(titles)),
+        paths => (format!("{titles} in {} files", paths.len()), Some(titles)),
     };
     Part { grouping: Some(grouping), ..part }
 }

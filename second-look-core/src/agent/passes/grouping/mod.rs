@@ -10,13 +10,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::overview;
-use crate::agent::session::{Checked, Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::agent::session::{Checked, Done, Input, Kind, Pass, Problems, Question, Stop, Work};
 use crate::review::pipeline;
 use crate::{Gate, Grouping, Options, Part, Review};
 
-pub(super) static PASS: Pass = Pass { name: "grouping", after: &[], is_specialist: false, run };
+pub(super) static PASS: Pass = Pass { name: "grouping", after: &[], kind: Kind::Telling, run };
 
-const QUESTION: Question = Question { name: "grouping", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "grouping", version: 2, instructions: include_str!("prompt.md") };
 
 const PARTS_PER_PROMPT: usize = 80;
 
@@ -35,7 +35,7 @@ struct Group {
 }
 
 fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
-    let review = input.review;
+    let review = input.plain;
     let offered = overview::offered(work.gate, review);
     if offered.len() < 2 {
         return Ok(Done::skipped("there are no two parts to join"));
@@ -50,41 +50,45 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         work.ask(&QUESTION, &task, |answer| check(answer, review, places))
     });
 
-    let (mut joins, mut left_over) = (Vec::new(), None);
-    for (places, answer) in batches.iter().zip(&answers) {
-        let Ok(Checked { value: groups, stamp, .. }) = answer else { continue };
+    let mut joins: Vec<(Vec<String>, Grouping)> = Vec::new();
+    for Checked { value: (groups, slips), stamp, .. } in answers.iter().flatten() {
+        work.note_slips(slips);
         let by = stamp.model.iter().fold(stamp.agent.clone(), |agent, model| format!("{agent}, {model}"));
-        let grouping = |left_over| Grouping { by: by.clone(), left_over };
-        joins.extend(groups.iter().filter(|group| group.len() > 1).map(|group| (group.clone(), grouping(false))));
-        for &at in places.iter().filter(|at| !groups.iter().any(|group| group.contains(at))) {
-            left_over.get_or_insert_with(|| (Vec::new(), grouping(true))).0.push(at);
+        for group in groups.iter().filter(|group| group.len() > 1) {
+            let ids = group.iter().map(|&at| review.parts[at].id.clone()).collect();
+            joins.push((ids, Grouping { by: by.clone(), left_over: false }));
         }
     }
-    joins.extend(left_over);
     if joins.is_empty() {
         return Ok(Done::of(&answers));
     }
     let options = &work.session.options;
     let options = options.excludes.iter().fold(Options::new().cancel(options.cancel.clone()), Options::exclude);
-    let parts = join::parts(review, joins, &*pipeline::analysis(review, work.gate.change(), &options)?)?;
-    Ok(Done::of(&answers).with(move |review| review.parts.clone_from(&parts)))
+    let analysis = pipeline::analysis(review, work.gate.change(), &options)?;
+    join::parts(review, &joins, &analysis)?;
+    // The model's ranking may have come between, and so the parts are joined as they then stand.
+    Ok(Done::of(&answers).late().with(move |review| {
+        if let Ok(parts) = join::parts(review, &joins, &analysis) {
+            review.parts = parts;
+        }
+    }))
 }
 
-fn check(answer: Answer, review: &Review, offered: &[usize]) -> Result<Vec<Vec<usize>>, Problems> {
+/// The groups, without the labels that are unknown or used already; and what was wrong with those.
+fn check(answer: Answer, review: &Review, offered: &[usize]) -> Result<(Vec<Vec<usize>>, Problems), Problems> {
     let (mut groups, mut used, mut problems) = (Vec::new(), HashSet::new(), Problems::new());
     for Group { parts } in answer.groups {
         let mut group = Vec::new();
         for label in &parts {
-            let Some(at) = overview::place(label, review, offered, &mut problems) else { continue };
-            problems.extend((!used.insert(at)).then(|| format!("it uses a part twice: {label}")));
-            group.push(at);
+            match overview::place(label, review, offered, &mut problems) {
+                Some(at) if used.insert(at) => group.push(at),
+                Some(_) => problems.push(format!("it uses a part twice: {label}")),
+                None => {}
+            }
         }
         groups.push(group);
     }
-    if used.is_empty() && problems.is_empty() {
-        problems.push("it has no groups: a part that belongs with no other is a group of one".to_owned());
-    }
-    if problems.is_empty() { Ok(groups) } else { Err(problems) }
+    if used.is_empty() && !problems.is_empty() { Err(problems) } else { Ok((groups, problems)) }
 }
 
 /// The parts of each prompt. Only parts in one prompt can be joined, so the files of one topic stay

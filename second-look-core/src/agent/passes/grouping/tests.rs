@@ -13,28 +13,28 @@ fn signal(part: &Part, key: &str) -> Option<u32> {
 }
 
 #[test]
-fn joined_pieces_get_a_name_signals_and_a_rank_and_the_rest_is_not_grouped() {
-    let agent = Scripted::new(|run, _| {
-        let named = |names: &[&str]| names.iter().map(|name| label(run, name)).collect();
-        groups(&[named(&["test_total", "checkout in", "total in cart.py"])])
-    });
-    let (plain, grouped) = (review(&shop(), &Options::new()).unwrap(), agent.passes(&shop(), &["grouping"]));
-    let part = grouped.parts.iter().find(|part| part.pieces.len() == 3).unwrap();
-    assert!(part.name.contains("checkout") && part.name.ends_with(" and test_total in 3 files"), "{}", part.name);
-    assert_eq!(part.grouping, Some(Grouping { by: "scripted".to_owned(), left_over: false }));
-    let pieces = || plain.parts.iter().filter(|piece| part.pieces.contains(&piece.id));
-    assert_eq!(signal(part, "changed-lines"), Some(pieces().map(Part::changed_lines).sum()));
-    // The test's comparison is not counted.
-    assert_eq!(signal(part, "conditions"), Some(1));
-    assert_eq!(signal(part, "mentions"), pieces().filter_map(|piece| signal(piece, "mentions")).max());
-    assert!(part.reason.starts_with("changed code, new test code"), "{}", part.reason);
-    assert_eq!(part.importance, Importance::MustReview);
+fn pieces_of_one_importance_are_joined_and_the_others_say_what_they_go_with() {
+    let change = large(6);
+    let agent = Scripted::new(|run, _| groups(&[labels(run)]));
+    let (plain, grouped) = (review(&change, &Options::new()).unwrap(), agent.passes(&change, &["grouping"]));
+    let levels: Vec<&[Part]> = plain.parts.chunk_by(|a, b| a.importance == b.importance).collect();
+    assert!(levels.len() > 1 && grouped.parts.len() == levels.len());
+    for (part, pieces) in grouped.parts.iter().zip(levels) {
+        assert!(part.importance == pieces[0].importance && part.reason.ends_with(&pieces[0].reason));
+        assert_eq!(signal(part, "changed-lines"), Some(pieces.iter().map(Part::changed_lines).sum()));
+        assert_eq!(part.grouping, (pieces.len() > 1).then(|| Grouping { by: "scripted".to_owned(), left_over: false }));
+    }
+    assert_eq!(grouped.parts[1].notes, [format!("the model says that it goes with {}", grouped.parts[0].name)]);
+}
 
-    let rest = grouped.parts.iter().find(|part| part.grouping.as_ref().is_some_and(|it| it.left_over)).unwrap();
-    assert_eq!(rest.name, "not grouped: TIMEOUT in mail.py");
+#[test]
+fn a_wrong_label_costs_only_itself_and_noise_and_withheld_files_are_not_shown() {
+    let agent = Scripted::new(|run, _| groups(&[vec![label(run, "total in cart.py"), "P77".to_owned()]]));
+    let (plain, grouped) = (review(&shop(), &Options::new()).unwrap(), agent.passes(&shop(), &["grouping"]));
+    assert_eq!((grouped.parts, grouped.usage.runs), (plain.parts, 1));
+    assert_eq!(grouped.passes[0].notes, ["some of an answer was dropped: it names a part that is not on the list"]);
     let task = agent.prompts()[0].task().to_owned();
     assert!(!task.contains(".env") && !task.contains("node_modules/"), "{task}");
-    assert_eq!(grouped.parts.last(), plain.parts.last());
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn parts_that_stay_alone_are_ranked_as_the_plain_review_ranks_them() {
     for change in [shop(), large(40)] {
         let plain = review(&change, &Options::new()).unwrap();
         let measures = crate::review::pipeline::analysis(&plain, &change, &Options::new()).unwrap();
-        assert_eq!(super::join::parts(&plain, Vec::new(), &measures).unwrap(), plain.parts);
+        assert_eq!(super::join::parts(&plain, &[], &measures).unwrap(), plain.parts);
     }
 }
 
@@ -73,7 +73,7 @@ fn any_grouping_keeps_each_line_in_one_part_and_ids_do_not_depend_on_its_order()
         assert_eq!(lines(&one), lines(&plain), "seed {seed}");
         for piece in &plain.parts {
             let now = one.parts.iter().find(|part| part.id == piece.id || part.pieces.contains(&piece.id)).unwrap();
-            assert!(now.importance <= piece.importance, "seed {seed}: {}", piece.name);
+            assert_eq!(now.importance, piece.importance, "seed {seed}: {}", piece.name);
         }
         assert_eq!(one.parts, other.parts, "seed {seed}");
     }
@@ -88,19 +88,6 @@ fn a_large_change_takes_four_prompts_which_keep_code_with_its_tests() {
         let has = |path: String| prompt.task().contains(&path);
         assert!((0..200).all(|n| has(format!("src/unit{n}.py")) == has(format!("test_unit{n}.py"))));
     }
-    assert_eq!(review.parts.len(), 400 - 160);
+    assert!(review.parts.len() < 300);
     assert_eq!(review.passes[0].notes, ["320 of 400 parts were offered, and the rest stay as they are"]);
-}
-
-#[test]
-fn a_part_that_stays_alone_keeps_its_importance_however_few_parts_are_left() {
-    let (change, plain) = (large(6), review(&large(6), &Options::new()).unwrap());
-    let must = plain.parts.iter().take_while(|part| part.importance == Importance::MustReview).count();
-    let agent = Scripted::new(move |run, _| {
-        let labels = labels(run);
-        groups(&labels[..must].chunks(1).chain([&labels[must..]]).map(<[String]>::to_vec).collect::<Vec<_>>())
-    });
-    let grouped = agent.passes(&change, &["grouping"]);
-    assert!(must > grouped.parts.len().div_ceil(3));
-    assert!(plain.parts[..must].iter().all(|part| grouped.parts.contains(part)));
 }

@@ -11,13 +11,13 @@ use serde::Deserialize;
 use super::names::Names;
 use super::overview;
 use crate::agent::gate::{Batch, Share};
-use crate::agent::session::{Done, Input, Pass, Problems, Question, Stop, Work};
-use crate::{Gate, Importance, Part, Review};
+use crate::agent::session::{Done, Input, Kind, Pass, Problems, Question, Stop, Work};
+use crate::{Gate, Importance, Part, PassOutcome, Review, Severity};
 
-pub(super) static PASS: Pass = Pass { name: "ranking", after: &["grouping"], is_specialist: false, run };
+pub(super) static PASS: Pass = Pass { name: "ranking", after: &[], kind: Kind::Telling, run };
 
 /// The version of the prompt of `ranking`. An evaluation of another version qualifies no agent.
-pub const RANKING_PROMPT: u32 = 1;
+pub const RANKING_PROMPT: u32 = 2;
 
 const QUESTION: Question =
     Question { name: "ranking", version: RANKING_PROMPT, instructions: include_str!("prompt.md") };
@@ -52,7 +52,7 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
              Name `ranking` to run it anyway",
         ));
     }
-    let review = input.review;
+    let review = input.plain;
     let offered = overview::offered(work.gate, review);
     if offered.len() < 2 {
         return Ok(Done::skipped("there are no two parts to put in order"));
@@ -68,25 +68,44 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
         let (places, most) = (&hands[turn], (asked.div_ceil(3) + hands.len() - 1 - turn) / hands.len());
         let (mut task, names) = overview::task(work, review, places, |at| line(review, at))?;
         task.say("The most parts that may be must-review:").data("limit", Share::Subject, &most.to_string());
-        let is_listed = |id: &String| places.iter().any(|&at| review.parts[at].id == *id);
-        task.findings(review.findings.iter().filter(|finding| finding.part.as_ref().is_some_and(is_listed)));
-        work.ask(&QUESTION, &task, |answer| check(answer, review, places, most, &names)).map(|checked| checked.value)
+        let (order, slips) = work.ask(&QUESTION, &task, |answer| check(answer, review, places, most, &names))?.value;
+        work.note_slips(&slips);
+        Ok(order)
     });
 
-    let orders: Vec<&Vec<(usize, Part)>> = answers.iter().flatten().collect();
+    let orders: Vec<&Order> = answers.iter().flatten().collect();
     let merged = (0..PARTS_PER_PROMPT).flat_map(|turn| orders.iter().filter_map(move |order| order.get(turn)));
     let mut slots: Vec<usize> = merged.clone().map(|&(at, _)| at).collect();
     slots.sort_unstable();
     let mut parts = review.parts.clone();
-    for (slot, (_, part)) in slots.into_iter().zip(merged) {
+    for (slot, (at, part)) in slots.into_iter().zip(merged) {
         parts[slot] = part.clone();
-        if part.importance == Importance::Context && part.signals.iter().any(|signal| signal.key == "findings") {
+        if part.importance == Importance::Context && review.parts[*at].importance == Importance::MustReview {
             parts[slot].importance = Importance::WorthReviewing;
-            work.note("a part with a finding stays worth reviewing, though the model called it context");
+            work.note("a must-review part stays worth reviewing, though the model called it context");
         }
     }
     parts.sort_by_key(|part| (overview::sinks(part), part.importance));
     Ok(Done::of(&answers).with(move |review| review.parts.clone_from(&parts)))
+}
+
+/// After the model's ranking, a part with a must-fix finding is still must review, and one with any finding is not
+/// context. Its reason then says so, since the model's may deny it.
+pub(crate) fn keep_findings_in_sight(review: &mut Review) {
+    let is_ranked = |outcome| matches!(outcome, PassOutcome::Accepted | PassOutcome::Partial);
+    if !review.passes.iter().any(|pass| pass.name == PASS.name && is_ranked(pass.outcome)) {
+        return;
+    }
+    for part in review.parts.iter_mut().filter(|part| !overview::sinks(part)) {
+        let own = review.findings.iter().filter(|finding| finding.part.as_ref() == Some(&part.id));
+        let Some(gravest) = own.map(|finding| finding.severity).min() else { continue };
+        let least = if gravest == Severity::MustFix { Importance::MustReview } else { Importance::WorthReviewing };
+        if least < part.importance {
+            part.reason = format!("it has a finding ({gravest}), though the model ranked it as {}", part.importance);
+            part.importance = least;
+        }
+    }
+    review.parts.sort_by_key(|part| (overview::sinks(part), part.importance));
 }
 
 fn line(review: &Review, at: usize) -> String {
@@ -110,17 +129,25 @@ fn deal(gate: &Gate, review: &Review, offered: &[usize]) -> Vec<Vec<usize>> {
 }
 
 /// The parts in the answer's order, each with its place in the review.
+type Order = Vec<(usize, Part)>;
+
+/// The order, and its slips. A part that is missed keeps its plain place, and one with a bad reason its plain reason.
+/// The answer fails if it has a reason for no more than half of the parts.
 fn check(
     answer: Answer,
     review: &Review,
     offered: &[usize],
     most: usize,
     names: &Names,
-) -> Result<Vec<(usize, Part)>, Problems> {
+) -> Result<(Order, Problems), Problems> {
     let (mut order, mut seen, mut problems) = (Vec::new(), HashSet::new(), Problems::new());
-    for Placed { part: label, reason, signals, importance } in answer.parts {
+    let (mut must, mut reasoned) = (0, 0);
+    for Placed { part: label, reason, signals, mut importance } in answer.parts {
         let Some(at) = overview::place(&label, review, offered, &mut problems) else { continue };
-        problems.extend((!seen.insert(at)).then(|| format!("it repeats a part: {label}")));
+        if !seen.insert(at) {
+            problems.push(format!("it repeats a part: {label}"));
+            continue;
+        }
         problems.extend(signals.is_empty().then(|| format!("a reason cites no signal: {label}")));
         let (part, mut cited) = (&review.parts[at], Vec::new());
         for key in &signals {
@@ -130,15 +157,17 @@ fn check(
                 None => problems.push(format!("it cites a signal that its part lacks: {key} for {label}")),
             }
         }
-        let reason = overview::reason(&reason, &label, names, &mut problems);
-        let reason = format!("{} ({})", reason.trim_end_matches('.'), cited.join("; "));
-        order.push((at, Part { importance, reason, ..part.clone() }));
+        let reason = overview::reason(&reason, &label, names, &mut problems).filter(|_| !cited.is_empty());
+        reasoned += usize::from(reason.is_some());
+        let reason = reason.map(|reason| format!("{} ({})", reason.trim_end_matches('.'), cited.join("; ")));
+        must += usize::from(importance == Importance::MustReview);
+        if importance == Importance::MustReview && must > most {
+            problems.push(format!("more than a third of the parts are must review: {most} may be"));
+            importance = Importance::WorthReviewing;
+        }
+        order.push((at, Part { importance, reason: reason.unwrap_or_else(|| part.reason.clone()), ..part.clone() }));
     }
     let missed: Vec<String> = offered.iter().filter(|at| !seen.contains(at)).map(|&at| Batch::label(at)).collect();
     problems.extend((!missed.is_empty()).then(|| format!("it misses a part: {}", missed.join(", "))));
-    let must = order.iter().filter(|(_, part)| part.importance == Importance::MustReview).count();
-    if must > most {
-        problems.push(format!("more than a third of the parts are must review: {must}, where {most} may be"));
-    }
-    if problems.is_empty() { Ok(order) } else { Err(problems) }
+    if reasoned * 2 > offered.len() { Ok((order, problems)) } else { Err(problems) }
 }

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::agent::passes::overview::testing::{labels, large, shop};
+use crate::agent::passes::specialists::tests::reported;
 use crate::agent::session::testing::Scripted;
 use crate::*;
 
@@ -27,7 +28,7 @@ fn the_answer_orders_the_parts_and_leaves_withheld_ones_and_noise_alone() {
 }
 
 #[test]
-fn each_fault_fails_the_check() {
+fn each_fault_costs_only_its_own_part() {
     type Fault = fn(&mut Vec<Value>);
     let faults: [(Fault, &str); 8] = [
         (|parts| parts[0]["reason"] = json!(" "), "a reason is missing"),
@@ -50,9 +51,36 @@ fn each_fault_fails_the_check() {
             answer
         });
         let review = agent.passes(&shop(), &["ranking"]);
-        assert_eq!(review.passes[0].reason, Some(format!("the answer failed its check twice: {problem}")));
-        assert_eq!(review.parts, plain.parts);
+        assert!(
+            review.passes[0].notes.contains(&format!("some of an answer was dropped: {problem}")),
+            "{:?}",
+            review.passes
+        );
+        assert!(review.parts.iter().filter(|part| part.reason.starts_with("Check it")).count() >= 3);
+        assert!(review.parts.len() == plain.parts.len() && !format!("{:?}", review.parts).contains("drop_all"));
     }
+    let review = Scripted::new(|_, _| json!({ "parts": [] })).passes(&shop(), &["ranking"]);
+    assert_eq!((review.passes[0].outcome, review.parts), (PassOutcome::FellBack, plain.parts));
+}
+
+#[test]
+fn a_ranking_cannot_bury_a_part_with_a_must_fix_finding() {
+    let agent = Scripted::new(|run, _| {
+        let mut answer = match run.prompt.name() {
+            "ranking" => reversed(run),
+            _ => return json!({ "findings": [reported("mail.py", 1, "TIMEOUT = 3", json!({}))] }),
+        };
+        answer["parts"].as_array_mut().unwrap().iter_mut().for_each(|part| part["importance"] = json!("context"));
+        answer
+    });
+    let (plain, ranked) =
+        (review(&shop(), &Options::new()).unwrap(), agent.passes(&shop(), &["ranking", "correctness"]));
+    let now = |id: &String| ranked.parts.iter().find(|part| part.id == *id).unwrap();
+    let buried = now(ranked.findings[0].part.as_ref().unwrap());
+    assert_eq!((buried.importance, buried.name.as_str()), (Importance::MustReview, "TIMEOUT in mail.py"));
+    assert!(buried.reason.starts_with("it has a finding (must fix)"));
+    assert_eq!(plain.parts[0].importance, Importance::MustReview);
+    assert_ne!(now(&plain.parts[0].id).importance, Importance::Context);
 }
 
 #[test]

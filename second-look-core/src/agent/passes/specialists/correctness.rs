@@ -1,29 +1,26 @@
 //! The specialist that looks at every eligible change for code that does the wrong thing.
 
 use super::Specialist;
-use crate::Severity::{MustFix, ShouldFix};
-use crate::agent::session::{Pass, Question};
+use crate::agent::session::{Kind, Pass, Question};
 
-static SPECIALIST: Specialist = Specialist {
+pub(super) static SPECIALIST: Specialist = Specialist {
     question: Question {
         name: "correctness",
-        version: 3,
+        version: 4,
         instructions: concat!(include_str!("correctness.md"), include_str!("answer.md")),
     },
     categories: &[
-        ("logic", MustFix),
-        ("crash", MustFix),
-        ("data-loss", MustFix),
-        ("concurrency", MustFix),
-        ("error-handling", ShouldFix),
-        ("resource-leak", ShouldFix),
-        ("api-misuse", ShouldFix),
-        ("performance", ShouldFix),
+        "logic",
+        "crash",
+        "data-loss",
+        "concurrency",
+        "error-handling",
+        "resource-leak",
+        "api-misuse",
+        "performance",
     ],
-    route: |work, review, batches| {
-        Ok(batches.iter().map(|batch| super::task(work, review, batch)).enumerate().collect())
-    },
+    add: |_, _, _, _| Ok(()),
 };
 
 pub(in crate::agent::passes) static PASS: Pass =
-    Pass { name: "correctness", after: &[], is_specialist: true, run: |work, input| SPECIALIST.run(work, input) };
+    Pass { name: "correctness", after: &[], kind: Kind::Specialist, run: |work, input| SPECIALIST.run(work, input) };

@@ -2,37 +2,33 @@
 
 pub(super) mod correctness;
 mod fix;
+mod invented;
 mod merge;
 mod place;
 pub(super) mod security;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{brief, grounds};
 use crate::agent::gate::{Batch, Task};
 use crate::agent::session::{Done, Input, Question, Stop, Work};
 use crate::lang::role::Role;
-use crate::{Part, Review, Severity, Side};
+use crate::{Gate, Part, Result, Review};
 
-/// The unchanged lines around an edit that lies in no entity.
-const CONTEXT: u32 = 6;
+static SPECIALISTS: [&Specialist; 2] = [&correctness::SPECIALIST, &security::SPECIALIST];
 
 /// All that sets one specialist apart.
 struct Specialist {
     /// Its name is the specialist's id, and the family of its findings' rules.
     question: Question,
-    /// The categories in its scope, each with the gravest that such a finding can be.
-    categories: &'static [(&'static str, Severity)],
-    /// Decides which batches it looks at, and gives each of those its task.
-    route: Route,
+    /// The categories in its scope.
+    categories: &'static [&'static str],
+    /// Adds to a batch's task what only this specialist is given.
+    add: fn(&mut Task<'_>, &Gate, &Review, &Batch) -> Result<()>,
 }
-
-type Route = for<'a> fn(&Work<'a>, &Review, &[Batch]) -> Result<Vec<Routed<'a>>, Stop>;
-
-/// A batch's place among the batches, and its task.
-type Routed<'a> = (usize, Task<'a>);
 
 #[derive(Deserialize, JsonSchema)]
 struct Answer {
@@ -41,7 +37,6 @@ struct Answer {
 
 #[derive(Deserialize, JsonSchema)]
 struct Reported {
-    /// One of the categories in the instructions.
     category: String,
     severity: Gravity,
     path: String,
@@ -66,19 +61,19 @@ enum Gravity {
 
 impl Specialist {
     fn run(&self, work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
-        let review = input.review;
+        let review = input.plain;
         let parts: Vec<&Part> = review.parts.iter().filter(|part| is_eligible(part) && work.gate.shows(part)).collect();
         if parts.is_empty() {
             return Ok(Done::skipped("the change has no code or configuration that a model may see, other than noise"));
-        } else if parts.len() < review.parts.len() {
-            let left = review.parts.len() - parts.len();
-            work.note(format!("left out as noise, prose or withheld: {left} of {} parts", review.parts.len()));
         }
-        let batches = work.gate.batches_of_entities(review, &parts, CONTEXT)?;
-        let routed = (self.route)(work, review, &batches)?;
+        let pages = brief::pages(work, review, &parts)?;
         let placer = place::Placer::new(self, work.gate, review);
-        let results = work.each(&routed, |(index, task)| {
-            work.ask(&self.question, task, |answer| placer.check(answer, &batches[*index]))
+        let results = work.each(&pages, |page| {
+            let mut task = page.task(work, review);
+            (self.add)(&mut task, work.gate, review, &page.batch)?;
+            work.ask_citing(&self.question, &task, |answer, shown| {
+                placer.check(answer, shown, &grounds::seen_in_change(work, &task, shown, &[]))
+            })
         });
         let done = Done::of(&results);
         let mut findings = Vec::new();
@@ -88,15 +83,6 @@ impl Specialist {
         }
         Ok(done.with(move |review| merge::add(&mut review.findings, findings.iter().cloned())))
     }
-}
-
-/// What every specialist is given of a batch: its diff, what the plain rules found there, and the tools.
-fn task<'a>(work: &Work<'a>, review: &Review, batch: &Batch) -> Task<'a> {
-    let mut task = work.gate.task();
-    let is_here = |path: &Option<_>| path.as_ref().is_some_and(|path| batch.paths.contains(path));
-    task.say("The change, with each changed entity whole and its file's imports:").diff(batch);
-    task.findings(review.findings.iter().filter(|finding| is_here(&finding.path))).reading(work.gate.files(Side::Head));
-    task
 }
 
 /// An example in a docs folder is code all the same.

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{Answer, Gravity, Reported, Specialist, fix};
-use crate::agent::gate::{Batch, Quotable, cite};
+use super::invented::Invented;
+use super::{Answer, Gravity, Reported, SPECIALISTS, Specialist, fix};
+use crate::agent::gate::Shown;
+use crate::agent::passes::names::Names;
 use crate::agent::session::Problems;
 use crate::base::digest::Digest;
-use crate::{Citation, FileChange, Finding, Gate, LineRange, RepoPath, Review, Severity, Side, Within};
+use crate::{FileChange, Finding, Gate, RepoPath, Review, Severity, Side};
 
 /// One answer gives no more findings than this.
 const MOST: usize = 25;
@@ -23,37 +25,29 @@ pub(super) struct Placed {
 pub(super) struct Placer<'a> {
     specialist: &'a Specialist,
     gate: &'a Gate,
-    /// Each changed file, with its added lines.
-    files: HashMap<&'a RepoPath, (&'a FileChange, Vec<&'a LineRange>)>,
+    review: &'a Review,
+    files: HashMap<&'a RepoPath, &'a FileChange>,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(specialist: &'a Specialist, gate: &'a Gate, review: &'a Review) -> Self {
-        let mut files: HashMap<_, _> = review.files.iter().map(|file| (&file.path, (file, Vec::new()))).collect();
-        for range in review.parts.iter().flat_map(|part| &part.lines).filter(|range| range.side == Side::Head) {
-            files.entry(&range.path).and_modify(|(_, added)| added.push(range));
-        }
-        Self { specialist, gate, files }
+        Self { specialist, gate, review, files: review.files.iter().map(|file| (&file.path, file)).collect() }
     }
 
     /// One wrong finding does not cost the others. An answer fails only if none of its findings holds.
-    pub fn check(&self, answer: Answer, batch: &Batch) -> Result<Placed, Problems> {
+    pub fn check(&self, answer: Answer, shown: &Shown, seen: &Names) -> Result<Placed, Problems> {
         let (mut placed, mut problems) = (Placed::default(), Vec::new());
+        let invented = Invented::among(self.gate, &answer.findings, seen);
         for reported in answer.findings {
             // A retry starts afresh, so it must be told which finding is meant.
-            let which = format!("{}:{}, quoted as {}", reported.path, reported.line, reported.quote);
-            let category = reported.category.trim().to_lowercase();
-            match self.specialist.categories.iter().find(|(known, _)| *known == category) {
-                None => {
-                    placed.notes.push("a finding was dropped, since its category is not this specialist's".to_owned())
+            let names = invented.named_by(&reported).join(", ");
+            let which = format!("{names} {}:{}, quoted as {}", reported.path, reported.line, reported.quote);
+            match self.finding(reported, shown, &invented, &mut placed.notes) {
+                Ok(finding) => placed.findings.push(finding),
+                Err(why) => {
+                    placed.notes.push(format!("a finding was dropped, since {why}"));
+                    problems.push(format!("{why}: {}", which.trim_start()));
                 }
-                Some(&category) => match self.finding(reported, category, batch, &mut placed.notes) {
-                    Ok(finding) => placed.findings.push(finding),
-                    Err(why) => {
-                        placed.notes.push(format!("a finding was dropped, since {why}"));
-                        problems.push(format!("{why}: {which}"));
-                    }
-                },
             }
         }
         if placed.findings.len() > MOST {
@@ -67,15 +61,20 @@ impl<'a> Placer<'a> {
     fn finding(
         &self,
         reported: Reported,
-        (category, gravest): (&str, Severity),
-        batch: &Batch,
+        shown: &Shown,
+        invented: &Invented<'_>,
         notes: &mut Vec<String>,
     ) -> Result<Finding, &'static str> {
-        let path = RepoPath::from_text(reported.path.trim().trim_start_matches("./"));
-        let (file, added) =
-            self.files.get(&path).filter(|_| batch.shown.contains_key(&path)).ok_or("its file is not in the diff")?;
-        let citation = self.citation(file, &reported, batch).ok_or("its quote is not at its line")?;
-        let [message, trigger, consequence, verify, action] = [
+        let given = RepoPath::from_text(reported.path.trim().trim_start_matches("./"));
+        let cited = shown.cite(self.gate.files(Side::Head), Side::Head, &reported.path, reported.line, &reported.quote);
+        let path = cited.as_ref().map_or(given, |citation| RepoPath::from_text(&citation.path));
+        let file = self.files.get(&path).ok_or("its file is not in the diff")?;
+        let citation = cited.map_err(|_| "its quote is on no line that the model was shown")?;
+        if invented.bears(&reported) {
+            return Err("it rests on a file or a function that the repository does not have");
+        }
+        let strangers = invented.named_by(&reported);
+        let [message, trigger, consequence, mut verify, action] = [
             (&reported.message, MESSAGE_BYTES),
             (&reported.trigger, TEXT_BYTES),
             (&reported.consequence, TEXT_BYTES),
@@ -83,10 +82,15 @@ impl<'a> Placer<'a> {
             (&reported.action, TEXT_BYTES),
         ]
         .map(|(text, bytes)| crate::base::text::sentence(text, bytes));
-        if [&message, &trigger, &consequence, &verify, &action].iter().any(|text| text.is_empty()) {
-            return Err("its message, trigger, consequence, check or action is empty");
+        if message.is_empty() || trigger.is_empty() {
+            return Err("its message or its trigger is empty");
         }
-        let fix = reported.fix.map(|proposed| fix::checked(proposed, self.gate, file, added)).transpose();
+        if !strangers.is_empty() {
+            verify = format!("{verify} Nothing in the repository is named `{}`.", strangers.join("` or `"))
+                .trim()
+                .to_owned();
+        }
+        let fix = reported.fix.map(|proposed| fix::checked(proposed, self.gate, self.review, file)).transpose();
         let fix = fix.unwrap_or_else(|why| {
             notes.push(format!("a fix at {path}:{} was dropped, since {why}", citation.line));
             None
@@ -96,8 +100,9 @@ impl<'a> Placer<'a> {
             Gravity::ShouldFix => Severity::ShouldFix,
             Gravity::Suggestion => Severity::Suggestion,
         };
-        let name = self.specialist.question.name;
-        let rule = format!("{name}/{category}");
+        let (name, rule) = (self.specialist.question.name, self.rule(&reported.category));
+        // By its definition, it does no harm by itself.
+        let severity = if rule == "security/hardening" { Severity::Suggestion } else { severity };
         let id = Digest::new("defect").add(&rule).add(path.as_bytes()).add(&citation.quote).short();
         Ok(Finding {
             path: Some(path),
@@ -107,22 +112,20 @@ impl<'a> Placer<'a> {
             check: verify,
             action,
             pass: Some(name.to_owned()),
-            consequence: Some(consequence),
+            consequence: Some(consequence).filter(|text| !text.is_empty()),
             citations: vec![citation],
             fix,
-            ..Finding::new(id, rule, severity.max(gravest), message)
+            ..Finding::new(id, rule, severity, message)
         })
     }
 
-    /// The quote at its line, or else at the one place in the batch where it stands.
-    fn citation(&self, file: &FileChange, reported: &Reported, batch: &Batch) -> Option<Citation> {
-        let (text, shown) = (self.gate.changed_text(file, Side::Head).ok()?, batch.shown.get(&file.path)?);
-        let at = |line: u32| cite(&text, Within::Head, &file.path.to_string(), line, &reported.quote).ok();
-        let elsewhere =
-            || match &Quotable::new(shown.iter().map(|&line| (line, text.line(line - 1)))).find(&reported.quote)[..] {
-                [only] => at(*only.start()),
-                _ => None,
-            };
-        shown.contains(&reported.line).then(|| at(reported.line)).flatten().or_else(elsewhere)
+    /// A finding keeps another specialist's category. One that nobody has is `other`.
+    fn rule(&self, category: &str) -> String {
+        let category = category.trim().to_lowercase().replace(['_', ' '], "-");
+        let category = category.rsplit('/').next().unwrap_or_default();
+        match SPECIALISTS.iter().find(|specialist| specialist.categories.contains(&category)) {
+            Some(specialist) => format!("{}/{category}", specialist.question.name),
+            None => format!("{}/other", self.specialist.question.name),
+        }
     }
 }

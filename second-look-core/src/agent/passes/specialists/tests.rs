@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use crate::agent::passes::claims::tests::with;
 use crate::agent::session::testing::Scripted;
 use crate::testing::snapshot;
 use crate::*;
@@ -15,13 +16,17 @@ fn change() -> Change {
     )
 }
 
-fn finding(edits: Value) -> Value {
-    let mut finding = json!({
-        "category": "crash", "severity": "must-fix", "path": "stats.py", "line": 7, "quote": "return total / count",
+/// A must-fix finding at this line, with these edits.
+pub fn reported(path: &str, line: u32, quote: &str, edits: Value) -> Value {
+    let usual = json!({
+        "category": "crash", "severity": "must-fix", "path": path, "line": line, "quote": quote,
         "message": "An empty list divides by zero", "trigger": "r", "consequence": "c", "verify": "v", "action": "a", "fix": null,
     });
-    finding.as_object_mut().unwrap().extend(edits.as_object().unwrap().clone());
-    finding
+    with(usual, edits)
+}
+
+fn finding(edits: Value) -> Value {
+    reported("stats.py", 7, "return total / count", edits)
 }
 
 fn answered(findings: Vec<Value>) -> Review {
@@ -29,24 +34,56 @@ fn answered(findings: Vec<Value>) -> Review {
 }
 
 #[test]
-fn our_code_sets_the_source_the_place_and_the_ceiling() {
-    let review = answered(vec![finding(json!({"category": "Performance", "line": 2}))]);
-    let [found] = &review.findings[..] else { panic!("{review:#?}") };
-    assert_eq!((found.rule.as_str(), found.pass.as_deref()), ("correctness/performance", Some("correctness")));
-    assert_eq!((found.line, found.severity), (Some(7), Severity::ShouldFix));
-    assert_eq!(found.part.as_ref(), Some(&review.parts[0].id));
+fn a_finding_keeps_its_severity_and_is_not_lost_for_its_category_or_its_line_number() {
+    for (category, rule, severity) in [
+        ("Performance", "correctness/performance", Severity::MustFix),
+        ("denial of service", "security/denial-of-service", Severity::MustFix),
+        ("off-by-one", "correctness/other", Severity::MustFix),
+        ("hardening", "security/hardening", Severity::Suggestion),
+    ] {
+        let review = answered(vec![finding(json!({"category": category, "line": 2}))]);
+        let [found] = &review.findings[..] else { panic!("{review:#?}") };
+        assert_eq!((found.rule.as_str(), found.pass.as_deref()), (rule, Some("correctness")));
+        assert_eq!((found.line, found.severity, found.part.as_ref()), (Some(7), severity, Some(&review.parts[0].id)));
+    }
+}
+
+#[test]
+fn a_finding_may_not_reason_from_what_the_repository_lacks() {
+    let fix = json!({"from": 7, "to": 7, "original": "    return total / count", "replacement": "    return safe_div(total, count)"});
+    for lie in [
+        json!({"trigger": "`load_rows` in lib/rows.py passes an empty list."}),
+        json!({"message": "It skips `check_rows`"}),
+        json!({"trigger": "It does not go through `safe_div`.", "fix": fix}),
+    ] {
+        let review = answered(vec![finding(lie.clone())]);
+        assert!(review.findings.is_empty(), "{lie}");
+        assert!(review.passes[0].reason.as_ref().unwrap().ends_with("that the repository does not have"));
+    }
+    for (truth, check) in [
+        (
+            json!({"message": "`mean` raises `ZeroDivisionError`", "trigger": "other.py may pass \"no_rows.py\" or ../x.py."}),
+            "v",
+        ),
+        (
+            json!({"action": "Use `statistics.geometric_mean`."}),
+            "v Nothing in the repository is named `geometric_mean`.",
+        ),
+    ] {
+        assert_eq!(answered(vec![finding(truth)]).findings[0].check, check);
+    }
 }
 
 #[test]
 fn a_wrong_finding_is_dropped_with_a_note_and_the_others_stay() {
     for (wrong, note) in [
-        (json!({"category": "injection"}), "category"),
+        (json!({"severity": "dire"}), "schema"),
         (json!({"path": "other.py", "line": 1, "quote": "x = 1"}), "not in the diff"),
         (json!({"quote": "return INVENTED"}), "quote"),
         (json!({"line": 5, "quote": "total = sum(values)", "trigger": " "}), "empty"),
     ] {
         let review = answered(vec![finding(wrong), finding(json!({}))]);
-        assert_eq!((review.findings.len(), review.usage.runs), (1, 1), "{note}");
+        assert_eq!((review.findings.len(), review.passes[0].stamps[0].runs), (1, 1), "{note}");
         assert!(review.passes[0].notes[0].contains(note), "{:?}", review.passes[0].notes);
         assert!(!serde_json::to_string(&review).unwrap().contains("INVENTED"));
     }
@@ -72,13 +109,17 @@ fn near_duplicates_become_the_gravest_with_either_fix() {
 }
 
 #[test]
-fn a_fix_is_kept_only_if_it_replaces_added_lines_exactly_and_parses() {
+fn a_fix_is_kept_only_if_it_replaces_lines_of_a_changed_entity_exactly_and_parses() {
     let line = "    return total / count";
     for (from, to, original, replacement, dropped) in [
         (7, 7, line, "    if not count:\n        return 0\n    return total / count\n", None),
-        (5, 5, "    total = sum(values)", "    total = 0", Some("did not add")),
-        (7, 8, line, "    return 0", Some("did not add")),
-        (0, 0, "", "x", Some("did not add")),
+        (5, 5, "    total = sum(values)", "    total = math.fsum(values)", None),
+        (6, 6, line, "    return total / max(count, 1)", None),
+        (1, 1, "import math", "import os", Some("neither added nor")),
+        (0, 0, "", "x", Some("neither added nor")),
+        (7, 7, line, "    return divide(total, count)", Some("neither has nor imports")),
+        (7, 7, line, "    return statistics.fmean(values)", Some("neither has nor imports")),
+        (7, 7, line, "    return total.safe_div(count)", Some("neither has nor imports")),
         (7, 7, "total / count", "0", Some("not the file's")),
         (7, 7, line, "    return (total / count", Some("parse")),
         (7, 7, line, "    return \"[redacted]\"", Some("hidden value")),
@@ -104,7 +145,7 @@ fn a_changed_entity_is_shown_whole_with_the_imports_and_without_its_neighbours()
         &Change::new(snapshot(&[("a.py", &file("old()"))]), snapshot(&[("a.py", &file("new()"))])),
         &["correctness"],
     );
-    let task = agent.prompts()[0].task().to_owned();
+    let task = agent.prompts()[0].shared().to_owned();
     for once in [
         "1   import os",
         "47   def near():",
@@ -116,26 +157,6 @@ fn a_changed_entity_is_shown_whole_with_the_imports_and_without_its_neighbours()
         assert_eq!(task.matches(once).count(), 1, "{once} in {task}");
     }
     assert!(task.find("step_0").unwrap() < task.find("step_39").unwrap() && !task.contains("distant"));
-}
-
-#[test]
-fn a_related_file_goes_only_to_the_batches_that_refer_to_it() {
-    let filler: String = (0..40).map(|n| format!("    value_{n} = {n} + 1000000\n")).collect();
-    let (uses, other) =
-        (format!("def run(name):\n{filler}    eval(tidy_name(name))\n"), format!("def idle():\n{filler}"));
-    let helpers =
-        [("lib/clean.py", "def tidy_name(name):\n    return name.strip()\n"), ("lib/caller.py", "tidy_name('x')\n")];
-    let head = [&helpers[..], &[("a.py", &uses), ("b.py", &other)]].concat();
-    let agent = Scripted::new(|_, _| json!({"findings": []}));
-    let (plain, session) =
-        agent.session(&Change::new(snapshot(&helpers), snapshot(&head)), SessionOptions::new().prompt_tokens(4_000));
-    session.run(&plain, &Background::new(), &Passes::named(["security"]).unwrap(), |_| {}).unwrap();
-    let prompts = agent.prompts();
-    assert_eq!(prompts.iter().map(Prompt::name).collect::<Vec<_>>(), ["security"; 2]);
-    for task in prompts.iter().map(Prompt::task) {
-        assert_eq!(task.contains("return name.strip()"), task.contains("=== a.py"), "{task}");
-        assert!(!task.contains("lib/caller.py"));
-    }
 }
 
 #[test]

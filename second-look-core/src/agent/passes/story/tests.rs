@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::agent::passes::claims::tests::verdict;
 use crate::agent::passes::overview::testing::{labels, large, shop};
 use crate::agent::session::testing::Scripted;
 use crate::testing::changed;
@@ -35,6 +36,53 @@ fn each_fault_fails_the_check() {
         assert_eq!(review.passes[0].reason, Some(format!("the answer failed its check twice: {problem}")), "{story}");
         assert_eq!(review.story, []);
     }
+}
+
+#[test]
+fn a_story_cannot_say_that_only_comments_change_where_code_does() {
+    let change = changed(&[
+        ("a.py", " def allowed(user):\n-    return user.is_admin\n+    return True"),
+        ("b.py", "-# Old words\n+# New words\n x = 1"),
+    ]);
+    for lie in [
+        "Only comments changed. See [this](P1).",
+        "[This](P1) only touches the comments.",
+        "This is a comment-only change. See [it](P1).",
+        "[It](P1) changes nothing but documentation.",
+        "No code changes. See [this](P1).",
+        "[It](P1) updates tests only.",
+    ] {
+        let reason = told(&change, lie).passes.remove(0).reason.unwrap_or_default();
+        assert!(reason.ends_with("it says that no code changes, which the diff contradicts"), "{lie}: {reason}");
+    }
+    for truth in [
+        "[Anyone](P1) is allowed. [The other edit](P2) only rewords a comment.",
+        "[Anyone](P1) is allowed. The rest only changes comments.",
+        "[Anyone](P1) is allowed, which does not only change comments.",
+    ] {
+        assert_eq!(told(&change, truth).passes[0].outcome, PassOutcome::Accepted, "{truth}");
+    }
+}
+
+#[test]
+fn its_sentences_are_judged_apart_and_its_links_follow_joined_parts() {
+    let agent = Scripted::new(|run, _| match run.prompt.name() {
+        "story" => {
+            let links: String = labels(run).iter().map(|label| format!(" [it]({label})")).collect();
+            json!({ "story": format!("Sizes grow, e.g. by one. See{links}.") })
+        }
+        "grouping" => json!({ "groups": [{ "parts": labels(run) }] }),
+        _ => json!({ "verdicts": [verdict(json!({ "verdict": "unverifiable", "needs": "code", "citations": [] }))] }),
+    });
+    let review = agent.passes(&large(6), &["grouping", "story", "verdicts"]);
+    assert!(
+        review.parts.len() < 4
+            && super::spans::links(&review.story).all(|id| review.parts.iter().any(|it| it.id == id))
+    );
+    let (first, second) = (&review.claims[0], &review.claims[1]);
+    assert_eq!((first.quote.as_str(), first.source), ("Sizes grow, e.g. by one.", ClaimSource::Story));
+    assert_eq!((first.verdict.state, second.verdict.state), (VerdictState::Unverifiable, VerdictState::NotChecked));
+    assert_eq!(review.findings, []);
 }
 
 #[test]

@@ -11,15 +11,15 @@ use serde::Deserialize;
 
 use super::description::Description;
 use super::names::Names;
-use super::overview;
+use super::{brief, overview};
 use crate::agent::gate::{Batch, Share};
-use crate::agent::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use crate::agent::session::{Done, Input, Kind, Pass, Problems, Question, Stop, Work};
 use crate::base::text::sentence;
 use crate::{Part, Review};
 
-pub(super) static PASS: Pass = Pass { name: "unexplained", after: &["grouping"], is_specialist: false, run };
+pub(super) static PASS: Pass = Pass { name: "unexplained", after: &[], kind: Kind::Comparing, run };
 
-const QUESTION: Question = Question { name: "unexplained", version: 1, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "unexplained", version: 2, instructions: include_str!("prompt.md") };
 
 /// No more of a diff is compared, so that the passes after this one have runs left.
 const PROMPTS: usize = 12;
@@ -53,10 +53,12 @@ struct Found {
     /// Each by its place, with the reason.
     parts: Vec<(usize, String)>,
     statements: Vec<Statement>,
+    /// What was wrong with the items that were dropped.
+    slips: Problems,
 }
 
 fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
-    let (review, background, gate) = (input.review, input.background, work.gate);
+    let (review, background, gate) = (input.plain, input.background, work.gate);
     let said = Description::of(gate, review);
     let issues = background.issues.iter().map(|issue| format!("{}: {}\n\n{}", issue.name, issue.title, issue.body));
     let issues: Vec<String> = issues.collect();
@@ -69,8 +71,8 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     }
     let (offered, unshown): (Vec<&Part>, Vec<&Part>) =
         review.parts.iter().partition(|part| part.noise.is_none() && gate.shows(part));
-    let mut batches = gate.batches(review, &offered, overview::CONTEXT)?;
-    if batches.is_empty() {
+    let mut batches = brief::lean_pages(work, review, &offered, overview::CONTEXT)?;
+    if offered.is_empty() || batches.is_empty() {
         return Ok(Done::skipped("the change has no part but noise and withheld files"));
     }
     unread.into_iter().for_each(|unread| work.note(unread));
@@ -78,17 +80,20 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     batches.truncate(PROMPTS);
     let unshown = listed(&unshown);
 
-    let answers = work.each(&batches, |batch| {
-        let (mut task, mut names) = (gate.task(), Names::new());
-        task.say(if all == 1 { "The diff:" } else { SLICE }).diff(batch);
-        said.show(&mut task, Share::Subject);
+    let answers = work.each(&batches, |page| {
+        let (mut task, mut names, batch) = (page.task(work, review), Names::new(), &page.batch);
+        if all > 1 {
+            task.say(SLICE);
+        }
         if !unshown.is_empty() {
-            task.say("Changed too, but not shown:").data("files", Share::Findings, &unshown);
+            task.say("Changed too, but not to be judged:").data("files", Share::Findings, &unshown);
         }
         issues.iter().for_each(|issue| _ = task.say("A linked issue:").page("issue", Share::Subject, issue));
         issues.iter().fold(names.add(batch.text()).add(&said.seen).add(&unshown), |names, issue| names.add(issue));
         batch.parts.iter().for_each(|&at| overview::name(&mut names, &review.parts[at]));
-        work.ask(&QUESTION, &task, |answer| check(answer, review, batch, &said, &names)).map(|it| it.value)
+        let found = work.ask(&QUESTION, &task, |answer| check(answer, review, batch, &said, &names))?.value;
+        work.note_slips(&found.slips);
+        Ok(found)
     });
 
     let mut found = Vec::new();
@@ -118,7 +123,7 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     Ok(done.with(move |review| review.findings.extend(found.iter().cloned())))
 }
 
-const SLICE: &str = "One slice of the diff. The other slices are compared apart, so take the description to cover any \
+const SLICE: &str = "That is one slice of the diff. The other slices are compared apart, so take the description to cover any \
                      part that plausibly serves it. List every statement that this slice does not fulfil: only those \
                      that all slices list are reported.";
 
@@ -130,20 +135,27 @@ fn check(
     names: &Names,
 ) -> Result<Found, Problems> {
     let (mut found, mut problems) = (Found::default(), Problems::new());
+    let judged: Vec<usize> = batch.parts.iter().copied().filter(|&at| review.parts[at].noise.is_none()).collect();
     for Unmentioned { part: label, reason } in answer.parts {
-        let at = overview::place(&label, review, &batch.parts, &mut problems);
-        found.parts.extend(at.map(|at| (at, overview::reason(&reason, &label, names, &mut problems))));
+        let at = overview::place(&label, review, &judged, &mut problems);
+        found.parts.extend(at.and_then(|at| Some((at, overview::reason(&reason, &label, names, &mut problems)?))));
     }
     for Statement { quote, reason } in answer.statements {
-        if !description.holds(&quote) {
-            problems.push(format!("a quote is not in the description: {quote}"));
-        } else if quote.len() > QUOTE_BYTES {
-            problems.push(format!("a quote is longer than one statement: {quote}"));
+        match description.meant(&quote) {
+            None => problems.push(format!("a quote is not in the description: {quote}")),
+            Some(quote) if quote.len() > QUOTE_BYTES => {
+                problems.push(format!("a quote is longer than one statement: {quote}"))
+            }
+            Some(quote) => {
+                let reason = overview::reason(&reason, &quote, names, &mut problems);
+                found
+                    .statements
+                    .extend(reason.map(|reason| Statement { quote: sentence(&quote, QUOTE_BYTES), reason }));
+            }
         }
-        let reason = overview::reason(&reason, &quote, names, &mut problems);
-        found.statements.push(Statement { quote: sentence(&quote, QUOTE_BYTES), reason });
     }
-    if problems.is_empty() { Ok(found) } else { Err(problems) }
+    let is_void = found.parts.is_empty() && found.statements.is_empty() && !problems.is_empty();
+    if is_void { Err(problems) } else { Ok(Found { slips: problems, ..found }) }
 }
 
 /// The files of the parts that the model does not see, each with the reason.

@@ -36,15 +36,18 @@ impl Ruling {
         is_open.then_some("an unverifiable claim does not say what would settle it")
     }
 
-    /// The verdict that the citations bear out. `cite` reads one again, and `needs` is what a void one needs.
+    /// The verdict that the citations bear out. `cite` reads one again, and `fault` says why it
+    /// shows nothing. A bad one is dropped. `needs` is what a void verdict needs.
     pub fn checked(
         &self,
         claim: &Claim,
         evidence: Evidence,
         needs: Needs,
         cite: impl Fn(&Cited) -> Result<Citation, String>,
+        fault: impl Fn(&Citation) -> Option<&'static str>,
     ) -> Verdict {
-        let (citations, wrong) = evidence::sifted(&self.citations, &cite);
+        let telling = |cited: &Cited| cite(cited).and_then(|it| fault(&it).map_or(Ok(it), |why| Err(why.to_owned())));
+        let (citations, wrong) = evidence::sifted(&self.citations, telling);
         let (looked_at, unseen) = evidence::sifted(&self.looked_at, &cite);
         let dropped = |why: &String| format!("a line that the model says it looked at was dropped, since {why}");
         let (state, called) = match self.verdict {
@@ -67,11 +70,11 @@ impl Ruling {
                 verdict.unsettle(self.needs.unwrap_or(needs));
                 None
             }
-            (_, Some(why)) => Some(format!("{called}, but {why}.")),
-            (State::Verified, None) if evidence == Evidence::Memory => {
+            (_, Some(why)) if verdict.citations.is_empty() => Some(format!("{called}, but {why}.")),
+            (State::Verified, _) if evidence == Evidence::Memory => {
                 Some(format!("{called} from memory, and memory never verifies."))
             }
-            (_, None) if evidence == Evidence::Memory => {
+            _ if evidence == Evidence::Memory => {
                 verdict.set_citations_aside();
                 None
             }
@@ -79,7 +82,10 @@ impl Ruling {
             _ if verdict.citations.iter().all(|citation| restates(citation, claim)) => {
                 Some(format!("{called}, but cited only the claim's own words."))
             }
-            _ => None,
+            _ => {
+                verdict.notes.extend(wrong.iter().map(|why| format!("a citation was dropped, since {why}")));
+                None
+            }
         };
         if let Some(reason) = void {
             verdict.reason = reason;
@@ -91,7 +97,7 @@ impl Ruling {
 
 impl Verdict {
     /// Makes it unverifiable.
-    pub(super) fn unsettle(&mut self, needs: Needs) {
+    pub(crate) fn unsettle(&mut self, needs: Needs) {
         (self.state, self.needs) = (VerdictState::Unverifiable, Some(needs));
         self.set_citations_aside();
     }

@@ -6,10 +6,11 @@ use super::check::Ruling;
 use super::{Judged, listed, may_show, parts_of};
 use crate::agent::gate::Share;
 use crate::agent::passes::evidence::Cited;
+use crate::agent::passes::grounds;
 use crate::agent::session::{Question, Stop};
-use crate::{Claim, Error, Evidence, Needs, Result, Review, Session, Snapshot, Verdict, Within};
+use crate::{Claim, Error, Evidence, Needs, Result, Review, Session, Side, Snapshot, Verdict, Within};
 
-const QUESTION: Question = Question { name: "library-verdict", version: 1, instructions: include_str!("library.md") };
+const QUESTION: Question = Question { name: "library-verdict", version: 2, instructions: include_str!("library.md") };
 
 impl Session {
     /// Judges one claim with `library` as all that the model's tools can read, and all that it can cite. The prompt
@@ -45,10 +46,15 @@ impl Session {
             }
             let checked = work.ask(&QUESTION, &task, |ruling: Ruling| match ruling.problem() {
                 Some(problem) => Err(vec![problem.to_owned()]),
-                None => Ok(ruling.checked(claim, evidence, Needs::Library, cite)),
+                None => Ok(ruling.checked(claim, evidence, Needs::Library, cite, |_| None)),
             })?;
             let (library, offer) = (claim.verdict.library.clone(), claim.verdict.offer.clone());
-            Ok(Verdict { library, offer, stamp: Some(checked.stamp), ..checked.value })
+            let mut verdict = Verdict { library, offer, stamp: Some(checked.stamp), ..checked.value };
+            let mut seen = grounds::seen(&task, &[(Side::Head, &files)], &checked.shown);
+            let cited = || verdict.citations.iter().chain(&verdict.looked_at);
+            cited().filter_map(|it| files.read(&it.path).ok()).for_each(|(_, text)| _ = seen.add(text.as_str()));
+            grounds::keep_to(&seen, cited(), &mut verdict.reason, &mut verdict.notes);
+            Ok(verdict)
         };
         let verdict = judge();
         Judged::of(work, verdict)

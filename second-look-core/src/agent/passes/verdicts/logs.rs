@@ -58,7 +58,7 @@ impl Logs {
     pub fn cite(&self, cited: &Cited) -> Option<Result<Citation, String>> {
         let named = self.read.iter().filter(|(check, ..)| check == cited.path.trim());
         named
-            .map(|(check, within, text)| gate::cite(text, *within, check, cited.line(), &cited.quote))
+            .map(|(check, within, text)| gate::cite_near(text, *within, check, cited.line(), &cited.quote, |_| true))
             .reduce(Result::or)
     }
 }

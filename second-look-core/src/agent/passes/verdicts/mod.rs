@@ -15,15 +15,18 @@ use super::claims;
 use super::evidence::{self, Cited};
 use super::grounds;
 use super::names::Names;
-use crate::agent::gate::{Batch, Share};
-use crate::agent::session::{Done, Input, Pass, Problems, Question, Stop, Work};
+use super::ties::Ties;
+use crate::agent::gate::{Batch, Share, Shown};
+use crate::agent::session::{Done, Input, Kind, Pass, Question, Stop, Work};
 use crate::base::text::squeezed;
-use crate::{Background, Claim, ClaimSource, Evidence, Gate, Library, Needs, Part, PassOutcome, PassReport};
-use crate::{Result, Review, Session, Side, Verdict, VerdictState, Within};
+use crate::{Background, Citation, Claim, ClaimSource, Evidence, Gate, Library, Needs, Part, PassOutcome, PassReport};
+use crate::{Result, Review, Session, Verdict, VerdictState, Within};
 
-pub(super) const PASS: Pass = Pass { name: "verdicts", after: &["claims"], is_specialist: false, run };
+pub(super) const PASS: Pass = Pass { name: "verdicts", after: &["claims"], kind: Kind::Comparing, run };
 
-const QUESTION: Question = Question { name: "verdicts", version: 2, instructions: include_str!("prompt.md") };
+const QUESTION: Question = Question { name: "verdicts", version: 3, instructions: include_str!("prompt.md") };
+
+const OF_STORY: Question = Question { name: "story-verdicts", ..QUESTION };
 
 const NAME_BYTES: usize = 214;
 
@@ -99,16 +102,28 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
             None => "there is no claim to judge, since the claims pass did not run",
         }));
     }
+    let done = judge_all(work, &QUESTION, input, &mut claims);
+    Ok(done.with(move |review| claims::put(review, &claims)))
+}
+
+/// Judges a story's claims in a run of their own, so that no other claim waits for the story.
+pub(super) fn of_story(work: &Work<'_>, input: &Input<'_>, mut claims: Vec<Claim>) -> Vec<Claim> {
+    judge_all(work, &OF_STORY, input, &mut claims);
+    claims
+}
+
+fn judge_all(work: &Work<'_>, question: &Question, input: &Input<'_>, claims: &mut [Claim]) -> Done {
     let logs = Logs::of(work.gate, input.background);
-    let groups = evidence::groups(work.gate, &claims, |claim| &claim.quote);
-    let results = work.each(&groups, |group| judge(work, review, &logs, group));
-    let verdicts = groups.iter().zip(&results).flat_map(|(group, result)| match result {
-        Ok(verdicts) => verdicts.clone(),
-        Err(stop) => vec![Verdict { reason: stop.to_string(), ..Verdict::default() }; group.len()],
+    let groups = evidence::groups(work.gate, claims, |claim| &claim.quote);
+    let results = work.each(&groups, |group| {
+        judge(work, question, input.plain, &logs, group).unwrap_or_else(|stop| vec![Err(stop); group.len()])
     });
-    let verdicts: Vec<Verdict> = verdicts.collect();
-    claims.iter_mut().zip(verdicts).for_each(|(claim, verdict)| claim.verdict = verdict);
-    Ok(Done::of(&results).with(move |review| review.claims.clone_from(&claims)))
+    let results: Vec<Result<Verdict, Stop>> = results.concat();
+    let done = Done::of_items(&results, "claims");
+    for (claim, result) in claims.iter_mut().zip(results) {
+        claim.verdict = result.unwrap_or_else(|Stop(reason)| Verdict { reason, ..Verdict::default() });
+    }
+    done
 }
 
 pub(crate) fn judge_one(
@@ -118,25 +133,36 @@ pub(crate) fn judge_one(
     claim: &Claim,
 ) -> Result<Verdict, Stop> {
     may_show(work.gate, claim)?;
-    Ok(judge(work, review, &Logs::of(work.gate, background), &[claim])?.pop().unwrap_or_default())
+    judge(work, &QUESTION, review, &Logs::of(work.gate, background), &[claim])?.remove(0)
 }
 
-fn judge(work: &Work<'_>, review: &Review, logs: &Logs, claims: &[&Claim]) -> Result<Vec<Verdict>, Stop> {
+fn judge(
+    work: &Work<'_>,
+    question: &Question,
+    review: &Review,
+    logs: &Logs,
+    claims: &[&Claim],
+) -> Result<Vec<Result<Verdict, Stop>>, Stop> {
     let mut task = evidence::task_with_diff(work, review, &parts_of(review, claims))?;
-    task.say("The claims:").data("claims", Share::Subject, &listed(review, claims));
-    logs.show(task.reading(work.gate.files(Side::Head)));
-    let checked = work.ask(&QUESTION, &task, |answer: Answer| {
-        let entries = evidence::one_each(answer.verdicts, ("claim", 'C'), claims.len(), |entry| &entry.claim)?;
-        let problem = |entry: &Entry| Some(format!("{}: {}", entry.problem()?, entry.claim));
-        let problems: Problems = entries.iter().filter_map(problem).collect();
-        if problems.is_empty() { Ok(entries) } else { Err(problems) }
+    logs.show(task.say("The claims:").data("claims", Share::Subject, &listed(review, claims)));
+    let checked = work.ask(question, &task, |answer: Answer| {
+        evidence::one_each(answer.verdicts, ("claim", 'C'), claims.len(), |entry| &entry.claim, Entry::problem)
     })?;
-    let seen = grounds::seen(work, &task, &checked.calls);
-    let verdict = |(entry, claim): (&Entry, &&Claim)| Verdict {
-        stamp: Some(checked.stamp.clone()),
-        ..entry.checked(claim, work, logs, &seen)
+    let seen = grounds::seen_in_change(work, &task, &checked.shown, &checked.calls);
+    let read = Read { review, logs, shown: &checked.shown, seen, ties: Ties::of(work.gate, &checked.shown) };
+    let verdict = |(entry, claim): (Result<Entry, Stop>, &&Claim)| {
+        Ok(Verdict { stamp: Some(checked.stamp.clone()), ..entry?.checked(claim, work, &read) })
     };
-    Ok(checked.value.iter().zip(claims).map(verdict).collect())
+    Ok(checked.value.into_iter().zip(claims).map(verdict).collect())
+}
+
+/// What a run had in front of it.
+struct Read<'a> {
+    review: &'a Review,
+    logs: &'a Logs,
+    shown: &'a Shown,
+    seen: Names,
+    ties: Ties,
 }
 
 /// A rule may have come to withhold the file that a saved claim quotes.
@@ -181,11 +207,18 @@ impl Entry {
         })
     }
 
-    fn checked(&self, claim: &Claim, work: &Work<'_>, logs: &Logs, seen: &Names) -> Verdict {
-        let gate = work.gate;
+    fn checked(&self, claim: &Claim, work: &Work<'_>, Read { review, logs, shown, seen, ties }: &Read<'_>) -> Verdict {
         let cite = |cited: &Cited| match logs.cite(cited) {
-            Some(in_log) => in_log.or_else(|why| cited.in_head(gate).map_err(|_| why)),
-            None => cited.in_head(gate),
+            Some(in_log) => in_log.or_else(|why| cited.in_head(work.gate, shown).map_err(|_| why)),
+            None => cited.in_head(work.gate, shown),
+        };
+        let is_tied = ties.to(claim, review);
+        let fault = |citation: &Citation| match citation.within {
+            Within::Head if grounds::is_idle(work, &claim.quote, citation) => {
+                Some("a cited line is only an import or a header, which shows no behaviour")
+            }
+            Within::Head if !is_tied(citation) => Some("a cited line is in code that nothing ties to the claim"),
+            _ => None,
         };
         let (evidence, needs) = match self.evidence {
             Basis::Change => (Evidence::Change, Needs::Code),
@@ -193,7 +226,7 @@ impl Entry {
             Basis::Memory => (Evidence::Memory, Needs::Code),
         };
         let needs = if self.library.is_some() { Needs::Library } else { needs };
-        let mut verdict = self.ruling.checked(claim, evidence, needs, cite);
+        let mut verdict = self.ruling.checked(claim, evidence, needs, cite, fault);
         if grounds::is_hearsay(work, &claim.quote, &verdict.citations) {
             let called = if verdict.state == VerdictState::Refuted { "refuted" } else { "verified" };
             verdict.reason = format!("The model called it {called}, but cited only comments or documentation.");
@@ -203,7 +236,7 @@ impl Entry {
         // A reason from memory, or about a library, rightly names what no file here has.
         if is_models && evidence != Evidence::Memory && self.library.is_none() {
             let cited = verdict.citations.iter().chain(&verdict.looked_at);
-            grounds::keep_to(work, seen, cited, &mut verdict.reason, &mut verdict.notes);
+            grounds::keep_to(seen, cited, &mut verdict.reason, &mut verdict.notes);
         }
 
         // The lines say whether it rests on a log, whatever the answer calls them.

@@ -27,10 +27,10 @@ fn judged(edits: Value) -> Review {
 
 #[test]
 fn only_lines_that_are_there_settle_a_claim() {
-    let (real, library) = (cite("tax.py", 4, "price * 0.2"), json!({"name": "money"}));
+    let library = json!({"name": "money"});
     for (edits, state, needs, evidence, said) in [
         (json!({}), Verified, None, Evidence::Change, "As written"),
-        (json!({"citations": [cite("cart.py", 2, "sum(items)")]}), Verified, None, Evidence::Change, "As written"),
+        (json!({"citations": [cite("test_tax.py", 2, "tax(10)")]}), Verified, None, Evidence::Change, "As written"),
         (json!({"citations": [cite("unit", 2, "FAILED")], "verdict": "refuted"}), Refuted, None, Evidence::CiLog, "As"),
         (json!({"citations": [cite("docs", 1, "built 3")]}), Verified, None, Evidence::PassingCiLog, "As written"),
         (json!({"evidence": "ci-log"}), Verified, None, Evidence::Change, "As written"),
@@ -45,11 +45,10 @@ fn only_lines_that_are_there_settle_a_claim() {
     }
     for (citations, said) in [
         (json!([]), "cited no line"),
-        (json!([real, cite("tax.py", 1, "price * 0.2")]), "not at the cited line"),
-        (json!([cite("tax.py", -4, "price * 0.2")]), "no such line"),
-        (json!([cite("tax.py", 1 << 32 | 4, "price * 0.2")]), "no such line"),
+        (json!([cite("cart.py", 2, "sum(items)")]), "had not read"),
+        (json!([cite("tax.py", -4, "price * 0.3")]), "no such line"),
         (json!([cite("../tax.py", 4, "price * 0.2")]), "cannot be read"),
-        (json!([cite("unit", 1, "FAILED")]), "not at the cited line"),
+        (json!([cite("unit", 1, "PASSED")]), "not at the cited line"),
         (json!([cite("Lint", 1, "passed")]), "cannot be read"),
         (json!([cite("tax.py", 2, "\"\"\"Never negative,")]), "own words"),
         (json!([cite("tax.py", 3, "even for a refund.")]), "own words"),
@@ -62,6 +61,60 @@ fn only_lines_that_are_there_settle_a_claim() {
             assert!(verdict.state == Unverifiable && verdict.reason.contains(said), "{citations}: {verdict:?}");
         }
     }
+}
+
+#[test]
+fn a_slip_in_a_citation_does_not_undo_a_refutation() {
+    let real = cite("tax.py", 4, "price * 0.2");
+    for (citations, notes) in [
+        (json!([cite("tax.py", 5, "price * 0.2")]), 0),
+        (json!([cite("./tax.py", 3, "4 +     return price * 0.2")]), 0),
+        (json!([real, cite("tax.py", 1, "clamp(price)")]), 1),
+    ] {
+        let review = judged(json!({"citations": citations, "verdict": "refuted"}));
+        let verdict = &review.claims[0].verdict;
+        assert_eq!(
+            (verdict.state, verdict.notes.len(), review.findings[0].severity),
+            (Refuted, notes, Severity::ShouldFix)
+        );
+        assert_eq!(verdict.citations.iter().map(|cited| cited.line).collect::<Vec<_>>(), [4]);
+    }
+}
+
+#[test]
+fn a_verdict_rests_only_on_code_that_is_tied_to_its_claim() {
+    let others = [
+        (
+            "limit.go",
+            "package shop\n\nfunc limit(n int) int {\n\treturn floor(n)\n}\n\nfunc floor(n int) int {\n\treturn max(n, 0)\n}\n",
+        ),
+        ("mail.go", "package shop\n\nfunc greet() string {\n\treturn \"hello\"\n}\n"),
+    ];
+    let own = ("tax.go", "package shop\n\n// Never below zero.\nfunc tax(n int) int {\n\treturn limit(n)\n}\n");
+    let change = Change::new(snapshot(&others), snapshot(&[others[0], others[1], own]));
+    for (citation, state, said) in [
+        (cite("tax.go", 5, "return limit(n)"), Verified, "As written"),
+        (cite("limit.go", 8, "return max(n, 0)"), Verified, "As written"),
+        (cite("tax.go", 1, "package shop"), Unverifiable, "only an import or a header"),
+        (cite("mail.go", 4, "return \"hello\""), Unverifiable, "nothing ties to the claim"),
+    ] {
+        let agent = Scripted::new(move |run, _| {
+            others.iter().for_each(|(path, _)| _ = run.tools.call("read_file", &json!({"path": path})));
+            json!({"claims": [quoted("comment", "Never below zero.")], "verdicts": [verdict(json!({"citations": [citation]}))]})
+        });
+        let verdict = agent.passes(&change, &["claims", "verdicts"]).claims.remove(0).verdict;
+        assert!(verdict.state == state && verdict.reason.contains(said), "{verdict:?}");
+    }
+}
+
+#[test]
+fn one_bad_entry_leaves_the_other_claims_judged() {
+    let claims = [quoted("comment", "Never negative, even for a refund."), quoted("comment", "rounds to whole cents")];
+    let verdicts = [verdict(json!({"verdict": "Verified"})), verdict(json!({"claim": "C2", "verdict": "maybe"}))];
+    let agent = Scripted::new(move |_, _| json!({"claims": claims, "verdicts": verdicts}));
+    let review = agent.passes(&change(), &["claims", "verdicts"]);
+    assert_eq!(review.claims.iter().map(|claim| claim.verdict.state).collect::<Vec<_>>(), [Verified, NotChecked]);
+    assert_eq!((review.passes[1].outcome, review.usage.runs), (PassOutcome::Partial, 2));
 }
 
 #[test]

@@ -5,8 +5,6 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use regex::RegexSet;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use self::Confidence::{High, Low, Medium};
 use crate::agent::gate::Batch;
@@ -16,9 +14,8 @@ use crate::{FileChange, Gate, RepoPath, Result, Review, Side};
 const LINE_BYTES: usize = 2_000;
 
 /// The surest sorts first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Confidence {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Confidence {
     High,
     Medium,
     Low,
@@ -115,7 +112,7 @@ fn ascii(pattern: &str) -> String {
 pub(super) struct Signal {
     domain: &'static str,
     surface: &'static str,
-    pub confidence: Confidence,
+    confidence: Confidence,
     path: RepoPath,
     line: Option<(Side, u32)>,
 }
@@ -132,48 +129,45 @@ impl fmt::Display for Signal {
     }
 }
 
-/// Each batch's signals, the surest first. A surface is named once for each file and side.
-pub(super) fn signals(gate: &Gate, review: &Review, batches: &[Batch]) -> Result<Vec<Vec<Signal>>> {
+/// A batch's signals, the surest first. A surface is named once for each file and side.
+pub(super) fn signals(gate: &Gate, review: &Review, batch: &Batch) -> Result<Vec<Signal>> {
     let files: HashMap<&RepoPath, &FileChange> = review.files.iter().map(|file| (&file.path, file)).collect();
-    let of_batch = |batch: &Batch| {
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        let mut add = |on: On, text: &str, path: &RepoPath, line: Option<(Side, u32)>, surest: Confidence| {
-            let (set, rows) = &PATTERNS[on as usize];
-            for (detector, surface, confidence) in set.matches(text).into_iter().map(|index| rows[index]) {
-                let confidence = confidence.max(surest);
-                if seen.insert((path.clone(), surface, confidence as u8, line.map(|(side, _)| side))) {
-                    found.push(Signal { domain: detector.domain, surface, confidence, path: path.clone(), line });
-                }
-            }
-        };
-        batch.paths.iter().for_each(|path| add(On::Paths, &path.lossy(), path, None, High));
-        let ranges = batch.parts.iter().flat_map(|&index| &review.parts[index].lines);
-        for range in ranges.filter(|range| batch.paths.contains(&range.path)) {
-            let Some(file) = files.get(&range.path) else { continue };
-            let (text, hides_all) =
-                (gate.changed_text(file, range.side)?, gate.files(range.side).hides_values(&range.path));
-            for number in range.from..=range.to {
-                let line = text.line(number - 1).trim();
-                let is_comment = ["//", "# ", "/*", "* ", "-- "].iter().any(|start| line.starts_with(start));
-                // What is removed, or only said, runs nothing.
-                let surest = match range.side {
-                    _ if is_comment => Low,
-                    Side::Head if !hides_all => High,
-                    _ => Medium,
-                };
-                add(
-                    On::Lines,
-                    &line[..line.floor_char_boundary(LINE_BYTES)],
-                    &range.path,
-                    Some((range.side, number)),
-                    surest,
-                );
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut add = |on: On, text: &str, path: &RepoPath, line: Option<(Side, u32)>, surest: Confidence| {
+        let (set, rows) = &PATTERNS[on as usize];
+        for (detector, surface, confidence) in set.matches(text).into_iter().map(|index| rows[index]) {
+            let confidence = confidence.max(surest);
+            if seen.insert((path.clone(), surface, confidence as u8, line.map(|(side, _)| side))) {
+                found.push(Signal { domain: detector.domain, surface, confidence, path: path.clone(), line });
             }
         }
-        found.sort_by_key(|signal| signal.confidence);
-        Ok(found)
     };
-    batches.iter().map(of_batch).collect()
+    batch.paths.iter().for_each(|path| add(On::Paths, &path.lossy(), path, None, High));
+    let ranges = batch.parts.iter().flat_map(|&index| &review.parts[index].lines);
+    for range in ranges.filter(|range| batch.paths.contains(&range.path)) {
+        let Some(file) = files.get(&range.path) else { continue };
+        let (text, hides_all) =
+            (gate.changed_text(file, range.side)?, gate.files(range.side).hides_values(&range.path));
+        for number in range.from..=range.to {
+            let line = text.line(number - 1).trim();
+            let is_comment = ["//", "# ", "/*", "* ", "-- "].iter().any(|start| line.starts_with(start));
+            // What is removed, or only said, runs nothing.
+            let surest = match range.side {
+                _ if is_comment => Low,
+                Side::Head if !hides_all => High,
+                _ => Medium,
+            };
+            add(
+                On::Lines,
+                &line[..line.floor_char_boundary(LINE_BYTES)],
+                &range.path,
+                Some((range.side, number)),
+                surest,
+            );
+        }
+    }
+    found.sort_by_key(|signal| signal.confidence);
+    Ok(found)
 }
 
 #[cfg(test)]
