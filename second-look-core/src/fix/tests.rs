@@ -63,9 +63,7 @@ fn two_identical_fixes_are_one_and_a_fix_reaches_all_of_a_changed_function() {
     let file =
         |last: &str| format!("class A:\n    def one():\n        return 1\n    def two():\n        n = 2\n{last}");
     let (base, head) = (file("        check(n)\n        return n\n"), file("        return n\n"));
-    let change =
-        Change::new(MemorySnapshot::new().file("a.py", base), MemorySnapshot::new().file("a.py", head.clone()));
-    let review = review(&change, &Options::new()).unwrap();
+    let (change, review) = reviewed("a.py", base.as_bytes(), head.as_bytes());
     let (inside, beside) = (Fix::new(5, 5, ["        n = 3"]), Fix::new(3, 3, ["        return 0"]));
     let placed =
         Fixer::new(&change, &review).unwrap().place(&"a.py".into(), &[&inside, &inside, &beside], head.as_bytes());

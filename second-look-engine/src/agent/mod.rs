@@ -62,6 +62,7 @@ impl Engine {
             self.settings().exclude.iter().chain(&asked).fold(SessionOptions::new(), SessionOptions::exclude);
         session = options.egress.iter().cloned().fold(session, SessionOptions::egress);
         session = open.held.root.iter().fold(session, SessionOptions::root);
+        session = self.context(control).cache.area(Area::Index).into_iter().fold(session, SessionOptions::index_dir);
         session = options.account.iter().fold(session, SessionOptions::account);
         session = options.timeout.into_iter().map(Duration::from_secs).fold(session, SessionOptions::timeout);
         session = options.concurrency.iter().fold(session, |session, &runs| session.concurrency(runs as usize));

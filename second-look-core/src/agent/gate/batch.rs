@@ -25,7 +25,7 @@ pub(crate) struct Batch {
     /// The files that it shows.
     pub paths: Vec<RepoPath>,
     /// The lines that it shows.
-    pub(super) shown: Shown,
+    pub shown: Shown,
     /// Says which lines were cut.
     pub(super) notes: Vec<String>,
 }

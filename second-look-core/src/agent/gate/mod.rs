@@ -7,6 +7,7 @@ mod around;
 mod batch;
 mod copies;
 mod files;
+mod lookup;
 mod order;
 mod policy;
 mod quote;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub(crate) use batch::Batch;
 pub(crate) use files::Files;
+use lookup::Lookup;
 pub use policy::EgressRule;
 use policy::Policy;
 #[cfg(test)]
@@ -40,7 +42,7 @@ use crate::base::text::Text;
 use crate::change::settings::Settings;
 use crate::lang::syntax::{self, Outline};
 use crate::show::excerpt;
-use crate::{Cancel, Change, Entry, Error, FileChange, FileContent, NotDone, Options, Part, RepoPath, Result};
+use crate::{Cancel, Change, Entry, Error, FileChange, FileContent, NotDone, Part, RepoPath, Result};
 use crate::{Review, SessionOptions, Side, Snapshot};
 
 /// Decides what a model may see of one change, and prepares it.
@@ -54,6 +56,7 @@ pub struct Gate {
     /// The changed files that are not shown, each with the reason.
     withheld: HashMap<RepoPath, &'static str>,
     redactor: Arc<Redactor>,
+    pub(crate) lookup: Arc<Lookup>,
     pub(crate) sizes: Sizes,
     cancel: Cancel,
 }
@@ -63,8 +66,7 @@ impl Gate {
     ///
     /// It fails if a rule is malformed, or if the repository has rules that cannot be read.
     pub fn new(change: &Change, review: &Review, options: &SessionOptions) -> Result<Self> {
-        let excludes = options.excludes.iter().fold(Options::new(), Options::exclude);
-        let settings = Settings::read(change, &excludes, &mut Vec::new())?;
+        let settings = Settings::read(change, &options.of_review(), &mut Vec::new())?;
         let policy = Policy::new(change, options, settings, &review.files)?;
         let entries = change.changed_entries(&options.cancel)?;
         let policy = Arc::new(policy.knowing_copies(change, &entries));
@@ -81,6 +83,7 @@ impl Gate {
             change: change.clone(),
             entries,
             redactor,
+            lookup: Arc::new(Lookup::new(change, options.of_review())),
             sizes: Sizes::within(options.prompt_tokens),
             cancel: options.cancel.clone(),
         })
@@ -130,7 +133,7 @@ impl Gate {
     /// The tools that read the head and the base.
     pub fn tools(&self) -> Tools {
         let [base, head] = self.sides.clone();
-        Tools::over(head, Some(base), self.cancel.clone())
+        Tools::over(head, Some((base, self.lookup.clone())), self.cancel.clone())
     }
 
     /// One snapshot's files as a model sees them. Quotes are checked against these.

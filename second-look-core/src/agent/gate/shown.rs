@@ -22,6 +22,10 @@ impl Shown {
         }
     }
 
+    pub fn has(&self, side: Side, path: &RepoPath, line: u32) -> bool {
+        self.0[side as usize].get(&path.to_string()).is_some_and(|lines| lines.contains(&line))
+    }
+
     /// Each file of one side, with its lines.
     pub fn files(&self, side: Side) -> impl Iterator<Item = (&str, &BTreeSet<u32>)> {
         self.0[side as usize].iter().map(|(path, lines)| (path.as_str(), lines))

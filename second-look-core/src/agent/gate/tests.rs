@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::testing::snapshot;
-use crate::{Access, MemorySnapshot, review};
+use crate::{Access, MemorySnapshot, Options, review};
 
 /// Built from pieces, so that this file holds nothing that looks like a live credential.
 fn token() -> String {
@@ -508,4 +508,22 @@ fn the_tools_read_the_base_a_range_and_the_lines_around_a_hit() {
         [3, 4, 4].map(Some)
     );
     assert_eq!([cite(Side::Base, 4, "four"), cite(Side::Head, 5, "five"), cite(Side::Head, 3, "old")], [None; 3]);
+}
+
+#[test]
+fn a_names_uses_are_those_of_its_definition_and_none_from_a_withheld_file() {
+    let user = "from cart import total\n\n\ndef pay():\n    return total()\n";
+    let other = "def total():\n    return 0\n\n\ntotal()\n";
+    let files =
+        [("cart.py", "def total():\n    return 1\n"), ("pay.py", user), ("secrets/a.py", user), ("other.py", other)];
+    let (_, gate) = added(&files, &SessionOptions::new());
+    let uses = |name, path| gate.tools().call("find_uses", &json!({"name": name, "path": path}));
+    for found in [uses("total", "cart.py").text, uses("cart.total", "pay.py").text] {
+        assert!(
+            found.contains("Defined at:\ncart.py:1: def total():\nUsed at:\n")
+                && found.contains("pay.py:5: return total()")
+        );
+        assert!(!found.contains("other.py") && !found.contains("secrets"), "{found}");
+    }
+    assert!(uses("tax", "cart.py").text.contains("No definition") && uses("total", "secrets/a.py").is_error);
 }

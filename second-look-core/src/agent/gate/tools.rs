@@ -1,4 +1,4 @@
-//! What a model can do: read, search and list files.
+//! What a model can do: read, search and list files, and find a name's uses.
 
 use std::fmt::Write;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use super::files::inside;
 use super::task::one_line;
-use super::{Files, Shown, untrusted};
+use super::{Files, Lookup, Shown, untrusted};
 use crate::base::escape::without_invisible;
 use crate::base::limits;
-use crate::base::text::Text;
+use crate::base::text::{Text, words};
 use crate::{Cancel, EntryKind, RepoPath, Side, ToolCall};
 
 /// Agent CLIs cut or refuse a result of much more than this.
@@ -26,8 +26,8 @@ const HIT_CONTEXT: u64 = 10;
 #[derive(Clone)]
 pub struct Tools {
     files: Option<Arc<Files>>,
-    /// The same files before the change, if they are a change's.
-    base: Option<Arc<Files>>,
+    /// If they are a change's: the same files before it, and its resolver.
+    change: Option<(Arc<Files>, Arc<Lookup>)>,
     record: Arc<Mutex<Record>>,
     cancel: Cancel,
 }
@@ -61,7 +61,7 @@ pub struct ToolResult {
     pub is_error: bool,
 }
 
-static DEFINITIONS: LazyLock<[ToolDefinition; 3]> = LazyLock::new(|| {
+static DEFINITIONS: LazyLock<[ToolDefinition; 4]> = LazyLock::new(|| {
     let tool = |name, description, properties: Value| {
         let required: Vec<&String> = properties.as_object().into_iter().flat_map(|all| all.keys()).collect();
         let parameters =
@@ -90,16 +90,24 @@ static DEFINITIONS: LazyLock<[ToolDefinition; 3]> = LazyLock::new(|| {
             }),
         ),
         tool("list_files", "List the files and folders directly in one folder.", json!({"folder": folder})),
+        tool(
+            "find_uses",
+            "Find the definition of a function, method, type or constant, and the lines of the head that use it.",
+            json!({
+                "name": {"type": "string", "description": "Its own name, without its type or module"},
+                "path": {"type": "string", "description": "A file that defines it or uses it"},
+            }),
+        ),
     ]
 });
 
 impl Tools {
     pub(super) fn none() -> Self {
-        Self { files: None, base: None, record: Arc::default(), cancel: Cancel::new() }
+        Self { files: None, change: None, record: Arc::default(), cancel: Cancel::new() }
     }
 
-    pub(super) fn over(files: Arc<Files>, base: Option<Arc<Files>>, cancel: Cancel) -> Self {
-        Self { files: Some(files), base, record: Arc::default(), cancel }
+    pub(super) fn over(files: Arc<Files>, change: Option<(Arc<Files>, Arc<Lookup>)>, cancel: Cancel) -> Self {
+        Self { files: Some(files), change, record: Arc::default(), cancel }
     }
 
     /// The same tools, with no call recorded.
@@ -109,7 +117,12 @@ impl Tools {
 
     /// The tools to offer. A prompt that needs none has none.
     pub fn definitions(&self) -> &[ToolDefinition] {
-        if self.files.is_some() { &*DEFINITIONS } else { &[] }
+        match (&self.files, &self.change) {
+            (None, _) => &[],
+            // A library's names are not resolved.
+            (_, None) => &DEFINITIONS[..DEFINITIONS.len() - 1],
+            _ => &*DEFINITIONS,
+        }
     }
 
     /// Answers a call, and records it. A wrong call is refused in words that the model can act on.
@@ -128,6 +141,7 @@ impl Tools {
             }
             "search" => (text("text"), self.search(files, text("text"), text("folder"), number("context"))),
             "list_files" => (text("folder"), list(files, text("folder"))),
+            "find_uses" => (text("name"), self.uses(files, text("name"), text("path"))),
             _ => ("", Err("there is no such tool".to_owned())),
         };
         let kept = |text: &str| one_line(&files.redactor.text(text), 200).0;
@@ -156,20 +170,52 @@ impl Tools {
     /// Differs between tools that could answer a call differently.
     pub(crate) fn fingerprint(&self) -> String {
         let of = |files: &Arc<Files>| format!("{} {} ", files.snapshot.root().id, files.policy.fingerprint);
-        self.files.iter().chain(&self.base).map(of).collect()
+        self.files.iter().chain(self.base()).map(of).collect()
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn base(&self) -> Option<&Arc<Files>> {
+        self.change.as_ref().map(|(base, _)| base)
+    }
+
+    fn uses(&self, files: &Files, name: &str, path: &str) -> Result<String, String> {
+        let (_, lookup) = self.change.as_ref().ok_or("there is no such tool")?;
+        let ((path, text), name) = (files.read(path)?, words(name).last().unwrap_or_default());
+        // The resolver reads the file as it is, so it must not be asked about a word that is hidden there.
+        let uses =
+            if words(text.as_str()).any(|word| word == name) { lookup.uses(&path, name) } else { Default::default() };
+        if uses.definitions.is_empty() {
+            return Ok("No definition is known for that name in that file. Use search.".to_owned());
+        }
+        let (mut found, mut hits) = (String::new(), 0);
+        for (heading, mut places) in
+            [("Defined at:", uses.definitions), ("Used at:", uses.sure), ("Perhaps at:", uses.likely)]
+        {
+            places.dedup();
+            let readable = places.iter().filter_map(|(path, row)| Some((files.read(&path.to_string()).ok()?, *row)));
+            for (index, ((path, text), row)) in readable.filter(|((_, text), row)| *row < text.line_count()).enumerate()
+            {
+                if hits == HITS {
+                    return Ok(found + "[there are more uses]");
+                }
+                hits += 1;
+                found.extend((index == 0).then(|| format!("{heading}\n")));
+                self.hit(&mut found, &path, &text, row, ':');
+            }
+        }
+        Ok(found + if uses.is_cut { "[not every file was read]" } else { "[search finds uses that are not resolved]" })
+    }
+
     fn read(&self, side: &str, path: &str, start: u64, end: u64) -> Result<String, String> {
         let (side, files) = match side {
-            "" | "head" => (Side::Head, &self.files),
-            "base" => (Side::Base, &self.base),
+            "" | "head" => (Side::Head, self.files.as_ref()),
+            "base" => (Side::Base, self.base()),
             _ => return Err("the side must be head or base".to_owned()),
         };
-        let (path, text) = files.as_ref().ok_or("these files have no base")?.read(path)?;
+        let (path, text) = files.ok_or("these files have no base")?.read(path)?;
         let count = text.line_count();
         let first = u32::try_from(start.max(1)).ok().filter(|&first| first <= count.max(1));
         let first = first.ok_or_else(|| format!("the file has only {count} lines"))?;

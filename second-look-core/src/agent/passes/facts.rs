@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::claims::has_marker;
+use crate::base::text::indent;
 use crate::lang::role::Role;
-use crate::{Gate, LineRange, Part, Review};
+use crate::{Challenge, ChallengeState, Finding, Gate, LineRange, Part, Review, Side};
 
 /// Ways to say that nothing changes but what the group names.
 static ONLY: LazyLock<Regex> = LazyLock::new(|| {
@@ -24,6 +25,38 @@ static ONLY: LazyLock<Regex> = LazyLock::new(|| {
     ];
     Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", ways.join("|"))).expect("a test compiles it")
 });
+
+/// Ways to say that the name in the group is not imported or defined, with no condition after it.
+static UNBOUND: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "[`']?([A-Za-z_][A-Za-z0-9_]*)(?:\\(\\))?[`']?";
+    let end = "(?: in (?:this|the) (?:file|module)| anywhere| here)?(?:$|[.,;:]| so | and )";
+    let ways = [
+        format!(
+            "{name}(?:,? which| module| function| class)? (?:is|was) (?:used but |called but )?(?:not|never) (?:imported|defined){end}"
+        ),
+        format!("(?:[Mm]issing|[Nn]o) import (?:of|for) {name}{end}"),
+        format!("(?:without importing|does not import|never imports) {name}{end}"),
+        format!("{name} (?:is used |is called )?without (?:importing it|being imported|an import){end}"),
+    ];
+    Regex::new(&ways.join("|")).expect("a test compiles it")
+});
+
+/// Refutes a finding which says that a name is not imported or defined, if the resolver sees that it is.
+pub(super) fn overrule(gate: &Gate, finding: &Finding) -> Option<Challenge> {
+    let name = UNBOUND.captures(&finding.message)?.iter().skip(1).flatten().next()?.as_str();
+    let path = finding.path.as_ref()?;
+    let row = gate.lookup.binding(path, name)?;
+    let (_, text) = gate.files(Side::Head).read(&path.to_string()).ok()?;
+    // An import under a condition, or of a type alone, may well be missing when the code runs.
+    let outline = gate.outline(path, &text, |_| false)?;
+    let first = outline.imports.iter().find(|rows| rows.contains(&row)).map_or(row, |rows| rows.start);
+    let is_plain = row < text.line_count() && indent(text.line(first)) == 0 && !text.line(first).contains(" type ");
+    is_plain.then(|| Challenge {
+        state: ChallengeState::Refuted,
+        reason: format!("plain code sees that `{name}` is imported or defined at {path}:{}", row + 1),
+        citations: Vec::new(),
+    })
+}
 
 /// The plain fact that a sentence about `parts` denies, if it denies one.
 pub(super) fn denied(gate: &Gate, review: &Review, sentence: &str, parts: &[&Part]) -> Option<String> {

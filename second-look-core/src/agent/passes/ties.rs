@@ -22,7 +22,7 @@ const COMMON: &str = "that this with from when then than into only never always 
 struct Piece {
     path: String,
     rows: Range<u32>,
-    /// What other code calls it by. For a lone line, these are all its longer words.
+    /// Its name and its owners'. For a lone line, these are all its longer words.
     names: Vec<String>,
     words: HashSet<String>,
     is_lone: bool,
@@ -45,12 +45,12 @@ impl Ties {
                 if !made.insert(rows.clone()) {
                     continue;
                 }
-                let words: HashSet<String> = words(text.rows(rows.clone())).map(str::to_owned).collect();
+                let own: HashSet<String> = words(text.rows(rows.clone())).map(str::to_owned).collect();
                 let names = match item {
-                    Some(item) => item.mentioned_as().into_iter().map(str::to_owned).collect(),
-                    None => words.iter().filter(|word| is_telling(word)).cloned().collect(),
+                    Some(item) => words(&item.qualified).map(str::to_owned).collect(),
+                    None => own.iter().filter(|word| is_telling(word)).cloned().collect(),
                 };
-                pieces.push(Piece { path: name.to_owned(), rows, names, words, is_lone: item.is_none() });
+                pieces.push(Piece { path: name.to_owned(), rows, names, words: own, is_lone: item.is_none() });
             }
         }
         Self(pieces)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Budget, Cancel, EgressRule};
+use crate::{Budget, Cancel, EgressRule, Options};
 
 /// How a [`Session`](crate::Session) works.
 #[derive(Debug, Clone)]
@@ -15,6 +15,7 @@ pub struct SessionOptions {
     timeout: Option<Duration>,
     pub(crate) concurrency: usize,
     pub(crate) cache_dir: Option<PathBuf>,
+    index_dir: Option<PathBuf>,
     pub(crate) fresh: bool,
     pub(crate) account: Option<String>,
     pub(crate) may_rank: bool,
@@ -32,6 +33,7 @@ impl Default for SessionOptions {
             timeout: None,
             concurrency: 2,
             cache_dir: None,
+            index_dir: None,
             fresh: false,
             account: None,
             may_rank: false,
@@ -91,6 +93,18 @@ impl SessionOptions {
     pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.cache_dir = Some(folder.into());
         self
+    }
+
+    /// Looks names up through the index in this folder. Give the one that the review had as [`Options::cache_dir`].
+    pub fn index_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.index_dir = Some(folder.into());
+        self
+    }
+
+    /// The options of the plain review, as far as they are known here.
+    pub(crate) fn of_review(&self) -> Options {
+        let options = self.excludes.iter().fold(Options::new().cancel(self.cancel.clone()), Options::exclude);
+        self.index_dir.iter().fold(options, Options::cache_dir)
     }
 
     /// Runs each prompt even if its answer is in the cache.

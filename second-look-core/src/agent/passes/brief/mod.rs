@@ -3,16 +3,18 @@
 //! Every prompt that shows the change starts with it, word for word, so that a vendor's cache can keep it.
 
 mod conventions;
+mod related;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use self::related::Related;
 use super::description::Description;
 use super::evidence::readable;
 use crate::agent::gate::{Batch, Share, Task};
 use crate::agent::session::Work;
-use crate::{Part, Result, Review};
+use crate::{Part, Result, Review, Side};
 
 /// The unchanged lines around an edit that lies in no entity.
 const CONTEXT: u32 = 6;
@@ -23,6 +25,7 @@ pub(super) const LINE_TOKENS: usize = 3;
 /// As much of a change as one prompt holds, with each changed entity whole.
 pub(crate) struct Page {
     pub batch: Batch,
+    related: Related,
     conventions: String,
 }
 
@@ -42,7 +45,7 @@ pub(crate) fn whole(work: &Work<'_>, review: &Review) -> Result<Option<Arc<Page>
     let folded: usize = review.folds.iter().map(|fold| fold.folded_lines() as usize).sum();
     let may_fit = lines.saturating_sub(folded) * LINE_TOKENS <= work.gate.sizes.diff;
     let batches = if may_fit { work.gate.batches_of_entities(review, &parts, CONTEXT)? } else { Vec::new() };
-    let page = <[Batch; 1]>::try_from(batches).ok().map(|[batch]| Arc::new(Page::of(work, batch)));
+    let page = <[Batch; 1]>::try_from(batches).ok().map(|[batch]| Arc::new(Page::of(work, review, batch)));
     Ok(kept.insert((ids, page)).1.clone())
 }
 
@@ -52,7 +55,7 @@ pub(crate) fn pages(work: &Work<'_>, review: &Review, parts: &[&Part]) -> Result
         return Ok(vec![page]);
     }
     let batches = work.gate.batches_of_entities(review, parts, CONTEXT)?;
-    Ok(batches.into_iter().map(|batch| Arc::new(Page::of(work, batch))).collect())
+    Ok(batches.into_iter().map(|batch| Arc::new(Page::of(work, review, batch))).collect())
 }
 
 /// As [`pages`], but a change that needs several has only its edits on them, with `context` lines around each.
@@ -64,13 +67,14 @@ pub(crate) fn lean_pages(work: &Work<'_>, review: &Review, parts: &[&Part], cont
 }
 
 impl Page {
-    fn of(work: &Work<'_>, batch: Batch) -> Self {
-        Self { conventions: conventions::of(work.gate, &batch.paths), batch }
+    fn of(work: &Work<'_>, review: &Review, batch: Batch) -> Self {
+        let (related, conventions) = (related::of(work.gate, review, &batch), conventions::of(work.gate, &batch.paths));
+        Self { batch, related, conventions }
     }
 
     /// A page with nothing around its diff.
     pub fn lean(batch: Batch) -> Self {
-        Self { batch, conventions: String::new() }
+        Self { batch, related: Related::new(), conventions: String::new() }
     }
 
     /// A task that shows it, and has the tools.
@@ -85,6 +89,14 @@ impl Page {
         }
         let is_here = |path: &Option<_>| path.as_ref().is_some_and(|path| self.batch.paths.contains(path));
         task.findings(review.findings.iter().filter(|finding| is_here(&finding.path)));
+        if !self.related.is_empty() {
+            task.say("Some definitions that the added lines use, and some callers and tests of what they change:");
+        }
+        for (path, rows) in &self.related {
+            if let Ok((_, text)) = work.gate.files(Side::Head).read(&path.to_string()) {
+                task.lines(Share::Related, path, &text, &Vec::from_iter(rows.iter().copied()));
+            }
+        }
         if !self.conventions.is_empty() {
             task.say("The repository's conventions, from the base:");
             task.page("conventions", Share::Related, &self.conventions);

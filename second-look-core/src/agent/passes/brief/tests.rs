@@ -64,3 +64,27 @@ fn folded_lines_go_as_their_summary_even_inside_an_entity_that_is_shown_whole() 
         "{brief}"
     );
 }
+
+#[test]
+fn definitions_callers_and_tests_are_those_that_the_resolver_finds() {
+    let base = [
+        ("cart.py", "from money import cents\n\n\ndef total(items):\n    return sum(items)\n"),
+        (
+            "money.py",
+            "def cents(value):\n    return round(value * 100)\n\n\ndef euros(value):\n    return value / 100\n",
+        ),
+        ("pay.py", "from cart import total\n\n\ndef pay(order):\n    charge(total(order))\n"),
+        ("tests/test_cart.py", "from cart import total\n\n\ndef test_total():\n    assert total([1]) == 1\n"),
+        ("secrets/pay.py", "from cart import total\n\ntotal('withheld')\n"),
+        ("stats.py", "def cents(value):\n    return 'a namesake'\n\n\ndef total():\n    return total()\n"),
+    ];
+    let mut head = base;
+    head[0].1 = "from money import cents\n\n\ndef total(items):\n    return cents(sum(items))\n";
+    let brief = brief(&base, &head);
+    for wanted in
+        ["2       return round(value * 100)", "5       charge(total(order))", "5       assert total([1]) == 1"]
+    {
+        assert!(brief.contains(wanted), "{brief}");
+    }
+    assert!(["euros", "stats.py", "withheld"].iter().all(|unwanted| !brief.contains(unwanted)), "{brief}");
+}

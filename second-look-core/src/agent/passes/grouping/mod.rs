@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::overview;
 use crate::agent::session::{Checked, Done, Input, Kind, Pass, Problems, Question, Stop, Work};
 use crate::review::pipeline;
-use crate::{Gate, Grouping, Options, Part, Review};
+use crate::{Gate, Grouping, Part, Review};
 
 pub(super) static PASS: Pass = Pass { name: "grouping", after: &[], kind: Kind::Telling, run };
 
@@ -62,9 +62,7 @@ fn run(work: &Work<'_>, input: &Input<'_>) -> Result<Done, Stop> {
     if joins.is_empty() {
         return Ok(Done::of(&answers));
     }
-    let options = &work.session.options;
-    let options = options.excludes.iter().fold(Options::new().cancel(options.cancel.clone()), Options::exclude);
-    let analysis = pipeline::analysis(review, work.gate.change(), &options)?;
+    let analysis = pipeline::analysis(review, work.gate.change(), &work.session.options.of_review())?;
     join::parts(review, &joins, &analysis)?;
     // The model's ranking may have come between, and so the parts are joined as they then stand.
     Ok(Done::of(&answers).late().with(move |review| {

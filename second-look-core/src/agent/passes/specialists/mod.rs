@@ -12,7 +12,7 @@ pub(super) mod tests;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{brief, grounds};
+use super::{brief, facts, grounds};
 use crate::agent::gate::{Batch, Task};
 use crate::agent::session::{Done, Input, Question, Stop, Work};
 use crate::lang::role::Role;
@@ -81,7 +81,12 @@ impl Specialist {
             placed.value.notes.into_iter().for_each(|note| work.note(note));
             findings.extend(placed.value.findings);
         }
-        Ok(done.with(move |review| merge::add(&mut review.findings, findings.iter().cloned())))
+        findings.iter_mut().for_each(|finding| finding.challenge = facts::overrule(work.gate, finding));
+        let (refuted, findings): (Vec<_>, Vec<_>) = findings.into_iter().partition(|it| it.challenge.is_some());
+        Ok(done.with(move |review| {
+            merge::add(&mut review.findings, findings.iter().cloned());
+            merge::add(&mut review.refuted, refuted.iter().cloned());
+        }))
     }
 }
 

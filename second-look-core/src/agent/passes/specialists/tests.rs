@@ -75,6 +75,28 @@ fn a_finding_may_not_reason_from_what_the_repository_lacks() {
 }
 
 #[test]
+fn the_resolver_overrules_a_finding_that_misses_an_import() {
+    let head = "import math\nif TYPE_CHECKING:\n    import decimal\n\n\ndef other():\n    import os\n\n\n\
+                def root(x):\n    return math.sqrt(decimal.Decimal(os.getenv(json.loads(x))))\n";
+    let change = Change::new(snapshot(&[]), snapshot(&[("a.py", head)]));
+    for (message, is_overruled) in [
+        ("`math` is not imported, so `root` raises NameError", true),
+        ("It uses math without importing it", true),
+        ("Missing import of `math`", true),
+        ("`json` is not imported", false),
+        ("`os` is not imported", false),
+        ("`decimal` is not imported", false),
+        ("`math` is not defined for negative input", false),
+    ] {
+        let found = reported("a.py", 11, "return math.sqrt(", json!({"message": message}));
+        let review = Scripted::new(move |_, _| json!({"findings": [found]})).passes(&change, &["correctness"]);
+        let listed = if is_overruled { &review.refuted } else { &review.findings };
+        assert_eq!((listed.len(), review.refuted.len() + review.findings.len()), (1, 1), "{message}");
+        assert_eq!(review.usage.runs == 1, is_overruled);
+    }
+}
+
+#[test]
 fn a_wrong_finding_is_dropped_with_a_note_and_the_others_stay() {
     for (wrong, note) in [
         (json!({"severity": "dire"}), "schema"),
