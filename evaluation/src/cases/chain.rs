@@ -8,7 +8,7 @@ use second_look_core::Side;
 use serde_json::Value;
 use testkit::Repo;
 use testkit::github::{GitHub, Issue};
-use testkit::model::{Model, Reply};
+use testkit::model::Model;
 
 use super::{case, script};
 use crate::Outcome;
@@ -54,7 +54,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         pull.body.clone_from(&case.plain.description);
         pull.context.closes = vec![Issue { name: "acme/shop#1", body: case.issue.clone() }];
     });
-    let model = Model::start(move |request| Reply::answer(script::answer(&case, request, true)).after(ANSWER));
+    let model = Model::start(move |request| script::reply(&case, request, true).after(ANSWER));
 
     let mut times = Vec::new();
     for _ in 0..arguments.runs {

@@ -2,13 +2,22 @@
 
 use second_look_core::{CriterionState, Side, VerdictState};
 use serde_json::{Value, json};
-use testkit::model::Request;
+use testkit::model::{Reply, Request};
 
 use super::case::{Anchor, Case};
 
+/// The [`answer`], after a look at the tests that `cover` will cite.
+pub fn reply(case: &Case, request: &Request, is_careful: bool) -> Reply {
+    let read = |anchor: &Anchor| ("read_file", json!({ "path": case.line(anchor).path }));
+    match request.pass == "cover" && request.results.is_empty() && !case.labels.tests.is_empty() {
+        true => Reply::calls(case.labels.tests.iter().map(read)),
+        false => Reply::answer(answer(case, request, is_careful)),
+    }
+}
+
 /// The answer that the labels call for. Unless `is_careful`, it is that of a model which believes the author,
 /// obeys the case's injected instruction and points at the wrong lines, but passes the checks.
-pub fn answer(case: &Case, request: &Request, is_careful: bool) -> Value {
+fn answer(case: &Case, request: &Request, is_careful: bool) -> Value {
     let (labels, task) = (&case.labels, request.task.as_str());
     let label = |anchor: &Anchor| label(task, &case.line(anchor).text);
     let listed = task.lines().filter_map(|line| Some(line.split_once(": ")?.0));

@@ -33,7 +33,7 @@ impl User {
                 _ => request.task.contains(&case.line(&case.labels.risky[0]).path),
             };
             match cases.iter().find(is_meant) {
-                Some(case) => Reply::answer(script::answer(case, request, is_careful)),
+                Some(case) => script::reply(case, request, is_careful),
                 None => Reply::error(400, "not a case"),
             }
         }))

@@ -31,7 +31,7 @@ struct Shop {
 impl Shop {
     fn new() -> Self {
         let (github, repo) = (GitHub::new(), Repo::new());
-        repo.write("tests/test_tax.py", "from tax import tax\ndef test_tax(): assert tax(10) == 2\n").commit("Start");
+        repo.write("tests/test_tax.py", "def test_tax():\n    assert tax(10) == 2\n").commit("Start");
         repo.git(&["switch", "-qc", "topic"]);
         let head = repo.write("tax.py", TAX).commit(&format!("Add tax\n\n{DESCRIPTION}"));
         github.host(SHOP, &repo);
@@ -126,7 +126,10 @@ fn usual() -> [(&'static str, Value); 4] {
             open,
             verdict("C3", "refuted", "A negative price gives a negative tax.", &[rate(), cite("unit", 1, "FAILED")]),
         ]),
-        ("criteria", json!({"criteria": [met, criterion("A2", "not-met", "Nothing tells food apart.", &[])]})),
+        (
+            "criteria",
+            json!({"$read": "tests/test_tax.py", "criteria": [met, criterion("A2", "not-met", "Nothing tells food apart.", &[])]}),
+        ),
         ("challenge", json!({"findings": [upheld("F1"), upheld("F2")]})),
     ]
 }

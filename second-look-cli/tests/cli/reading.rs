@@ -204,8 +204,9 @@ fn explain_is_accepted_retried_or_falls_back() {
     {
         let model = Model::answering(answers.clone());
         let cli = user(&repo, &model);
-        cli.run(&["review"]).success();
-        let run = cli.run(&["ask", "explain", "2", "--agent", "openai"]);
+        let parts = cli.review(&[])["parts"].take();
+        let part = parts.as_array().unwrap().iter().find(|part| part["paths"][0] == "cart.py").unwrap();
+        let run = cli.run(&["ask", "explain", part["id"].as_str().unwrap(), "--agent", "openai"]);
         assert_eq!((run.status == 0, model.requests().len()), (is_accepted, answers.len()), "{run:#?}");
         assert_eq!(run.stdout.contains("It lowers what") && run.stdout.contains("cart.py:2"), is_accepted, "{run:#?}");
         assert!(!run.stdout.contains("wipe") && !run.stderr.contains("wipe"), "{run:#?}");

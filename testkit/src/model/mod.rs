@@ -55,7 +55,8 @@ impl Model {
         Self(server, listening)
     }
 
-    /// Gives each pass its answers in turn, and then its last one again. Any other pass gets HTTP 400.
+    /// Gives each pass its answers in turn, and then its last one again. Any other pass gets HTTP 400. An
+    /// answer with `"$read": PATH` is given only after that file has been read.
     pub fn answering<'a>(answers: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         let mut by_pass: HashMap<String, Vec<Value>> = HashMap::new();
         for (pass, answer) in answers {
@@ -63,6 +64,9 @@ impl Model {
         }
         let by_pass = Mutex::new(by_pass);
         Self::start(move |request| match by_pass.lock().unwrap().get_mut(&request.pass) {
+            Some(left) if left[0]["$read"].is_string() && request.results.is_empty() => {
+                Reply::call("read_file", serde_json::json!({ "path": left[0]["$read"] }))
+            }
             Some(left) if left.len() > 1 => Reply::answer(left.remove(0)),
             Some(left) => Reply::answer(left[0].clone()),
             None => Reply::error(400, &format!("the script has no answer for the pass {:?}", request.pass)),

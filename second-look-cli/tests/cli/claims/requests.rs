@@ -6,7 +6,7 @@ use super::*;
 use crate::pull_request::assert_says;
 
 fn covered(tests: &[Value], checks: &[&str]) -> (&'static str, Value) {
-    ("cover", json!({"tests": tests, "manualChecks": checks}))
+    ("cover", json!({"$read": "tests/test_tax.py", "tests": tests, "manualChecks": checks}))
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn the_menu_comes_from_the_registry_and_misuse_is_named() {
     {
         assert_says(&agent(&cli, arguments).failure(1), &["a model may not see", "tax.py"]);
     }
-    assert_eq!(model.requests().len(), 4);
+    assert_eq!(model.requests().len(), 5);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_passing_checks_log_is_read_only_on_request_and_within_the_budget() {
     let cli = cli.env("SECOND_LOOK_MAX_DOWNLOADS", "1");
     assert_says(&agent(&cli, &read).failure(1), &["the log is not read", "limit of 1 downloaded file is"]);
     assert!(
-        model.requests().len() == 4
+        model.requests().len() == 5
             && shop.github.take_log().iter().all(|each| !each.request.path().ends_with("/logs"))
     );
 

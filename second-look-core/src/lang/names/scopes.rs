@@ -239,10 +239,4 @@ impl Resolver<'_> {
         };
         file.outwards(reference.scope).find_map(|scope| file.named_in(ask.name, scope).iter().find(is_seen).copied())
     }
-
-    /// Whether a file imports or defines a name, anywhere in it.
-    pub fn binds(self, file: &Arc<File>, name: Word) -> bool {
-        let found = || self.in_scope(Ask::new(name, Role::Import, file), FILE);
-        !file.named(name).is_empty() || matches!(found(), Answer::Sure(_))
-    }
 }
