@@ -5,6 +5,7 @@ import type {
   Citation,
   Comments,
   Memory,
+  NamePlace,
   PartView,
   Preview,
   Probe,
@@ -14,6 +15,7 @@ import type {
   Review,
   Sent,
   Side,
+  Start,
   Stretch,
   SubmitAs,
   Typed,
@@ -98,6 +100,8 @@ export interface State {
   repositories: Repository[];
   isTrusted: boolean;
   run: Run | null;
+  /** What was picked for the open review, in words. */
+  name: string | null;
   review: Review | null;
   /** The name of its pull request. A local change has none. */
   pullRequest: string | null;
@@ -110,6 +114,8 @@ export interface State {
   /** The logs of passing checks that were read on request, by the check's name. They are not stored. */
   logs: Record<string, string[]>;
   part: OpenPart | null;
+  /** The lines that use a part, with their code. */
+  uses: { part: string; places: Loaded<NamePlace[]> } | null;
   /** The ids of the parts, claims and findings that the agent is working on. */
   busy: string[];
   comments: Comments | null;
@@ -148,6 +154,7 @@ export interface Actions {
   partMenu: (part: string) => unknown;
   openLines: (path: string, side: Side, line: number | null) => unknown;
   openAnchor: (anchor: Anchor, path: string) => unknown;
+  goToDefinition: (at: Start, word: string | null) => unknown;
   openCitation: (citation: Citation, claim: string | null) => unknown;
   openUrl: (url: string) => unknown;
   openOverview: () => unknown;

@@ -8,6 +8,7 @@ import * as settings from "./settings";
 /** All that belongs to one review, as it is before there is one. */
 export const NO_REVIEW = {
   seen: [],
+  name: null,
   review: null,
   pullRequest: null,
   view: null,
@@ -17,6 +18,7 @@ export const NO_REVIEW = {
   description: null,
   logs: {},
   part: null,
+  uses: null,
   busy: [],
   comments: null,
   typed: [],

@@ -48,6 +48,8 @@ export function commitLargeChange(repo: Repo): Repo {
     "books.py": body("opening", 401) + MOVED(10) + body("closing", 402),
     "bank.py": body("deposit", 403),
     "reads.py": calls(false),
+    "main.py": "from steps import step_45\n\n\ndef run():\n    return step_45(3)\n",
+    "tests/test_steps.py": "from steps import step_45\n\n\ndef test_limit():\n    assert step_45(0) == 1\n",
   });
   repo.git("rm", "-q", "tools.py", "gone.py");
   const after = {
@@ -56,6 +58,7 @@ export function commitLargeChange(repo: Repo): Repo {
     "books.py": body("opening", 401) + body("closing", 402),
     "bank.py": body("deposit", 403) + MOVED(99),
     "reads.py": calls(true),
+    "sums.py": "from steps import step_7, step_8\n\n\ndef both(size):\n    return step_7(size) + step_8(size)\n",
   };
   return repo.commit(after, "Change a lot");
 }

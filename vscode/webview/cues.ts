@@ -22,7 +22,8 @@ export function goToStart(): void {
 export function obey(cue: Cue): void {
   switch (cue.kind) {
     case "start":
-      return goToStart();
+      goToStart();
+      return;
     case "show": {
       const card = find("anchor", nameOf(cue.anchor));
       card?.scrollIntoView({ block: "center" });

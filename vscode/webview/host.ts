@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 
-import type { Actions, FromPage, Page, State, ToPage } from "../shared/protocol";
+import type { Actions, Cue, FromPage, Page, State, ToPage } from "../shared/protocol";
 import { obey } from "./cues";
 
 declare function acquireVsCodeApi(): {
@@ -29,9 +29,10 @@ export function send<N extends keyof Actions>(name: N, ...values: Parameters<Act
 
 export function follow(show: (state: State) => void): void {
   let state: State | undefined;
+  let cue: Cue | undefined;
   window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
     if (data.kind === "cue") {
-      obey(data.cue);
+      cue = data.cue;
     } else if (data.kind !== "settled") {
       // A page that is shown again may first get changes that were meant for its last life.
       state = data.kind === "start" ? data.state : state && { ...state, ...data.changed };
@@ -40,6 +41,9 @@ export function follow(show: (state: State) => void): void {
       waiting.get(data.id)?.(data.ok);
       waiting.delete(data.id);
     }
+    // A cue may come before there is anything to act on.
+    if (state && cue) obey(cue);
+    if (state) cue = undefined;
   });
   editor.postMessage({ kind: "ready" });
 }

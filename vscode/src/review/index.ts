@@ -18,6 +18,7 @@ import { Panels } from "../views/panels";
 import { showStatus } from "../views/status";
 import { Asks } from "./asks";
 import { PendingComments } from "./comments";
+import { Names } from "./names";
 import { Parts } from "./parts";
 import { Picker } from "./pick";
 import { Runs } from "./runs";
@@ -50,6 +51,7 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
   const parts = new Parts(store, session, pages, panels, asks);
   const runs = keep(new Runs(store, engines, session, parts, context.workspaceState));
   const picker = keep(new Picker(store, engines, credentials, runs));
+  const names = keep(new Names(store, session));
   const comments = new PendingComments(store, session);
   const sender = keep(new Sender(store, session, panels));
 
@@ -105,6 +107,7 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     partMenu: (part) => parts.menu(part),
     openLines: (path, side, line) => openLines(session, path, side, line),
     openAnchor: async (anchor, path) => (await parts.openAt(anchor)) || openLines(session, path, "head", null),
+    goToDefinition: (at, word) => names.goToDefinition(at, word),
     openCitation: (citation, claim) => openCitation(session, citation, claim),
     openUrl,
     openOverview: () => panels.show("overview"),

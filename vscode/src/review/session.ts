@@ -70,16 +70,16 @@ export class Session implements vscode.Disposable {
       const held: Held = { ...opened, stamp: null, life: new AbortController() };
       const current = await this.#current(held, null);
       if (!current) throw cancelled();
-      const { review, comments, seen, submitAs, lastSent, part } = this.#store.state;
+      const { name, review, comments, seen, submitAs, lastSent, part } = this.#store.state;
       const isSameSubject = comments?.pullRequest === current.comments?.pullRequest;
-      const isSameChange = isSameSubject && (!comments?.isLocal || this.#held?.name === opened.name);
+      const isSameChange = isSameSubject && (!comments?.isLocal || name === opened.name);
       const isSameState = review?.snapshot === current.reviewed.review.snapshot;
       const kept = { ...(isSameChange && { seen, submitAs, part }), ...(isSameState && { lastSent }), ...place };
       const shown = await this.#shown(held, current, kept.part ?? null);
       if (signal.aborted) throw cancelled();
       this.#held?.life.abort();
       this.#held = held;
-      this.#store.set({ ...NO_REVIEW, ...kept, ...shown });
+      this.#store.set({ ...NO_REVIEW, ...kept, ...shown, name: opened.name });
       if (current.reviewed.pullRequest !== null) void attempt(() => this.readContext());
     });
   }

@@ -93,6 +93,32 @@ export const large: Flow = {
     await editor.picture("large-move");
   },
 
+  async "a part has its lines to read first, its uses and tests, and its names' definitions"({ editor }) {
+    const page = await editor.openPart("step_45");
+    const focus = review.parts.find(({ subject }) => subject === "step_45")?.focus[0] ?? assert.fail("it has no focus");
+    await page.locator("p", { hasText: "Read first" }).getByRole("link").first().click();
+    await says(page.locator(".line.focus:focus .gutter"), String(focus.from));
+    const uses = page.getByRole("region", { name: "Uses and tests" });
+    await says(uses, "main.py:5 not in this change return step_45(3)", "tests/test_steps.py:5 test");
+    await editor.picture("large-uses");
+    await uses.getByRole("link", { name: "main.py:5" }).click();
+    await editor.clickLine("return step_45(3)", 115);
+    await editor.command("Go to Definition");
+    await editor.line("def step_45").waitFor();
+
+    await editor.openPart("sums.py");
+    await page
+      .locator(".line", { hasText: "return" })
+      .getByText("step_8")
+      .click({ modifiers: ["Control"] });
+    await editor.line("def step_8(").waitFor();
+    await editor.openPart("sums.py");
+    await page.locator(".line", { hasText: "return" }).click();
+    await editor.page.keyboard.press("d");
+    await says(editor.page.locator(".quick-input-list"), "def step_7(", "def step_8(");
+    await editor.page.keyboard.press("Escape");
+  },
+
   async "a removed line takes a comment, and a selection of whole lines takes just those"({ editor }) {
     await editor.openPart("step_195");
     const page = await editor.part();

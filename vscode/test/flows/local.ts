@@ -1,7 +1,7 @@
 // A local change in the side bar, with every kind of file, in the window that the staged flow leaves.
 
 import assert from "node:assert/strict";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { button, card, says } from "../support/editor";
@@ -103,6 +103,16 @@ export const local: Flow = {
     await button(await editor.step("run"), "Back to the open review").click();
     await says(await editor.step("parts"), "step_20");
     await says(await editor.part(), "charge(user)");
+  },
+
+  async "two repositories with one name are told apart"(stage) {
+    const folders = ["one", "two"].map((name) => new Repo(join(stage.scratch, name, "app")).commit({ "a.txt": name }));
+    writeFileSync(
+      join(stage.scratch, "both.code-workspace"),
+      JSON.stringify({ folders: folders.map(({ path }) => ({ path })) }),
+    );
+    await stage.editor.reload();
+    await says(await stage.editor.goTo("pick"), "one/app", "two/app");
   },
 
   async "a missing addon gives a clear message"({ editor, server }) {

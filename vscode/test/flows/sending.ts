@@ -35,7 +35,8 @@ export const sending: Flow = {
     await says(step.locator("h2"), "2 pending");
     await editor.command("Notifications: Clear All Notifications");
     await card(step, "unexplained/part").getByRole("link").click();
-    await button(card(page, "unexplained/part"), "Dismiss").click();
+    await card(page, "unexplained/part").and(page.locator(":focus")).waitFor();
+    await editor.page.keyboard.press("Control+Alt+9");
     await says(step, "1 finding set aside");
 
     await button(card(step, "claim/refuted").filter({ hasText: "below zero" }), "Draft").click();

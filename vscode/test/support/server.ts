@@ -31,6 +31,8 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
+const KEYS = [{ key: "ctrl+alt+9", command: "secondLook.dismissFinding" }];
+
 export class Server {
   readonly #folder: string;
   #child: ChildProcess | undefined;
@@ -87,6 +89,7 @@ export class Server {
       mkdirSync(join(data, scope), { recursive: true });
       writeFileSync(join(data, scope, "settings.json"), JSON.stringify(settings));
     }
+    writeFileSync(join(data, "User/keybindings.json"), JSON.stringify(KEYS));
     const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...variables };
     // The wrapper script would take another `node`.
     const node = join(tools, "bin/node");

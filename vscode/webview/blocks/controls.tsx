@@ -130,9 +130,14 @@ export function Notice({ tone = "quiet", icon, children }: Children & { tone?: T
   );
 }
 
-/** One of the engine's messages, with its code spans set as code. */
+/** Text with its code spans set as code. */
+export function Coded({ text }: { text: string }) {
+  return <>{splitAtCode(text).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
+}
+
+/** One of the engine's messages. */
 export function Message({ text }: { text: string }) {
-  return <>{splitAtCode(sentence(text)).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
+  return <Coded text={sentence(text)} />;
 }
 
 export function Notices({ tone = "quiet", texts }: { tone?: Tone; texts: (string | null | undefined)[] }) {

@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { Anchor, Row, Typed } from "second-look";
 
 import { valueOf, type Sight, type State } from "../../shared/protocol";
-import { joined, sentence } from "../../shared/text";
+import { count, sentence } from "../../shared/text";
 import { PendingCard, ThreadCard } from "../blocks/comments";
 import { IconButton, Link, Message } from "../blocks/controls";
 import { FindingCard } from "../blocks/findings";
@@ -15,6 +15,8 @@ import { Block } from "./lines";
 import { useSelecting } from "./selecting";
 
 const MORE_CONTEXT = 20;
+/** More folds than these would push the first line off the screen, and so they follow the lines. */
+const FOLDS_ON_TOP = 3;
 
 interface DiffProps {
   state: State;
@@ -75,7 +77,7 @@ export function Diff({ state, rows, sight, isSplit }: DiffProps) {
         );
       }
       case "fold":
-        return <FoldRow row={piece} fold={state.review?.folds.find(({ id }) => id === piece.fold)} sight={sight} />;
+        return <FoldRow key={piece.fold} state={state} row={piece} sight={sight} />;
       case "summary":
         return (
           <p class="fold">
@@ -84,10 +86,21 @@ export function Diff({ state, rows, sight, isSplit }: DiffProps) {
         );
     }
   };
+  const folds = rows.filter(({ kind }) => kind === "fold").length;
+  const follow = folds > FOLDS_ON_TOP && lines.length > 0 ? folds : 0;
+  const drawn = pieces.map(draw);
   return (
     <div class="diff" role="group" aria-label="The part's lines" tabIndex={0} {...handlers}>
       <ReadFirst lines={lines} />
-      {pieces.flatMap(draw)}
+      {follow > 0 && (
+        <p class="about">
+          <Link onClick={() => document.querySelector(".fold.stack")?.scrollIntoView({ block: "center" })}>
+            {count(follow, "fold")}
+          </Link>{" "}
+          follow these lines.
+        </p>
+      )}
+      {[...drawn.slice(follow), ...drawn.slice(0, follow)].flat()}
     </div>
   );
 }
@@ -117,11 +130,13 @@ function ReadFirst({ lines }: { lines: Line[] }) {
 
 export function File({ state, path, open }: { state: State; path: string; open: () => void }) {
   const file = state.review?.files.find((file) => file.path === path);
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const what = file?.oldPath ? `renamed from ${file.oldPath}` : file?.status !== "modified" && file?.status;
   return (
     <div class="file spread">
       <h2>
-        {path} <span class="quiet">{joined(what)}</span>
+        <span class="quiet">{folder}</span>
+        {path.slice(folder.length)} <span class="quiet">{what}</span>
       </h2>
       <IconButton
         icon="comment"

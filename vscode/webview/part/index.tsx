@@ -2,8 +2,8 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Extent, Part, PartView } from "second-look";
 
 import { NEAR, valueOf, type OpenPart, type State } from "../../shared/protocol";
-import { joined, sentence } from "../../shared/text";
-import { Badge, Button, IconButton, Link, Message, Notice, Notices } from "../blocks/controls";
+import { count, joined } from "../../shared/text";
+import { Badge, Button, Coded, Folded, IconButton, Link, Message, Notice, Notices } from "../blocks/controls";
 import { goToStart } from "../cues";
 import { keep, recall, send, useKept } from "../host";
 import { Around } from "./around";
@@ -46,7 +46,13 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
   useLayoutEffect(focusLines);
 
   const withoutRows = part.paths.filter((path) => !rows?.some((row) => row.kind === "file" && row.at.path === path));
-  const onFiles = state.typed.filter(({ place, edits }) => edits === null && place.kind === "file");
+  const typedOn = (path: string) =>
+    state.typed.filter(({ place, edits }) => edits === null && place.kind === "file" && place.path === path);
+  const hasTypedThere = withoutRows.some((path) => typedOn(path).length > 0);
+  const others = withoutRows.map((path) => [
+    <File state={state} path={path} open={() => send("openLines", path, "head", null)} />,
+    <Said state={state} anchors={[]} typed={typedOn(path)} />,
+  ]);
   const onKeyDown = (event: KeyboardEvent) => {
     // A key that is held down must not mark one part after another.
     if (event.key === "Enter" && event.altKey && event.repeat) event.stopPropagation();
@@ -56,7 +62,9 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
     <main class="part" onKeyDown={onKeyDown}>
       <header class="spread">
         <div>
-          <h1>{listed.title.short}</h1>
+          <h1 title={part.name}>
+            <Coded text={listed.title.short} />
+          </h1>
           <p class="small quiet">
             {joined(`Part ${listed.number} of ${state.view?.parts.length ?? 0}`, listed.standing, listed.withoutLines)}{" "}
             {listed.isMarked && (
@@ -94,9 +102,14 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
         <p>
           <Message text={part.reason} />
         </p>
+        {listed.uses && (
+          <p class="quiet">
+            <Message text={listed.uses} />
+          </p>
+        )}
         {part.noise && (
           <p>
-            <strong>{sentence(listed.noise ?? "")}.</strong> Blind spot: <Message text={part.noise.blindSpot} />
+            <strong>Blind spot:</strong> <Coded text={part.noise.blindSpot} />
           </p>
         )}
         <Notices
@@ -115,14 +128,13 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
       </div>
       <Said state={state} anchors={anchors.filter(({ kind }) => kind === "finding")} isAway />
       {rows && <Diff state={state} rows={rows} sight={sight} isSplit={isSplit} />}
-      {withoutRows.map((path) => [
-        <File state={state} path={path} open={() => send("openLines", path, "head", null)} />,
-        <Said
-          state={state}
-          anchors={[]}
-          typed={onFiles.filter(({ place }) => "path" in place && place.path === path)}
-        />,
-      ])}
+      {part.paths.length === 1 || others.length === 0 || hasTypedThere ? (
+        others
+      ) : (
+        <div class="about">
+          <Folded summary={`${count(others.length, "file")} with no line to read`}>{others}</Folded>
+        </div>
+      )}
       <Around state={state} part={part} anchors={anchors.filter(({ kind }) => kind !== "finding")} />
     </main>
   );

@@ -3,6 +3,7 @@ import type { LineKind, Side } from "second-look";
 
 import { count } from "../../shared/text";
 import { describeLines } from "../../shared/words";
+import { Message } from "../blocks/controls";
 import { send } from "../host";
 import { placesOf, type Across, type Line } from "./layout";
 
@@ -88,7 +89,11 @@ function Cell({ line, sides, isSelected }: { line: Line; sides: Side[]; isSelect
           </button>
         )}
         {lacksBreak && <span class="aside">no line break at the end</span>}
-        {odd && <span class="aside odd">{odd}</span>}
+        {odd && (
+          <span class="aside odd">
+            <Message text={odd} />
+          </span>
+        )}
       </span>
     </div>
   );

@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { send } from "../host";
-import { selectedOf, textOf, type Line } from "./layout";
+import { placesOf, selectedOf, textOf, type Line } from "./layout";
 
 const MOVES: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 
@@ -38,11 +38,18 @@ export function useSelecting(lines: Line[]) {
     send("startTyping", { kind: "place", place: { kind: "lines", path, side, from, to } }, "part");
   };
 
+  const define = (index: number | undefined, word: string | null) => {
+    const [at] = lines.filter((line) => line.index === index).flatMap(placesOf);
+    if (at) send("goToDefinition", at, word);
+  };
+
   const onClick = (event: MouseEvent) => {
     const [target, marked] = [event.target as Element, markedRows()];
     const index = rowOf(target);
     if (index !== undefined && target.matches(".plus")) {
       comment(from <= index && index <= to ? between(from, to) : between(index, index));
+    } else if (event.ctrlKey || event.metaKey) {
+      define(index, wordAt(event));
     } else if (index !== undefined && event.shiftKey && chosen) {
       getSelection()?.removeAllRanges();
       choose({ start: chosen.start, cursor: index });
@@ -59,9 +66,10 @@ export function useSelecting(lines: Line[]) {
     const isCommand = event.ctrlKey || event.metaKey;
     if (isOurs && (isCommand ? event.altKey && event.code === "KeyC" : event.key === "c")) {
       event.preventDefault();
-      return comment(between(from, to));
+      comment(between(from, to));
     }
     if (!isOurs || isCommand || event.altKey) return;
+    if (event.key === "d") define(chosen?.cursor, null);
     const move = MOVES[event.key];
     if (move === undefined) return;
     event.preventDefault();
@@ -81,6 +89,19 @@ export function useSelecting(lines: Line[]) {
 function rowOf(element: Element): number | undefined {
   const index = element.closest<HTMLElement>("[data-row]")?.dataset.row;
   return index === undefined ? undefined : Number(index);
+}
+
+/** A name may be drawn in several pieces, so it is looked for in the text of its whole line. */
+function wordAt({ clientX, clientY }: MouseEvent): string | null {
+  const caret = document.caretPositionFromPoint(clientX, clientY);
+  const code = caret?.offsetNode.parentElement?.closest(".code");
+  if (!caret || !code) return null;
+  const before = new Range();
+  before.setStart(code, 0);
+  before.setEnd(caret.offsetNode, caret.offset);
+  const at = before.toString().length;
+  const words = [...code.textContent.matchAll(/[\p{L}\p{N}_$]+/gu)];
+  return words.find(({ 0: word, index }) => index <= at && at <= index + word.length)?.[0] ?? null;
 }
 
 /** The rows of which the mouse has selected some text. A selection of whole lines ends at the start of the next. */

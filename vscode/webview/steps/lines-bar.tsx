@@ -2,9 +2,7 @@ import type { LineTally } from "second-look";
 
 export function LinesBar({ lines }: { lines: LineTally }) {
   const words = { read: "read", left: "to read", folded: "folded", confirmed: "confirmed noise" };
-  const kinds = (["read", "left", "folded", "confirmed"] as const).filter(
-    (kind) => kind !== "folded" || lines.folded > 0,
-  );
+  const kinds = (["read", "left", "folded", "confirmed"] as const).filter((kind, at) => at < 2 || lines[kind] > 0);
   return (
     <div class="lines">
       <div class="bar" aria-hidden="true">

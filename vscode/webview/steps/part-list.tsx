@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Finding, Part, PartView, Review, View } from "second-look";
 
 import { count } from "../../shared/text";
-import { Badge, Icon, Message } from "../blocks/controls";
+import { Badge, Coded, Icon, Message } from "../blocks/controls";
 import { isUnexplained, SEVERITIES } from "../blocks/findings";
 import { send } from "../host";
 
@@ -139,8 +139,9 @@ class Row extends Component<RowProps> {
     const onKeyDown = (event: KeyboardEvent) => {
       if (event.key !== "Enter" || !event.altKey) return;
       event.preventDefault();
-      // A key that is held down must not mark one part after another.
-      if (event.repeat) event.stopPropagation();
+      // The editor's own binding holds only while the part's tab is the active one.
+      event.stopPropagation();
+      if (!event.repeat) send("markAndOpenNext");
     };
     return (
       <div
@@ -170,7 +171,13 @@ class Row extends Component<RowProps> {
           onKeyUp={onKeyUp}
           onKeyDown={onKeyDown}
         >
-          <span class="name">{what.split(/(?<=[._/]|::)/).flatMap((piece) => [piece, <wbr />])}</span>
+          <span class="name">
+            {what.includes("`") ? (
+              <Coded text={what} />
+            ) : (
+              what.split(/(?<=[._/]|::)/).flatMap((piece) => [piece, <wbr />])
+            )}
+          </span>
           <span class="where small quiet">
             <span title={where}>{where !== what && <bdi>{where}</bdi>}</span>
             {shown.withoutLines ?? sizeOf(shown)}

@@ -24,7 +24,7 @@ export function standing(step: Step, state: State): Standing {
       ? at(false, "Not ready")
       : at(state.step !== "setup", describeChoice(choice, valueOf(probe)));
   }
-  if (step === "pick") return at(review !== null, state.comments?.pullRequest ?? run?.name ?? "");
+  if (step === "pick") return at(review !== null, state.pullRequest ?? state.name ?? run?.name ?? "");
   if (!run) return WAITING;
   if (step === "run") {
     const fellBack = review?.passes.filter(({ outcome }) => outcome === "fell-back").length ?? 0;
