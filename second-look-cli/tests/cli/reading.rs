@@ -19,7 +19,10 @@ fn shop() -> Repo {
         "cart.py",
         "def total(items, coupon):\n    if coupon:\n        return sum(items) - coupon\n    return sum(items)\n",
     );
-    repo.write("api.py", "def checkout(order):\n    return total(order.items, order.coupon)\n\n\nfrom cart import total\n");
+    repo.write(
+        "api.py",
+        "def checkout(order):\n    return total(order.items, order.coupon)\n\n\nfrom cart import total\n",
+    );
     repo.write("test_cart.py", "def test_total():\n    assert total([5], 2) == 3\n");
     repo.write("mail.py", "TIMEOUT = 3\n").write("vendor/lib.js", "var a = 1;\n").write(".env", "MODE=canary\n");
     repo.commit("Add coupons\n\nTotals take a coupon. Also adds an audit log.");

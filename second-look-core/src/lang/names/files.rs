@@ -40,10 +40,12 @@ type Listed = Arc<[Entry]>;
 pub(super) struct Files {
     pub mentions: Mentions,
     snapshots: [Arc<dyn Snapshot>; 2],
-    store: Option<Store>,
+    store: Store,
     cancel: Cancel,
     read: RefCell<HashMap<(RepoPath, ContentId), Option<Arc<File>>>>,
     folders: [RefCell<HashMap<RepoPath, Listed>>; 2],
+    /// The entries of each folder, by their stem and their ending.
+    by_stem: [RefCell<HashMap<RepoPath, HashMap<Word, Entry>>>; 2],
     holding: RefCell<HashMap<(Family, [Word; 2], RepoPath), Listed>>,
     /// The changed files that were read beforehand, on each side.
     changed: [Vec<(Entry, Arc<File>)>; 2],
@@ -56,14 +58,15 @@ pub(super) struct Files {
 
 impl Files {
     pub fn new(change: &Change, versions: Vec<(&ChangedFile, [Option<Symbols>; 2])>, options: &Options) -> Self {
-        let (read, folders, holding, changed, by_word, in_base) = Default::default();
+        let (read, folders, by_stem, holding, changed, by_word, in_base) = Default::default();
         let mut files = Self {
             mentions: Mentions::new(change, options),
             snapshots: [change.base.clone(), change.head.clone()],
-            store: options.cache_dir.as_ref().map(|folder| Store::new(&change.cache_folder(folder))),
+            store: Store::new(change, options),
             cancel: options.cancel.clone(),
             read,
             folders,
+            by_stem,
             holding,
             changed,
             by_word,
@@ -123,17 +126,17 @@ impl Files {
     }
 }
 
-fn parse(snapshot: &dyn Snapshot, entry: &Entry, store: Option<&Store>, cancel: &Cancel) -> Option<Symbols> {
+fn parse(snapshot: &dyn Snapshot, entry: &Entry, store: &Store, cancel: &Cancel) -> Option<Symbols> {
+    // A changed file is stored whatever its size, and the cache must not decide what is read.
+    let is_small = |symbols: &Symbols| symbols.bytes as usize <= limits::NAMED_FILE_BYTES;
     let fresh = || {
-        snapshot.size(entry).is_none_or(|size| size <= limits::NAMED_FILE_BYTES as u64).then_some(())?;
-        let text = Text::decode(&snapshot.read(entry).ok().filter(|bytes| bytes.len() <= limits::NAMED_FILE_BYTES)?)?;
+        snapshot.size(entry).is_none_or(|size| size <= 4 * limits::NAMED_FILE_BYTES as u64).then_some(())?;
+        let text =
+            Text::decode(&snapshot.read(entry).ok()?).filter(|it| it.as_str().len() <= limits::NAMED_FILE_BYTES)?;
         let language = syntax::language_of(&entry.path, text.as_str())?;
         Some(read(language, &syntax::parse(language, text.as_str(), cancel).ok()?, &text))
     };
-    match store {
-        Some(store) => store.get_or_put(entry, fresh),
-        None => fresh(),
-    }
+    store.get_or_put(entry, fresh).filter(is_small)
 }
 
 pub(crate) fn family_of(path: &RepoPath) -> Option<Family> {
@@ -159,7 +162,7 @@ impl Resolver<'_> {
     pub(super) fn load_all(self, entries: &[Entry]) -> (Vec<Arc<File>>, bool) {
         let files = &self.names.files;
         let new: Vec<&Entry> = entries.iter().filter(|it| it.kind.is_file() && files.known(it).is_none()).collect();
-        let (snapshot, store, cancel) = (&*files.snapshots[self.side as usize], files.store.as_ref(), &files.cancel);
+        let (snapshot, store, cancel) = (&*files.snapshots[self.side as usize], &files.store, &files.cancel);
         for batch in new.chunks(BATCH).take_while(|_| files.bytes_left.get() > 0 && !cancel.is_cancelled()) {
             let parsed: Vec<_> = batch.par_iter().map(|entry| parse(snapshot, entry, store, cancel)).collect();
             for (entry, symbols) in batch.iter().zip(parsed) {
@@ -198,12 +201,16 @@ impl Resolver<'_> {
 
     /// The entry of a folder that is named by a word and one of these endings, the first that there is.
     pub(super) fn entry_named(self, folder: &RepoPath, name: Word, endings: &[&str]) -> Option<Entry> {
-        let listed = self.list(folder);
-        endings.iter().find_map(|ending| {
-            let stem = |entry: &Entry| Some(Word::of(str::from_utf8(entry.path.name()).ok()?.strip_suffix(ending)?));
-            let fits = |entry: &&Entry| ending.is_empty() == (entry.kind == EntryKind::Folder);
-            listed.iter().filter(fits).find(|entry| stem(entry) == Some(name)).cloned()
-        })
+        let key = |stem: Word, ending: &str| stem.then(Word::of(ending));
+        let keyed = |entry: &Entry| {
+            let name = str::from_utf8(entry.path.name()).ok()?;
+            let at = if entry.kind == EntryKind::Folder { name.len() } else { name.rfind('.')? };
+            Some((key(Word::of(&name[..at]), &name[at..]), entry.clone()))
+        };
+        let mut known = self.names.files.by_stem[self.side as usize].borrow_mut();
+        let entries =
+            known.entry(folder.clone()).or_insert_with(|| self.list(folder).iter().filter_map(keyed).collect());
+        endings.iter().find_map(|ending| entries.get(&key(name, ending)).cloned())
     }
 
     /// The text of a manifest or a settings file.
@@ -222,6 +229,8 @@ impl Resolver<'_> {
             let found = files.mentions.holding(&words[..if words[0] == words[1] { 1 } else { 2 }], folder);
             files.holding.borrow_mut().entry(key).or_insert(found.into_iter().filter(is_own).collect()).clone()
         });
+        // Some callers go through all of them.
+        self.names.steps_left.update(|left| left.saturating_sub(in_head.len() / 256));
         if self.side == Side::Head {
             return in_head;
         }

@@ -119,7 +119,8 @@ impl Resolver<'_> {
             let defs = part.def().inner.map_or(&[][..], |scope| part.file.named_in(ask.name, scope));
             defs.iter().map(|&def| Id::new(&part.file, def)).collect::<Vec<_>>()
         };
-        let is_open = |part: &Id| part.file.is_broken || part.def().inner.is_none_or(|it| part.file.scope(it).is_open);
+        let is_open =
+            |part: &Id| part.file.may_hide(ask.name) || part.def().inner.is_none_or(|it| part.file.scope(it).is_open);
         self.among(parts.iter().flat_map(declared).collect(), ask)
             .or(|| self.in_blocks(class, ask))
             .or(|| Answer::Missing { is_open: parts.iter().any(is_open) })

@@ -29,6 +29,7 @@ pub(crate) use self::files::{File, family_of};
 pub(crate) use self::modules::{Built, module_word};
 pub(crate) use self::read::examine;
 use self::read::read;
+pub(crate) use self::store::Store;
 pub(crate) use self::symbols::Symbols;
 use self::symbols::{Def, Kind, Ref, Role, Term};
 pub(crate) use self::uses::Use;

@@ -47,7 +47,7 @@ impl Resolver<'_> {
     /// What a bare name means in a scope of the asking file.
     pub(super) fn in_scope(self, ask: Ask<'_>, from: u32) -> Answer {
         let (file, family) = (ask.file, ask.file.family);
-        let mut answer = Answer::Missing { is_open: file.is_broken };
+        let mut answer = ABSENT;
         for scope in file.outwards(from) {
             let owner = file.scope(scope).owner.map(|owner| Id::new(file, owner));
             let kind = owner.as_ref().map(|owner| owner.def().kind);
@@ -74,7 +74,7 @@ impl Resolver<'_> {
                 break;
             }
         }
-        answer.or(|| self.beyond_the_file(ask))
+        answer.or(|| self.beyond_the_file(ask)).or(|| if file.may_hide(ask.name) { Answer::Unknown } else { ABSENT })
     }
 
     /// What other files add to a scope.
@@ -200,7 +200,7 @@ impl Resolver<'_> {
             .or(|| self.declared_in(file, scope, ask))
             .or(submodule)
             .or(|| self.through_globs(file, scope, ask, seen))
-            .or(|| if file.is_broken { Answer::Unknown } else { ABSENT })
+            .or(|| if file.may_hide(ask.name) { Answer::Unknown } else { ABSENT })
     }
 
     fn through_globs(self, file: &Arc<File>, scope: u32, ask: Ask<'_>, seen: &mut Seen) -> Answer {

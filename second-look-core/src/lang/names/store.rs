@@ -4,27 +4,28 @@
 //! hashes of names and the paths of imports, and none of the code.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::symbols::Symbols;
-use crate::Entry;
 use crate::lang::syntax;
+use crate::{Change, Entry, Options};
 
 /// Raise this when [`Symbols`] or a reader changes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
-pub(super) struct Store(PathBuf);
+/// Without a cache folder it keeps nothing.
+pub(crate) struct Store(Option<PathBuf>);
 
 impl Store {
-    pub fn new(cache_dir: &Path) -> Self {
-        Self(cache_dir.join("symbols"))
+    pub fn new(change: &Change, options: &Options) -> Self {
+        Self(options.cache_dir.as_ref().map(|folder| change.cache_folder(folder).join("symbols")))
     }
 
     pub fn get_or_put(&self, entry: &Entry, read: impl FnOnce() -> Option<Symbols>) -> Option<Symbols> {
-        let Some(language) = syntax::language_of(&entry.path, "") else { return read() };
-        let path = self.0.join(format!("{}.{}.v{VERSION}", entry.id, language.name));
+        let Some((folder, language)) = self.0.as_ref().zip(syntax::language_of(&entry.path, "")) else { return read() };
+        let path = folder.join(format!("{}.{}.v{VERSION}", entry.id, language.name));
         // Another build may have other grammars, so its files fail the checksum.
         let seed = xxh3_64_with_seed(env!("CARGO_PKG_VERSION").as_bytes(), VERSION);
         let stored = std::fs::read(&path).ok().and_then(|bytes| {
@@ -35,8 +36,8 @@ impl Store {
             let symbols = read()?;
             if let Ok(mut bytes) = postcard::to_allocvec(&symbols) {
                 bytes.extend(xxh3_64_with_seed(&bytes, seed).to_le_bytes());
-                let _ = std::fs::create_dir_all(&self.0).and_then(|()| {
-                    let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+                let _ = std::fs::create_dir_all(folder).and_then(|()| {
+                    let mut file = tempfile::NamedTempFile::new_in(folder)?;
                     file.write_all(&bytes)?;
                     file.persist(path).map_err(|failure| failure.error)
                 });

@@ -63,8 +63,8 @@ pub(crate) struct Symbols {
     pub family: Family,
     /// The size of the text.
     pub bytes: u32,
-    /// Whether some of it could not be read, so that it may define more than is known.
-    pub is_broken: bool,
+    /// The words of the code that has a syntax error or lies too deep, in order.
+    pub unread: Vec<Word>,
     /// A Go file's package.
     pub package: Word,
     pub scopes: Vec<Scope>,
@@ -277,6 +277,11 @@ fn slice<'a, T>(all: &'a [T], range: &Range<u32>) -> &'a [T] {
 }
 
 impl Symbols {
+    /// Whether it may define a name where the resolver does not look, because some of it could not be read.
+    pub fn may_hide(&self, name: Word) -> bool {
+        !self.unread.is_empty() && (self.unread.binary_search(&name).is_ok() || !self.named(name).is_empty())
+    }
+
     pub fn def(&self, def: u32) -> &Def {
         &self.defs[def as usize]
     }

@@ -160,11 +160,13 @@ fn stored_symbols_give_the_same_review_and_survive_damage() {
     assert_eq!((first.len(), &first), (1, &uses()));
     let stored: Vec<_> =
         std::fs::read_dir(cache.path().join("symbols")).unwrap().map(|file| file.unwrap().path()).collect();
-    assert_eq!(stored.len(), 1);
-    let mut bytes = std::fs::read(&stored[0]).unwrap();
-    assert!(!bytes.windows(5).any(|window| window == b"total"));
-    bytes[12] ^= 1;
-    std::fs::write(&stored[0], bytes).unwrap();
+    assert_eq!(stored.len(), 3);
+    for path in stored {
+        let mut bytes = std::fs::read(&path).unwrap();
+        assert!(!bytes.windows(5).any(|window| window == b"total"));
+        bytes[12] ^= 1;
+        std::fs::write(path, bytes).unwrap();
+    }
     assert_eq!(uses(), first);
 }
 

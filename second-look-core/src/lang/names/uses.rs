@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::symbols::{EXPORTS, Expr, Family, Ref, Role, flag};
+use super::symbols::{EXPORTS, Expr, Family, Kind, Ref, Role, flag};
 use super::{Answer, File, Id, Resolver, module_word};
 use crate::base::limits;
 use crate::lang::mentions::Word;
@@ -50,7 +50,10 @@ impl Resolver<'_> {
         let (home, def, root) = (&id.file, id.def(), RepoPath::default());
         let holder = home.holder(def);
         let is_partial = holder.is_some_and(|holder| home.def(holder).is(flag::PARTIAL));
-        let is_exported = || home.defs.iter().any(|it| it.scope == EXPORTS && (it.name == word || it.name != def.name));
+        let is_exported = || {
+            let is_handed_on = |&own: &u32| home.def(own).scope == EXPORTS || home.def(own).kind == Kind::Import;
+            home.named(def.name).iter().any(is_handed_on) || home.aliases_of(def.name).next().is_some()
+        };
         if home.is_local(def)
             || def.is(flag::PRIVATE) && !is_partial
             || home.family == Family::JavaScript && holder.is_none() && !is_exported()

@@ -10,9 +10,7 @@ use crate::{NotDone, Part, Review};
 /// Any of them may quote the change: even a test's title, which names an entity, can hold anything.
 pub(super) fn hide(review: &mut Review, masker: &Masker) {
     let commits = review.commits.iter_mut().map(|commit| &mut commit.title);
-    // These name branches.
-    let targets = review.passed_over.iter_mut().chain([&mut review.compared]);
-    for said in [&mut review.title, &mut review.description].into_iter().flatten().chain(commits).chain(targets) {
+    for said in [&mut review.title, &mut review.description].into_iter().flatten().chain(commits) {
         *said = masker.text(Reader::Person, said).into_owned();
     }
     let label = |text: &mut String| {
@@ -20,6 +18,8 @@ pub(super) fn hide(review: &mut Review, masker: &Masker) {
             *text = masked;
         }
     };
+    // These name branches.
+    review.passed_over.iter_mut().chain([&mut review.compared]).for_each(label);
     review.findings.par_iter_mut().for_each(|finding| label(&mut finding.message));
     for fold in &mut review.folds {
         fold.exceptions.iter_mut().map(|odd| &mut odd.note).chain([&mut fold.summary]).for_each(label);

@@ -192,6 +192,7 @@ fn examine<'a>(
     options: &Options,
 ) -> Result<EachFile<'a>> {
     let crates = proof::Crates::new(&*change.head);
+    let symbols = names::Store::new(change, options);
     let done = AtomicUsize::new(0);
     let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
         options.cancel.check()?;
@@ -202,7 +203,7 @@ fn examine<'a>(
             proof::examine(&examined, &trees, &crates, &options.cancel),
             rules::examine(&examined, &trees),
             secrets::examine(&examined),
-            names::examine(&examined, &trees, &options.cancel),
+            names::examine(&examined, &trees, &symbols, &options.cancel),
         );
         options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
         Ok((examined, found))

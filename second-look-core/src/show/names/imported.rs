@@ -44,7 +44,7 @@ impl Imported<'_> {
     }
 
     fn before(&self, of: Expr) -> Option<u32> {
-        self.file.head_of(of).filter(|_| !matches!(self.file.term(of), Term::Call(_)))
+        self.file.head_of(of).filter(|&before| self.file.reference(before).args.is_none())
     }
 
     /// The references of the dotted name that ends in this one, in order.

@@ -28,7 +28,7 @@ impl<'a> Defined<'a> {
     /// `None` if that side is absent, or is not the project's own code.
     pub fn of(whole: &Whole<'a>, examined: &'a Examined<'a>, side: Side) -> Option<Self> {
         let version = examined.file.version(side).filter(|_| examined.noise.is_none())?;
-        let file = whole.names.on(side).already_read(&version.entry).filter(|file| !file.is_broken)?;
+        let file = whole.names.on(side).already_read(&version.entry)?;
         let mut defined = Self { examined, side, file: file.clone(), by_key: HashMap::default() };
         for &def in
             file.by_name.iter().filter(|&&def| !file.is_local(file.def(def)) || file.def(def).kind == Kind::Function)

@@ -47,6 +47,7 @@ fn equal_values_have_equal_numbers_for_every_reader() {
         }
     }
     assert_eq!(reviewed(&change).title, Some(format!("Use {second}")));
+    assert_eq!(reviewed(&change.clone().compared(format!("the branch {new}"))).compared, "the branch [redacted]");
     assert!(lines(Values::Revealed, &change).contains(&format!("b('{old}', '{new}')")));
 }
 

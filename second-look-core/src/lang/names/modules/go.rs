@@ -51,7 +51,7 @@ impl Resolver<'_> {
             let entries: Vec<Entry> =
                 self.holding(Family::Go, [word; 2], folder).iter().filter(is_seen).cloned().collect();
             let (files, is_all) = self.nearest(&entries, &ask.file.path, count);
-            let is_known = is_all && files.iter().all(|file| !file.is_broken);
+            let is_known = is_all && files.iter().all(|file| !file.may_hide(ask.name));
             self.among(files.iter().flat_map(declared).collect(), ask)
                 .or(|| if is_known { ABSENT } else { Answer::Unknown })
         };

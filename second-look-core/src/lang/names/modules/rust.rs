@@ -110,7 +110,7 @@ impl Resolver<'_> {
             folder.join("lib.rs"),
             folder.join("main.rs"),
         ];
-        let hides_it = |parent: Arc<File>| parent.is_broken || parent.scope(FILE).is_open;
+        let hides_it = |parent: Arc<File>| parent.may_hide(name) || parent.scope(FILE).is_open;
         let is_unsure = parents.iter().filter_map(|path| self.file(path)).any(hides_it)
             || by_file_name.iter().filter(could).take(crate::base::limits::FILES_PER_NAME).any(names_it);
         if is_unsure { Built::Unknown } else { Built::No }

@@ -30,14 +30,10 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             return member(r, node, of);
         }
         "conditional_access_expression" => {
-            let of = r.field(node, "condition");
-            return match children(node).last() {
-                Some(&binding) if binding.kind() == "member_binding_expression" => member(r, binding, of),
-                Some(&other) => r.inside(other),
-                None => Expr::UNKNOWN,
-            };
+            r.tested = r.field(node, "condition");
+            return children(node).last().map_or(Expr::UNKNOWN, |&chain| r.read(chain));
         }
-        "member_binding_expression" => return member(r, node, Expr::UNKNOWN),
+        "member_binding_expression" => return member(r, node, r.tested),
         "nullable_type" | "ref_type" | "scoped_type" | "default_expression" => return ty(r, node, "type"),
         "array_type" => {
             let item = ty(r, node, "type");

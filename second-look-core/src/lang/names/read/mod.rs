@@ -8,11 +8,14 @@ mod other;
 mod python;
 mod rust;
 
+use std::collections::BTreeSet;
+
 use tree_sitter::{Node, Tree};
 
+use super::store::Store;
 use super::symbols::flag::STATED;
 use super::symbols::{Arg, Def, EXPORTS, Expr, FILE, Family, Kind, Param, Passing, Ref, Role, Scope, Symbols, Term};
-use crate::base::text::Text;
+use crate::base::text::{Text, words};
 use crate::lang::examined::{Examined, Trees};
 use crate::lang::mentions::Word;
 use crate::lang::syntax::{self, Language};
@@ -22,7 +25,7 @@ use crate::{Cancel, Side};
 const DEPTH: u32 = 120;
 
 /// Reads both sides of a changed file while its trees are at hand.
-pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, cancel: &Cancel) -> [Option<Symbols>; 2] {
+pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, store: &Store, cancel: &Cancel) -> [Option<Symbols>; 2] {
     Side::BOTH.map(|side| {
         let version = examined.file.version(side)?;
         let language = syntax::language_of(&version.entry.path, version.text.as_str())?;
@@ -30,11 +33,10 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, cancel: &Cancel) -
         let has_moved = || examined.file.old_path().is_some_and(|old| old.parent() != examined.file.path.parent());
         let is_needed =
             || language.name == "go" && examined.not_done.is_empty() && examined.noise.is_none() && has_moved();
-        let tree = trees
-            .get(side)
-            .cloned()
-            .or_else(|| is_needed().then(|| syntax::parse(language, version.text.as_str(), cancel).ok())?)?;
-        Some(read(language, &tree, &version.text))
+        let tree = trees.get(side).cloned();
+        let tree =
+            tree.or_else(|| is_needed().then(|| syntax::parse(language, version.text.as_str(), cancel).ok())?)?;
+        store.get_or_put(&version.entry, || Some(read(language, &tree, &version.text)))
     })
 }
 
@@ -47,7 +49,7 @@ pub(super) fn read(language: &Language, tree: &Tree, text: &Text) -> Symbols {
         out: Symbols {
             family,
             bytes: source.len() as u32,
-            is_broken: root.has_error(),
+            unread: misparsed(root, text),
             package: Word::NONE,
             scopes: [FILE, EXPORTS].map(|_| Scope { parent: FILE, owner: Some(FILE), is_open: false }).into(),
             defs: Vec::new(),
@@ -66,7 +68,8 @@ pub(super) fn read(language: &Language, tree: &Tree, text: &Text) -> Symbols {
         scope: FILE,
         depth: 0,
         this: Expr::UNKNOWN,
-        is_typed: language.name != "javascript",
+        tested: Expr::UNKNOWN,
+        is_typed: matches!(language.name, "typescript" | "tsx") || source.contains(" lang=\"ts\""),
         outer_names: Vec::new(),
         visit: match family {
             Family::Python => python::visit,
@@ -87,7 +90,23 @@ pub(super) fn read(language: &Language, tree: &Tree, text: &Text) -> Symbols {
     indexed(reader.out)
 }
 
+/// The words of each line that has a syntax error.
+fn misparsed(root: Node<'_>, text: &Text) -> Vec<Word> {
+    let (mut rows, mut pending) = (BTreeSet::new(), Vec::from_iter(root.has_error().then_some(root)));
+    while let Some(node) = pending.pop() {
+        let inner: Vec<Node<'_>> = node.children(&mut node.walk()).filter(Node::has_error).collect();
+        match node.is_error() || inner.is_empty() {
+            true => rows.extend(node.start_position().row as u32..=node.end_position().row as u32),
+            false => pending.extend(inner),
+        }
+    }
+    let lines = rows.into_iter().filter(|&row| row < text.line_count()).map(|row| text.line(row));
+    lines.flat_map(words).map(Word::of).chain(root.has_error().then_some(Word::NONE)).collect()
+}
+
 fn indexed(mut out: Symbols) -> Symbols {
+    out.unread.sort_unstable();
+    out.unread.dedup();
     let defs = || (0..).zip(&out.defs);
     let old_name = |alias: &Def| match out.term(alias.value) {
         Term::Ref(reference) => Some(out.reference(reference).name),
@@ -114,6 +133,8 @@ struct Reader<'s> {
     depth: u32,
     /// What `this` or `self` is.
     this: Expr,
+    /// What stands before the latest `?.` of C#.
+    tested: Expr,
     /// Whether a compiler checks the number of arguments.
     is_typed: bool,
     /// The names that a Python function declares `global` or `nonlocal`, each with its scope.
@@ -170,7 +191,6 @@ impl<'s> Reader<'s> {
     /// Runs `read` one level further down, unless that is too deep.
     fn deeper<T>(&mut self, otherwise: T, read: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= DEPTH {
-            self.out.is_broken = true;
             return otherwise;
         }
         self.depth += 1;
@@ -180,6 +200,9 @@ impl<'s> Reader<'s> {
     }
 
     fn read(&mut self, node: Node<'_>) -> Expr {
+        if self.depth >= DEPTH {
+            self.out.unread.extend(words(self.text(node)).map(Word::of));
+        }
         self.deeper(Expr::UNKNOWN, |reader| (reader.visit)(reader, node))
     }
 
@@ -277,7 +300,8 @@ impl<'s> Reader<'s> {
     /// A reference to the module that a string names. It goes by the last word of the file's name.
     fn module(&mut self, literal: Node<'_>) -> Expr {
         let path = self.text(literal).trim_matches(['"', '\'', '`']);
-        self.out.specifiers.push(path.to_owned());
+        // An address leads out of the repository, and may hold a password.
+        self.out.specifiers.push(if path.contains(':') { ":" } else { path }.to_owned());
         let of = self.term(Term::Specifier(self.out.specifiers.len() as u32 - 1));
         self.refer_as(super::modules::word_of(path), literal, of, Role::Import)
     }

@@ -83,6 +83,10 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         for id in functions(head) {
             whole.cancel.check()?;
             let [old, new] = &forms[&head.key(id.number)];
+            // Overloads are judged together, at the first, and so many are a generator's.
+            if new[0] != id || new.len() + old.len() > 64 {
+                continue;
+            }
             let old: Vec<_> = match base.as_ref().filter(|_| !old.is_empty()) {
                 Some(base) => old.iter().map(|old| (base, old.clone())).collect(),
                 None => elsewhere.get(&known_as(&id)).filter(|moved| moved.len() == 1).cloned().unwrap_or_default(),
@@ -91,10 +95,12 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
                 let class = head.file.holder(id.def()).filter(|_| id.def().name == head.file.family.constructor());
                 class.zip(base.as_ref()).is_some_and(|(class, base)| base.by_key.contains_key(&head.key(class)))
             };
-            // Overloads are judged together, at the first, and so many are a generator's.
-            let is_first = new[0] == id && new.len() + old.len() <= 64;
+            let is_misread = |name: Word| head.file.unread.binary_search(&name).is_ok();
+            let names = || old.iter().flat_map(|(_, old)| params(old)).map(|param| param.name).chain([id.def().name]);
             let is_altered = || old.iter().any(|(_, old)| new.iter().all(|new| shape(new) != shape(old)));
-            if is_first && (is_altered() || old.is_empty() && was_implicit()) {
+            if (is_altered() || old.is_empty() && was_implicit())
+                && !names().any(|it| it != Word::NONE && is_misread(it))
+            {
                 hits.extend(Altered { head, id, old }.hit(whole));
             }
         }

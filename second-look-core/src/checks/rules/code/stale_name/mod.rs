@@ -82,6 +82,8 @@ fn lost<'a>(base: &'a Defined<'a>, head: Option<&'a Defined<'a>>) -> Vec<Lost<'a
             && def.name == Word::of(name)
             && def.name != base.file.family.constructor()
             && !name.starts_with("__")
+            && base.file.unread.binary_search(&def.name).is_err()
+            && head.is_none_or(|head| !head.file.may_hide(def.name))
             && !BUILT_IN.split(' ').any(|built_in| built_in == name)
             && base.file.holder(def).is_none_or(is_held)
     });
@@ -112,7 +114,8 @@ impl Lost<'_> {
         let (head, def) = (whole.names.on(Side::Head), self.id.def());
         let (files, mut is_complete) = head.mentioning(&self.id, def.name);
         let (mut stale, mut severity) = (Vec::new(), Severity::Suggestion);
-        let is_nowhere = is_complete && files.iter().all(|file| file.named(def.name).is_empty() && !file.is_broken);
+        let is_nowhere =
+            is_complete && files.iter().all(|file| file.named(def.name).is_empty() && !file.may_hide(def.name));
         for file in &files {
             let references = head.references(file, def.name);
             is_complete &= references.is_some();

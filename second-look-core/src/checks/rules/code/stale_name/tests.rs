@@ -243,3 +243,10 @@ fn rust_code_that_moves_to_a_file_with_no_mod_is_found() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_syntax_error_costs_only_the_names_on_its_line() {
+    let with = |lines: &str| beside(("cart.py", &format!(" a = 1\n{lines}")), "pay.py", "from cart import total").len();
+    assert_eq!(with(" def other():\n     b = = 2\n-def total(): pass"), 1);
+    assert_eq!(with("-def total(): pass\n+def total(: pass"), 0);
+}
