@@ -33,7 +33,7 @@ pub(crate) fn fit(params: &[Param], args: &[Arg], gives_receiver: bool) -> Resul
         };
         filled.push(match arg.keyword {
             Word::NONE if is_spread => continue,
-            Word::NONE => places.next().or(like(Passing::Rest)).ok_or(Misfit::TooMany)?,
+            Word::NONE => places.find(|at| !filled.contains(at)).or(like(Passing::Rest)).ok_or(Misfit::TooMany)?,
             name => params.iter().position(by_name).or(like(Passing::Keywords)).ok_or(Misfit::Keyword(name))?,
         });
     }

@@ -101,7 +101,8 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
             if (is_altered() || old.is_empty() && was_implicit())
                 && !names().any(|it| it != Word::NONE && is_misread(it))
             {
-                hits.extend(Altered { head, id, old }.hit(whole));
+                let changed = new.iter().find(|new| old.iter().all(|(_, old)| shape(new) != shape(old)));
+                hits.extend(Altered { head, id: changed.unwrap_or(&id).clone(), old }.hit(whole));
             }
         }
     }

@@ -59,6 +59,11 @@ fn a_call_that_fits_or_never_did_is_not() {
             ("a.py", " @command\n-def f(): pass\n+def f(verbose): pass\n f()"),
             ("a.py", "-def f(a): pass\n+@inject\n+def f(a, db): pass\n f(1)"),
             ("a.js", "-function f(a) { return a }\n+function f(a, b) { return b ? b.c : a }\n f(1)"),
+            (
+                "A.cs",
+                " class A {\n-void F(int a, int c) {}\n+void F(int a, int b, int c) {}\n void G() => F(a: 1, 2, 3); }",
+            ),
+            ("A.cs", " class A {\n-void F(int a, int b) {}\n+void F(int a, int c) {}\n void G() => F(a: 1, 2); }"),
             ("a.js", "-function f(a, b) {}\n+function f(a) {}\n f(1, 2)"),
             ("a.go", " package a\n-func f(a int) {}\n+func f(a int, b ...int) {}\n func g() { f(1) }"),
             (
