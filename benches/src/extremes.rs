@@ -34,6 +34,13 @@ const GROWING: &[Growing] = &[
     ("lines", 10_000, |lines| [0, 1].map(|edit| one("data.py", statements(lines, edit)))),
     ("parts", 500, |parts| [0, 1].map(|edit| one("all.py", (0..parts).map(|n| function(n, edit)).collect()))),
     ("lock entries", 2_000, |entries| [0, 1].map(|edit| lock(entries, edit))),
+    ("sites of a fold", 500, |sites| {
+        ["old", "new"].map(|name| one("a.py", (0..sites).map(|n| format!("a{n} = {name}({n})\n\n")).collect()))
+    }),
+    ("uses of a name", 300, |users| {
+        let user = |n: usize| (format!("area_{}/user_{n}.py", n / 50), format!("import cart\ncart.total_0([{n}])\n"));
+        [0, 1].map(|edit| one("cart.py", function(0, edit)).into_iter().chain((0..users).map(user)).collect())
+    }),
     ("findings", 500, |findings| {
         [
             Vec::new(),

@@ -7,7 +7,7 @@ use second_look_engine::Side;
 use crate::reader::draw::menu_area;
 use crate::reader::keys::{self, Action, Way};
 use crate::reader::layers::{Content, Layer, Menu, Prompt, Sheaf};
-use crate::reader::message::Effect;
+use crate::reader::message::{Effect, Job};
 use crate::reader::state::{Entry, Reader};
 
 const WHEEL: usize = 3;
@@ -62,7 +62,10 @@ impl Reader {
             (Some(Action::Back | Action::Quit | Action::Open), _) => return,
             (Some(Action::Keys), Content::Keys) | (Some(Action::Overview), Content::Overview) => return,
             (Some(Action::OtherEnd), Content::Line(..)) => return,
-            (Some(action @ Action::Exception(_)), Content::Line(..)) => return self.act(action),
+            (Some(action @ (Action::Exception(_) | Action::Uses)), Content::Line(..)) => return self.act(action),
+            (Some(Action::Definitions), &Content::Line(ref file, line)) => {
+                return self.start(Job::Definitions { path: file.path.clone(), side: file.side, line });
+            }
             (Some(Action::MarkAndGo), _) => page.top += height.saturating_sub(1),
             (Some(action), _) => page.top = moved(page.top, action, step, height),
             (None, _) => {}

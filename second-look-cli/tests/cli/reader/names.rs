@@ -20,7 +20,14 @@ fn a_use_and_a_definition_are_one_key_away() {
     let user = User::at(&repo);
     let mut reading = user.read("HEAD", SMALL);
     reading.shows("* lists them").keys("*").shows("Uses of total").shows("pay.py:3").lacks("q8Zr4").lacks("subtotal");
-    reading.keys("2").shows("test_cart.py:5").shows("def test_empty").keys("\u{1b}").find("rate()");
+    reading
+        .keys("2")
+        .shows("test_cart.py:5")
+        .shows("def test_empty")
+        .keys("#")
+        .shows("cart.py:4")
+        .keys("\u{1b}")
+        .find("rate()");
     reading.keys("#").shows("rates.py:4").shows("return 2").keys("\u{1b}").is_on("rate()");
 }
 

@@ -248,18 +248,24 @@ impl Resolver<'_> {
     fn extension(self, of: &Value, ask: Ask<'_>) -> Option<Answer> {
         let entries = self.holding(Family::CSharp, [ask.name.declared(); 2], &RepoPath::default());
         let (files, _) = self.nearest(&entries, &ask.file.path, DECLARING_FILES);
-        let (mut ids, mut is_sure) = (Vec::new(), true);
+        let (mut ids, mut misfits, mut is_sure) = (Vec::new(), Vec::new(), true);
         for id in files.iter().flat_map(|file| file.named(ask.name).iter().map(|&def| Id::new(file, def))) {
             let Some(extended) = id.file.params_of(id.def()).first().filter(|it| it.passing == Passing::Receiver)
             else {
                 continue;
             };
             let fits = self.converts(of, &self.type_of(&id, extended));
-            if fits != Some(false) && self.may_take(&id, ask) {
+            if fits == Some(true) && !self.may_take(&id, ask) {
+                misfits.push(id);
+            } else if fits != Some(false) && self.may_take(&id, ask) {
                 is_sure &= fits.is_some();
                 ids.push(id);
             }
         }
-        (!ids.is_empty()).then(|| if is_sure { Answer::Sure(ids) } else { Answer::Likely(ids) })
+        match (&ids[..], &misfits[..]) {
+            ([], []) => None,
+            ([], _) => Some(Answer::Likely(misfits)),
+            _ => Some(if is_sure { Answer::Sure(ids) } else { Answer::Likely(ids) }),
+        }
     }
 }

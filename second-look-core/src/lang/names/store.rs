@@ -13,7 +13,7 @@ use crate::lang::syntax;
 use crate::{Change, Entry, Options};
 
 /// Raise this when [`Symbols`] or a reader changes.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// Without a cache folder it keeps nothing.
 pub(crate) struct Store(Option<PathBuf>);

@@ -89,7 +89,7 @@ pub(super) fn subject(mut places: Vec<(RepoPath, u32)>, [one, several]: [&str; 2
     places.sort();
     places.dedup();
     let mut listed: Vec<String> = places.iter().take(LISTED).map(|(path, row)| format!("{path}:{}", row + 1)).collect();
-    listed.extend((places.len() > LISTED).then(|| format!("{} more", places.len() - LISTED)));
+    listed.extend((places.len() > LISTED).then(|| format!("at least {} more", places.len() - LISTED)));
     match listed.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last} {several}", others.join(", ")),
         _ => format!("{} {one}", listed.concat()),

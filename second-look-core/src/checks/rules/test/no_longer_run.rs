@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::base::text::words;
 use crate::checks::outcome::{Hit, Place, Rule};
 use crate::checks::rules::{Check, Whole, listed};
 use crate::lang::examined::Examined;
@@ -124,6 +125,7 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
             ));
             continue;
         }
+        hits.extend(renamed_class(whole, examined));
         let arrived = unmatched(examined, Side::Head).into_iter().map(|index| &items[index]);
         let arrived: Vec<(&Item, &Examined<'_>)> =
             arrived.filter_map(|test| Some((test, *homes.get(&key(test))?))).collect();
@@ -138,6 +140,29 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         }
     }
     Ok(hits)
+}
+
+/// A class of tests that loses the `Test` by which pytest knows it, and that nothing inherits from.
+fn renamed_class(whole: &Whole<'_>, examined: &Examined<'_>) -> Option<Hit> {
+    runner_of(&examined.file.path).filter(|runner| runner.endings == ["py"])?;
+    let ([old, new], text) = (Side::BOTH.map(|side| &examined.outline(side).items), examined.file.text(Side::Head)?);
+    let holding = |word: &str| whole.names.mentions().files(word).len();
+    let mut classes = old.iter().filter(|item| item.kind == EntityKind::Test).filter_map(|test| test.parent);
+    classes.find_map(|index| {
+        let (was, now) = (&old[index], &new[examined.matching().counterpart(Side::Base, index)?]);
+        let has_bases = text.as_str().get(now.declaration.clone())?.contains('(');
+        let is_lost =
+            was.name.starts_with("Test") && !now.name.starts_with("Test") && !has_bases && now.parent.is_none();
+        let is_unused =
+            || words(text.as_str()).filter(|&word| word == now.name).count() == 1 && holding(&now.name) == 1;
+        (is_lost && is_unused() && holding("python_classes") == 0).then(|| {
+            let message = format!(
+                "the tests of `{}` no longer run as `{}`: pytest looks only in classes named Test*",
+                was.name, now.name
+            );
+            RULE.hit(Place::row(examined.index, Side::Head, text.row_of(now.declaration.start)), &was.name, message)
+        })
+    })
 }
 
 /// Whether a renamed file is more than a test's helpers.
@@ -220,6 +245,15 @@ mod tests {
             findings(RULE.name, &[("src/lib.rs", &root), ("src/checks.rs", "+#[test]\n+fn total() {}")]).len()
         };
         assert_eq!([moved(""), moved("+mod checks;\n"), moved("+include!(\"checks.rs\");\n")], [1, 0, 0]);
+    }
+
+    #[test]
+    fn a_class_that_loses_its_prefix_is_found() {
+        let renamed = |to: &str| {
+            findings(RULE.name, &[("test_a.py", &format!("-class TestA:\n+class {to}:\n     def test_a(self): pass"))])
+                .len()
+        };
+        assert_eq!(["ATests", "TestB", "ATests(TestCase)"].map(renamed), [1, 0, 0]);
     }
 
     #[test]

@@ -23,7 +23,22 @@ impl Resolver<'_> {
             true => from.parent().and_then(|folder| self.javascript_file(&folder.follow(path)?)),
             false => self.by_settings(from, path).or_else(|| self.in_workspace(path)),
         };
-        let Some(entry) = entry else { return if path.starts_with('.') { ABSENT } else { Answer::Outside } };
+        // A bundler may add other endings, such as `.json` or `.ios.tsx`.
+        let has_other_ending = |path: RepoPath| {
+            let (listed, start) = (self.list(&path.parent().unwrap_or_default()), [path.as_bytes(), b"."].concat());
+            let next = listed.get(listed.partition_point(|entry| entry.path.as_bytes() < &start[..]));
+            next.is_some_and(|entry| {
+                entry.path.as_bytes().starts_with(&start) && !entry.path.lossy().contains(".test.")
+            })
+        };
+        let entry = match entry {
+            Some(entry) => entry,
+            None if !path.starts_with('.') => return Answer::Outside,
+            None if from.parent().and_then(|it| it.follow(path)).is_some_and(has_other_ending) => {
+                return Answer::Unknown;
+            }
+            None => return ABSENT,
+        };
         if family_of(&entry.path) != Some(Family::JavaScript) {
             return Answer::Unknown;
         }

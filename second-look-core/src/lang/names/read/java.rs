@@ -189,7 +189,7 @@ fn class(r: &mut Reader<'_>, node: Node<'_>) {
         let bases = r.each([children_in(node, "superclass"), listed].concat());
         r.set_bases(def, bases);
         // An annotation processor can add members, as Lombok does.
-        if r.source.contains("import lombok") {
+        if r.adds_members {
             r.leave_open(r.scope);
         }
         if node.kind() == "record_declaration" {

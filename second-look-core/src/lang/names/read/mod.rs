@@ -70,6 +70,7 @@ pub(super) fn read(language: &Language, tree: &Tree, text: &Text) -> Symbols {
         this: Expr::UNKNOWN,
         tested: Expr::UNKNOWN,
         is_typed: matches!(language.name, "typescript" | "tsx") || source.contains(" lang=\"ts\""),
+        adds_members: source.contains(if family == Family::Java { "lombok." } else { ".prototype" }),
         outer_names: Vec::new(),
         visit: match family {
             Family::Python => python::visit,
@@ -137,6 +138,8 @@ struct Reader<'s> {
     tested: Expr,
     /// Whether a compiler checks the number of arguments.
     is_typed: bool,
+    /// Whether the file's classes may gain members that they do not declare.
+    adds_members: bool,
     /// The names that a Python function declares `global` or `nonlocal`, each with its scope.
     outer_names: Vec<(u32, Word)>,
     visit: fn(&mut Reader<'_>, Node<'_>) -> Expr,

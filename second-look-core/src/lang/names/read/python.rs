@@ -3,6 +3,8 @@
 use tree_sitter::Node;
 
 use super::{Reader, Taken, all_in, child, children, children_in, positional};
+use crate::base::text::is_word_char;
+use crate::lang::mentions::Word;
 use crate::lang::names::symbols::{Arg, Expr, FILE, Kind, Passing, Role, Term, flag};
 
 pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
@@ -59,13 +61,14 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             r.block(node);
         }
         "function_definition" | "lambda" => function(r, node, &[]),
-        "class_definition" => class(r, node),
+        "class_definition" => class(r, node, &[]),
         "decorated_definition" => {
             let decorators: Vec<_> = children(node).into_iter().filter(|it| it.kind() == "decorator").collect();
             r.each(decorators.clone());
             match node.child_by_field_name("definition") {
                 Some(inner) if inner.kind() == "function_definition" => function(r, inner, &decorators),
-                _ => _ = r.field(node, "definition"),
+                Some(inner) => class(r, inner, &decorators),
+                None => {}
             }
         }
         "type_alias_statement" => {
@@ -126,8 +129,8 @@ fn ty(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
                 let (name, base, arguments) = (r.text(*base), r.read(*base), all(r, rest.unwrap_or_default()));
                 if name.ends_with("Union") { r.one_of(&arguments) } else { r.generic(base, &arguments) }
             }
-            ("string", &[_, name, _]) if r.text(name).chars().all(|c| c.is_alphanumeric() || c == '_') => {
-                r.refer(name, Expr::BARE, Role::Value)
+            ("string", &[_, name, _]) if r.text(name).trim_end_matches(" | None").chars().all(is_word_char) => {
+                r.refer_as(Word::of(r.text(name).trim_end_matches(" | None")), name, Expr::BARE, Role::Value)
             }
             ("string" | "type", _) => Expr::UNKNOWN,
             _ => r.read(node),
@@ -149,6 +152,12 @@ fn bind(r: &mut Reader<'_>, target: Node<'_>, value: Expr, is_stated: bool) {
         "identifier" if !r.outer_names.contains(&(r.scope, r.word(target))) => {
             let def = r.define_with(target, Kind::Variable, value);
             r.def(def).flags = flags;
+        }
+        // A function may be the only place that gives a global its value.
+        "identifier" => {
+            r.read(target);
+            let def = r.in_scope(FILE, |r| r.define(target, Kind::Variable));
+            r.def(def).flags = flag::ASSIGNED;
         }
         "attribute" => {
             r.read(target);
@@ -251,17 +260,68 @@ fn parameters<'t>(r: &mut Reader<'_>, function: Node<'t>, has_receiver: bool) ->
     taken
 }
 
-fn class(r: &mut Reader<'_>, node: Node<'_>) {
+fn class(r: &mut Reader<'_>, node: Node<'_>, decorators: &[Node<'_>]) {
     let def = r.define_named(node, Kind::Type);
     let mut bases = Vec::new();
     for base in children_in(node, "superclasses") {
         let name = r.text(base).split('[').next().and_then(|name| name.rsplit('.').next()).unwrap_or_default();
-        let adds_members =
-            base.kind() != "keyword_argument" && !["object", "ABC", "Generic", "Protocol"].contains(&name);
+        let adds_members = base.kind() != "keyword_argument"
+            && !["object", "ABC", "Generic", "Protocol", "Enum", "IntEnum", "Flag"].contains(&name);
         bases.extend(Some(ty(r, base)).filter(|_| adds_members));
     }
+    let inherits = !bases.is_empty();
     r.set_bases(def, bases);
-    r.members(def, |r| _ = r.field(node, "body"));
+    let dataclass = decorators
+        .iter()
+        .map(|&it| r.text(it))
+        .find(|it| it.split('(').next().is_some_and(|it| it.ends_with("dataclass")));
+    r.members(def, |r| {
+        r.field(node, "body");
+        if let Some(options) = dataclass.filter(|_| !r.text(node).contains("def __init__")) {
+            generated_constructor(
+                r,
+                node,
+                inherits || options.contains("init=False"),
+                options.contains("kw_only=True"),
+            );
+        }
+    });
+}
+
+/// The `__init__` of a dataclass, which takes its fields. If those are not all known, it takes anything.
+fn generated_constructor(r: &mut Reader<'_>, class: Node<'_>, is_unknown: bool, by_keyword: bool) {
+    let place = class.child_by_field_name("name").unwrap_or(class);
+    let field = |statement: Node<'_>| {
+        let field =
+            statement.named_child(0).filter(|_| statement.kind() == "expression_statement").unwrap_or(statement);
+        let (stated, default) = (r.field_text(field, "type"), r.field_text(field, "right"));
+        let is_taken = field.kind() == "assignment"
+            && !stated.is_empty()
+            && !stated.contains("ClassVar")
+            && !default.contains("init=False");
+        let has_default = !default.is_empty() && (!default.contains("field(") || default.contains("default"));
+        let passing = if by_keyword || default.contains("kw_only=True") { Passing::Keyword } else { Passing::Either };
+        (is_taken, passing, has_default)
+    };
+    let mut taken = Vec::new();
+    if is_unknown || r.text(class).contains("KW_ONLY") {
+        taken.extend([Passing::Rest, Passing::Keywords].map(|passing| Taken {
+            node: place,
+            passing,
+            is_optional: true,
+            ty: Expr::UNKNOWN,
+        }));
+    } else {
+        for statement in children_in(class, "body") {
+            if let ((true, passing, is_optional), Some(&node)) =
+                (field(statement), r.steps(statement.named_child(0).unwrap_or(statement)).first())
+            {
+                taken.push(Taken { node, passing, is_optional, ty: Expr::UNKNOWN });
+            }
+        }
+    }
+    let def = r.define_as(r.out.family.constructor(), place, Kind::Function);
+    r.set_params(def, &taken);
 }
 
 fn import(r: &mut Reader<'_>, node: Node<'_>) {

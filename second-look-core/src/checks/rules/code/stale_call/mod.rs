@@ -188,6 +188,8 @@ impl Altered<'_> {
         if is_wrapped(&self.id)
             && (args.is_empty() || def.is(flag::FIXTURE) || !self.old.iter().all(|(_, old)| is_wrapped(old)))
             || gives_receiver && call.file.family == Family::Go
+            // An annotation may generate other overloads.
+            || call.file.family == Family::Java && self.id.file.scope(def.scope).is_open
         {
             return None;
         }

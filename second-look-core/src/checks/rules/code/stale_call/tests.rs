@@ -29,6 +29,16 @@ fn each_way_not_to_fit_is_found() {
                 "`A.__init__` now needs `b`",
             ),
             ("a.py", " class A:\n-    def f(self): pass\n+    def f(self, b): pass\n A.f(a)", "now needs `b`"),
+            (
+                "a.py",
+                " @dataclass\n class A:\n     size: int\n+    unit: str\n+    n: int = 0\n A(size=1)",
+                "`A` now needs `unit`",
+            ),
+            (
+                "E.cs",
+                " static class E {\n-static void F(this string s) {}\n+static void F(this string s, int b) {}\n void G() => \"a\".F(); }",
+                "now needs `b`",
+            ),
             ("a.ts", "-const f = (a?: number) => 1\n+const f = (a: number) => 1\n f()", "now needs `a`"),
             ("a.js", "-function f(a) { return a }\n+function f(a, b) { return a * b.rate }\n f(1)", "Suggestion 1"),
             ("a.go", " package a\n-func f(a int) {}\n+func f(a, b int) {}\n func g() { f(1) }", "now needs `b`"),
@@ -56,6 +66,10 @@ fn a_call_that_fits_or_never_did_is_not() {
             ("a.py", "-def f(a): pass\n+def f(b): pass\n f(1)"),
             ("a.py", "-def f(a): pass\n+def f(a, b): pass\n f()\n def g(f): f(1)"),
             ("a.py", "-def f(a): pass\n+def f(*, a): pass\n+with raises(TypeError):\n+    f(1)"),
+            (
+                "A.java",
+                "+import lombok.*;\n+@NoArgsConstructor\n class A {\n-A() {}\n A(int x) {}\n A f() { return new A(); } }",
+            ),
             ("a.py", " @command\n-def f(): pass\n+def f(verbose): pass\n f()"),
             ("a.py", "-def f(a): pass\n+@inject\n+def f(a, db): pass\n f(1)"),
             ("a.js", "-function f(a) { return a }\n+function f(a, b) { return b ? b.c : a }\n f(1)"),

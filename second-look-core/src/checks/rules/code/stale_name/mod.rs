@@ -2,18 +2,21 @@
 //!
 //! A reference is stale if the resolver finds nothing for it in the head, and found the lost thing in the base.
 
+mod handed_on;
 mod moved;
 mod overrides;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use super::defined::{Defined, place, subject};
 use crate::checks::outcome::{Hit, Note, Place, Rule};
 use crate::checks::rules::whole::is_telling;
 use crate::checks::rules::{Check, Whole, listed};
 use crate::lang::mentions::{Word, is_common_method};
-use crate::lang::names::symbols::{Expr, Family, Kind, flag};
-use crate::lang::names::{Answer, Id, Package, Use};
+use crate::lang::names::symbols::{Def, Expr, Family, Kind, Passing, flag};
+use crate::lang::names::{Answer, File, Id, Package, Use};
 use crate::{Result, Severity, Side};
 
 // Never must-fix, which can stop a commit: names are resolved without a compiler.
@@ -31,7 +34,7 @@ pub(in crate::checks::rules) static CHECK: Check = Check { settle, ..Check::of(&
 const BUILT_IN: &str = "all any ascii bytes callable filter input map max min next open range str zip breakpoint \
     fetch URL URLSearchParams Map Set WeakMap Promise Buffer process performance crypto TextEncoder TextDecoder \
     AbortController Request Response Headers Blob File FormData Event EventTarget structuredClone queueMicrotask \
-    Result Option Box matches toString hashCode equals clone finalize ToString GetHashCode Equals";
+    Result Option Box default matches toString hashCode equals clone finalize ToString GetHashCode Equals";
 
 /// A definition that the head no longer has under its name.
 struct Lost<'a> {
@@ -43,6 +46,10 @@ struct Lost<'a> {
 
 fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
     let mut hits = Vec::new();
+    // Java can use what Kotlin defines, which the resolver does not follow.
+    let kotlin = whole.files.iter().filter(|examined| examined.language.is_some_and(|it| it.name == "kotlin"));
+    let in_kotlin: foldhash::HashSet<&str> =
+        kotlin.flat_map(|it| &it.outline(Side::Head).items).map(|item| &*item.name).collect();
     for examined in whole.files {
         let Some(base) = Defined::of(whole, examined, Side::Base) else { continue };
         let head = Defined::of(whole, examined, Side::Head);
@@ -51,8 +58,11 @@ fn settle(whole: &Whole<'_>) -> Result<Vec<Hit>> {
         if head.is_none() && (examined.file.head.is_some() || goes_by_path && whole.is_gone(&base.file.path)) {
             continue;
         }
+        hits.extend(head.iter().flat_map(|head| handed_on::hits(whole, &base, head)));
         let (mut unchecked, mut reported) = (Vec::new(), Vec::new());
-        for lost in lost(&base, head.as_ref()) {
+        let is_ported =
+            |lost: &Lost<'_>| base.file.family == Family::Java && in_kotlin.contains(base.name(lost.id.number));
+        for lost in lost(&base, head.as_ref()).into_iter().filter(|lost| !is_ported(lost)) {
             whole.cancel.check()?;
             let qualified = base.qualified(lost.id.number);
             if !reported.contains(&qualified) {
@@ -114,9 +124,10 @@ impl Lost<'_> {
         let (head, def) = (whole.names.on(Side::Head), self.id.def());
         let (files, mut is_complete) = head.mentioning(&self.id, def.name);
         let (mut stale, mut severity) = (Vec::new(), Severity::Suggestion);
+        let is_provided = self.may_be_provided(whole, &files);
         let is_nowhere =
             is_complete && files.iter().all(|file| file.named(def.name).is_empty() && !file.may_hide(def.name));
-        for file in &files {
+        for file in files.iter().filter(|_| !is_provided) {
             let references = head.references(file, def.name);
             is_complete &= references.is_some();
             let mut judged =
@@ -143,6 +154,25 @@ impl Lost<'_> {
         (Some(Hit { severity, ..RULE.hit(at, qualified, format!("`{qualified}` {fate}, {problem}")) }), is_complete)
     }
 
+    /// Whether a value of the member's type may still have it. In Python and JavaScript the value may be of a
+    /// subclass that does, and in Rust a trait may be implemented for any type.
+    fn may_be_provided(&self, whole: &Whole<'_>, files: &[Arc<File>]) -> bool {
+        let (head, home) = (whole.names.on(Side::Head), &self.id.file);
+        let Some(owner) = home.holder(self.id.def()).map(|holder| home.type_name(holder)) else { return false };
+        let namesakes =
+            files.iter().flat_map(|file| file.named(self.id.def().name).iter().map(|&def| Id::new(file, def)));
+        let mut members = namesakes.take(64).filter_map(|id| Some((Id::new(&id.file, id.file.holder(id.def())?), id)));
+        members.any(|(holder, member)| match home.family {
+            Family::Python | Family::JavaScript => {
+                head.lineage(&holder).0.iter().skip(1).any(|base| base.def().name == owner)
+            }
+            Family::Rust => {
+                holder.def().kind == Kind::Type && member.def().kind == Kind::Function && self.renamed.is_none()
+            }
+            _ => false,
+        })
+    }
+
     /// How sure it is that a reference of the head still means the lost definition. `is_nowhere` says that
     /// nothing defines the name any more.
     fn judge(&self, whole: &Whole<'_>, found: &Use, is_nowhere: bool) -> Option<Severity> {
@@ -153,13 +183,28 @@ impl Lost<'_> {
         let is_own = !def.is(flag::OVERRIDE)
             && !is_common_method(name)
             && (self.renamed.is_some() || is_telling(name) && (marks_overrides || self.inherits_nothing_unseen(whole)));
+        // An import in `try` has another in `except`, for when it fails.
+        let has_fallback = |import: &Def| found.file.named_in(import.name, import.scope).len() > 1;
+        let brings_it = |def: &&Def| def.kind == Kind::Import && found.file.head_of(def.value) == Some(found.number);
+        if found.file.family == Family::Python
+            && found.is_import()
+            && found.file.defs.iter().find(brings_it).is_some_and(has_fallback)
+        {
+            return None;
+        }
+        let is_extension = self.id.file.params_of(def).first().is_some_and(|first| first.passing == Passing::Receiver);
         match whole.names.on(Side::Head).answer(&found.file, found.number) {
+            Answer::Outside if self.id.file.family == Family::CSharp && is_extension && is_own && is_nowhere => {
+                self.was_meant(whole, found).then_some(Severity::Suggestion)
+            }
             Answer::Missing { is_open: false } | Answer::Package(Package::Namespace(..)) if !def.is(flag::OVERRIDE) => {
                 self.was_meant(whole, found).then_some(Severity::ShouldFix)
             }
             Answer::Missing { .. } if !is_member => self.was_meant(whole, found).then_some(Severity::Suggestion),
             Answer::Missing { .. }
-                if is_own && def.kind == Kind::Function || is_own && is_nowhere && marks_overrides =>
+                if is_own
+                    && (def.kind == Kind::Function && (marks_overrides || is_nowhere || self.renamed.is_some())
+                        || is_nowhere && marks_overrides) =>
             {
                 self.was_meant(whole, found).then_some(Severity::ShouldFix)
             }

@@ -132,7 +132,7 @@ fn the_files_that_use_the_name_are_listed() {
         findings(RULE.name, &files.chain([PYTHON]).collect::<Vec<_>>()).remove(0)
     };
     assert!(message(3).ends_with("but 0.py:1, 1.py:1 and 2.py:1 still use that name"));
-    assert!(message(8).ends_with("4.py:1, 5.py:1 and 2 more still use that name"));
+    assert!(message(8).ends_with("4.py:1, 5.py:1 and at least 2 more still use that name"));
 }
 
 /// The findings on moving a file, unchanged, beside files that stay.
@@ -249,4 +249,52 @@ fn a_syntax_error_costs_only_the_names_on_its_line() {
     let with = |lines: &str| beside(("cart.py", &format!(" a = 1\n{lines}")), "pay.py", "from cart import total").len();
     assert_eq!(with(" def other():\n     b = = 2\n-def total(): pass"), 1);
     assert_eq!(with("-def total(): pass\n+def total(: pass"), 0);
+}
+
+#[test]
+fn what_a_module_handed_on_is_stale_too() {
+    let cases: [&[_]; 5] = [
+        &[("a.ts", " export const b = 1\n-export default function f() {}"), ("m.ts", " import f from './a'")],
+        &[
+            ("a.ts", " export function f() {}"),
+            ("index.ts", " export {}\n-export * from './a'"),
+            ("m.ts", " import { f } from './index'"),
+        ],
+        &[("p/a.py", " def f(): pass"), ("p/__init__.py", " b = 1\n-from .a import *"), ("m.py", " from p import f")],
+        &[("a.py", " from enum import Enum\n class Color(Enum):\n     A = 0\n-    RED = 1\n Color.RED")],
+        &[(
+            "E.cs",
+            " static class E {\n-static void Twice(this string s) {}\n+static void Double(this string s) {}\n void F() => \"a\".Twice(); }",
+        )],
+    ];
+    for files in cases {
+        assert_eq!(findings(RULE.name, files).len(), 1, "{files:?}");
+    }
+}
+
+#[test]
+fn a_name_that_comes_from_where_the_resolver_does_not_look_is_not_stale() {
+    let cases: [&[_]; 9] = [
+        &[(
+            "a.py",
+            " class A:\n-    def step(self): ...\n     def go(self): self.step()\n class B(A):\n     def step(self): pass",
+        )],
+        &[("a.py", "-X = 1\n+def start():\n+    global X\n+    X = 1\n def f(): return X")],
+        &[
+            ("a.py", "-def f(): pass\n+def g(): pass"),
+            ("m.py", " try:\n     from a import g\n except ImportError:\n     from a import f as g"),
+        ],
+        &[("a.svelte", " <script>\n-let d\n $: d = 2\n log(d)\n </script>")],
+        &[("a.js", " class A {\n-f() {}\n g() { this.f() } }\n+Object.assign(A.prototype, require('./mix'))")],
+        &[("B.tsx", "-export const f = 1"), ("B.ios.tsx", "+export const f = 1"), ("m.ts", " import { f } from './B'")],
+        &[("a.rs", "+#[derive(Parser)]\n struct A;\n-impl A { fn parse() {} }\n fn f() { A::parse() }")],
+        &[(
+            "a.rs",
+            " struct A;\n-impl A { fn n(&self) {} }\n+trait N { fn n(&self) {} }\n+impl<T> N for T {}\n fn f(a: A) { a.n() }",
+        )],
+        &[("A.java", "-class A { int b; }"), ("A.kt", "+class A"), ("M.java", " class M { A a; }")],
+    ];
+    for files in cases {
+        assert_eq!(findings(RULE.name, files), [""; 0], "{files:?}");
+    }
 }

@@ -93,6 +93,14 @@ pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
             r.each(all_in(node, "attribute"));
         }
         "jsx_closing_element" => {}
+        // Svelte's `$: total = …` declares the variable if nothing else does.
+        "labeled_statement" if r.field_text(node, "label") == "$" => {
+            let target = children_in(node, "body").first().and_then(|it| it.child_by_field_name("left"));
+            if let Some(def) = target.filter(|it| it.kind() == "identifier").map(|it| r.define(it, Kind::Variable)) {
+                r.def(def).flags = flag::ASSIGNED;
+            }
+            r.field(node, "body");
+        }
         "import_statement" => modules::import(r, node),
         "export_statement" => modules::export(r, node),
         _ => return types::visit(r, node),
@@ -263,6 +271,10 @@ fn class(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
     let def = r.define_named(node, Kind::Type);
     r.each(all_in(node, "decorator"));
     r.members(def, |r| {
+        // Other code may add to its prototype.
+        if r.adds_members {
+            r.leave_open(r.scope);
+        }
         r.field(node, "type_parameters");
         let heritage = child(node, "class_heritage").map(children).unwrap_or_default();
         let listed = |clause: Node<'_>| match clause.kind() {

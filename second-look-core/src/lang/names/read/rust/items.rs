@@ -3,16 +3,27 @@
 use tree_sitter::Node;
 
 use super::{bind, path};
+use crate::base::text::words;
 use crate::lang::mentions::Word;
 use crate::lang::names::read::{Reader, Taken, all_in, child, children, children_in};
 use crate::lang::names::symbols::{Expr, Kind, Passing, Role, Term, flag};
+
+/// The words of a `derive` that gives a type no methods of unknown names.
+const PLAIN_DERIVES: &str =
+    "derive Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd serde Serialize Deserialize thiserror Error";
 
 pub(super) fn visit(r: &mut Reader<'_>, node: Node<'_>) -> Expr {
     match node.kind() {
         "function_item" | "function_signature_item" => function(r, node),
         "struct_item" | "union_item" | "enum_item" | "trait_item" => {
             let def = r.define_named(node, Kind::Type);
+            let derives = attributes(r, node).into_iter().filter(|attribute| attribute.starts_with("#[derive"));
+            let has_generated =
+                derives.flat_map(words).any(|name| !PLAIN_DERIVES.split(' ').any(|plain| plain == name));
             r.members(def, |r| {
+                if has_generated {
+                    r.leave_open(r.scope);
+                }
                 generics(r, node);
                 let bases = r.each(children_in(node, "bounds"));
                 r.set_bases(def, bases);
