@@ -141,7 +141,6 @@ export interface Actions {
   reviewLocal: (repository: string, target: LocalTarget) => unknown;
   reviewAgain: () => unknown;
   retry: () => unknown;
-  lookForDefects: () => unknown;
   cancel: () => unknown;
   read: () => unknown;
   openPart: (part: string) => unknown;

@@ -1,6 +1,6 @@
 // What the engine's values are called in the editor.
 
-import type { Finding, Hint, NotRead, Place, Probe, Severity, Stage, Stamp } from "second-look";
+import type { Finding, FindingView, Hint, NotRead, Place, Probe, Severity, Stage, Stamp } from "second-look";
 
 import { valueOf, type Choice, type State } from "./protocol";
 import { count, joined, sentence } from "./text";
@@ -67,8 +67,9 @@ export function currentStage({ run, review }: Pick<State, "run" | "review">): st
 }
 
 /** A finding's labelled lines, without those that are empty. */
-export function advice({ why, consequence, check, action }: Finding): [string, string][] {
-  const all = Object.entries({ Why: why, "If it stays": consequence, Check: check, Do: action });
+export function advice({ why, consequence, check, action }: Finding, shown?: FindingView): [string, string][] {
+  const second = { Retest: shown?.challenge, Also: shown?.also };
+  const all = Object.entries({ Why: why, "If it stays": consequence, Check: check, Do: action, ...second });
   return all.flatMap(([title, text]) => (text ? [[title, text]] : []));
 }
 

@@ -256,6 +256,17 @@ export const SCRIPT: Script = {
       },
     ],
   }),
+  challenge: () => ({
+    findings: [
+      {
+        finding: "F1",
+        reason: "Nothing bounds the coupon.",
+        verdict: "upheld",
+        citations: [{ ...SUBTRACTS, side: "head" }],
+        sameAs: null,
+      },
+    ],
+  }),
   security: () => ({ findings: [] }),
   explain: () => ({ explanation: "The total now subtracts a coupon.", lines: [{ ...SUBTRACTS, side: "head" }] }),
   cover: () => ({ tests: [TESTED], manualChecks: [] }),

@@ -91,7 +91,6 @@ export function registerReview(context: vscode.ExtensionContext, credentials: Cr
     reviewLocal: (repository, target) => picker.reviewLocal(repository, target),
     reviewAgain: () => runs.startAgain(),
     retry: () => runs.retry(),
-    lookForDefects: () => runs.startAgain(true),
     cancel: () => runs.cancel(),
     read: () => parts.read(),
     openPart: (part) => parts.open(part),

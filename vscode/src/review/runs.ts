@@ -42,15 +42,13 @@ export class Runs implements vscode.Disposable {
   }
 
   /** The plain review first, then the agent's passes if there is an agent. */
-  async start(picked: Picked, wantsSpecialists = false): Promise<void> {
+  async start(picked: Picked): Promise<void> {
     this.#restored = Promise.resolve();
     this.#store.set({ step: "run" });
     const isDone = await this.#run(picked, async (signal) => {
       await this.#review(picked, signal);
       if (!hasAgent(settings.choice())) return;
-      const isOwn = picked.source.target?.kind === "staged" || picked.source.target?.kind === "worktree";
-      const specialists = wantsSpecialists || (isOwn && settings.runsSpecialists());
-      const request = { agent: settings.agentOptions(), reading: true, specialists };
+      const request = { agent: settings.agentOptions(), reading: true, specialists: true };
       const options = { signal, onEvent: (event: Event) => this.#hear(event, signal) };
       await this.#session.change("passes", (review) => ({ review, ...request }), options);
     });
@@ -61,9 +59,9 @@ export class Runs implements vscode.Disposable {
   }
 
   /** Of the open review, or else of the one that could not be made. */
-  async startAgain(wantsSpecialists = false): Promise<void> {
+  async startAgain(): Promise<void> {
     const picked = this.#session.picked ?? this.#tried;
-    if (picked) await this.start(picked, wantsSpecialists);
+    if (picked) await this.start(picked);
   }
 
   async retry(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Finding, MappedLine, Severity } from "second-look";
+import type { Finding, FindingView, MappedLine, Severity } from "second-look";
 import * as vscode from "vscode";
 
 import { sentence, visible } from "../../shared/text";
@@ -56,6 +56,7 @@ export class Problems implements vscode.Disposable {
     const turn = ++this.#turn;
     const { opened, root, failure } = this.change;
     const paths = new Set(opened?.review.findings.map(({ path }) => path));
+    const views = new Map(opened?.view.findings.map((shown) => [shown.id, shown]));
     const notes = opened ? unfinished(opened) : [];
     if (failure !== undefined) notes.push(`The staged change was not fully reviewed. ${failure}`);
     const files = await Promise.all(
@@ -67,7 +68,7 @@ export class Problems implements vscode.Disposable {
         return {
           uri,
           problems: findings.map((finding, index) =>
-            problemOf(finding, typeof lines === "string" ? undefined : lines[index]),
+            problemOf(finding, views.get(finding.id), typeof lines === "string" ? undefined : lines[index]),
           ),
         };
       }),
@@ -105,11 +106,12 @@ async function linesNow(opened: Opened, uri: vscode.Uri, path: string, findings:
   return mapped.map((now) => ({ ...now, indent: Math.max(all[now.line - 1]?.search(/\S/) ?? 0, 0) }));
 }
 
-function problemOf(finding: Finding, now: LineNow | undefined): Problem {
+function problemOf(finding: Finding, shown: FindingView | undefined, now: LineNow | undefined): Problem {
   const isEdited = finding.side === "head" && now?.changed === true;
   const message = [
     sentence(finding.message) + (isEdited ? " (still staged, though you have edited this line since)" : ""),
-    ...advice(finding).map(([title, text]) => `${title}: ${text}`),
+    ...advice(finding, shown).map(([title, text]) => `${title}: ${text}`),
+    ...(shown?.origin ? [`This is ${shown.origin}.`] : []),
   ];
   const line = wholeLines(now?.line ?? finding.line ?? 1);
   const diagnostic = diagnosticOf(

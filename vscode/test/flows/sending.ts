@@ -176,12 +176,11 @@ export const sending: Flow = {
     await editor.command("Notifications: Clear All Notifications");
   },
 
-  async "specialists run on request, and a fix becomes a suggested change"({ editor, world }) {
-    assert(!world.asked.includes("correctness"));
-    await button(await editor.goTo("run"), "Look for defects too").click();
-    await editor.step("parts");
+  async "specialists ran unasked, and a fix becomes a suggested change"({ editor, world }) {
+    assert(world.asked.includes("correctness") && world.asked.includes("challenge"));
     assert(!world.asked.includes("ranking"), "a model that was not evaluated still does not rank");
     const step = await editor.goTo("comments");
+    await says(card(step, "correctness/logic"), "a model's finding, upheld");
     await button(card(step, "correctness/logic"), "Suggest the fix").click();
     await says(card(step, "shop/cart.py:19").locator("pre"), "max(subtotal - coupon.cents, 0)");
     await button(step, "Drop this comment").click();

@@ -34,7 +34,8 @@ export function FindingCard({ finding, state, isAway }: { finding: Finding; stat
   const { id, severity, path } = finding;
   const anchor = { kind: "finding", id } as const;
   const isCommented = state.comments?.comments.some((comment) => comment.finding === id) ?? false;
-  const reasons = advice(finding).map(([title, text]) => (
+  const shown = state.view?.findings.find((shown) => shown.id === id);
+  const reasons = advice(finding, shown).map(([title, text]) => (
     <p>
       <strong>{title}:</strong> <Message text={text} />
     </p>
@@ -44,7 +45,7 @@ export function FindingCard({ finding, state, isAway }: { finding: Finding; stat
       <div class="spread">
         <p>
           <Status look={SEVERITIES[severity]} />{" "}
-          <span class="small quiet">{joined(finding.rule, PAGE === "part" && "only you see it")}</span>
+          <span class="small quiet">{joined(finding.rule, shown?.origin, PAGE === "part" && "only you see it")}</span>
         </p>
         <IconButton
           icon="eye-closed"

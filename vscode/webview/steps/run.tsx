@@ -2,7 +2,7 @@ import type { PassOutcome, PassReport, Usage } from "second-look";
 
 import type { State } from "../../shared/protocol";
 import { count } from "../../shared/text";
-import { currentStage, dollars, hasAgent, passTitle, STAGES } from "../../shared/words";
+import { currentStage, dollars, passTitle, STAGES } from "../../shared/words";
 import { Button, Icon, Message, Notices, type Look } from "../blocks/controls";
 import { PassNotice } from "../blocks/evidence";
 import { send } from "../host";
@@ -79,11 +79,6 @@ export function RunStep({ state }: { state: State }) {
         {!isRunning && (
           <Button icon="refresh" onClick={() => send("retry")}>
             {review ? "Review again" : "Try again"}
-          </Button>
-        )}
-        {review && !isRunning && hasAgent(state.choice) && (
-          <Button icon="bug" onClick={() => send("lookForDefects")}>
-            Look for defects too
           </Button>
         )}
       </div>

@@ -1,5 +1,7 @@
 //! How each pass went. Those with nothing to say share a line with the tally of the claims.
 
+use std::collections::HashSet;
+
 use second_look_engine::PassOutcome;
 
 use super::claims;
@@ -30,7 +32,13 @@ pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
         said.extend((refuted > 0).then(|| format!("{} refuted by a second look", count(refuted, "finding"))));
         outline.entry(0, Entry::new(FAINT, said.join("; ")));
     }
-    for pass in passes.iter().filter(|pass| !is_summed_up || !pass.outcome.is_complete() || !pass.notes.is_empty()) {
+    let mut said = HashSet::new();
+    for pass in passes {
+        // Passes that read the same text have the same notes on it.
+        let notes: Vec<&String> = pass.notes.iter().filter(|&note| said.insert(note) || report.options.all).collect();
+        if is_summed_up && pass.outcome.is_complete() && notes.is_empty() {
+            continue;
+        }
         let (style, outcome) = match pass.outcome {
             PassOutcome::Accepted => (ADDED, "accepted"),
             PassOutcome::Skipped => (FAINT, "skipped"),
@@ -43,10 +51,10 @@ pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
         let entry =
             Entry::new(STRONG, &pass.name).and(style, outcome).and(PLAIN, pass.reason.clone().unwrap_or_default());
         outline.entry(0, entry.and(FAINT, if is_cached { "(from the cache)" } else { "" }));
-        let shown = if report.options.all { pass.notes.len() } else { pass.notes.len().min(NOTES) };
-        pass.notes[..shown].iter().for_each(|note| outline.entry(1, Entry::new(FAINT, note)));
-        if shown < pass.notes.len() {
-            outline.entry(1, Entry::new(FAINT, format!("and {}", count(pass.notes.len() - shown, "more note"))));
+        let shown = if report.options.all { notes.len() } else { notes.len().min(NOTES) };
+        notes[..shown].iter().for_each(|&note| outline.entry(1, Entry::new(FAINT, note)));
+        if shown < notes.len() {
+            outline.entry(1, Entry::new(FAINT, format!("and {}", count(notes.len() - shown, "more note"))));
         }
         pass.stamps
             .iter()

@@ -12,11 +12,15 @@ use crate::{ExcerptLine, FileChange, FileContent, Passage, Side};
 /// Of a longer entity, only its start and the lines near an edit are shown.
 const ENTITY_LINES: u32 = 400;
 const NEAR_LINES: u32 = 80;
+/// Around an edit between the members of a class or a module, this many lines are shown on each side.
+const MEMBER_LINES: u32 = 15;
 
 /// One file's head.
 pub(super) struct Around {
     text: Arc<Text>,
     outline: Outline,
+    /// For each entity, the row that names it.
+    name_rows: Vec<u32>,
     /// The rows that a fold stands for.
     folded: BTreeSet<u32>,
     pub is_cut: bool,
@@ -27,11 +31,20 @@ impl Around {
     pub fn new(gate: &Gate, file: &FileChange, folded: BTreeSet<u32>) -> Option<Self> {
         let raw = gate.unredacted(file, Side::Head).ok().filter(|_| file.content == FileContent::Text)?;
         let outline = gate.outline(&file.path, &raw, |_| false)?;
-        Some(Self { text: gate.changed_text(file, Side::Head).ok()?, outline, folded, is_cut: false })
+        let name_rows = outline.items.iter().map(|item| item.name_row(&raw)).collect();
+        Some(Self { text: gate.changed_text(file, Side::Head).ok()?, outline, name_rows, folded, is_cut: false })
     }
 
+    /// All but those of a module of tests.
     pub fn imports(&self) -> impl Iterator<Item = ExcerptLine> {
-        self.outline.imports.iter().cloned().flatten().map(|row| self.unchanged(row))
+        let is_for_tests = |row| self.outline.item_at(row).is_some_and(|at| self.outline.items[at].test);
+        self.outline
+            .imports
+            .iter()
+            .filter(move |rows| !is_for_tests(rows.start))
+            .cloned()
+            .flatten()
+            .map(|row| self.unchanged(row))
     }
 
     /// All lines of the entities that a passage edits, but for folded ones.
@@ -48,19 +61,20 @@ impl Around {
         wanted.difference(&self.folded).map(|&row| self.unchanged(row)).collect()
     }
 
-    /// Adds the outermost function around a row, or else its innermost entity, and the first line of each owner.
+    /// Adds the outermost function around a row, or else its innermost entity, and the line that names each owner.
     fn entity_at(&mut self, row: u32, wanted: &mut BTreeSet<u32>) -> Range<u32> {
         let Some(innermost) = self.outline.item_at(row) else { return 0..0 };
         let lineage = || self.outline.lineage(innermost).map(|index| &self.outline.items[index]);
         let item = lineage().filter(|item| item.is_called()).last().unwrap_or(&self.outline.items[innermost]);
-        wanted.extend(lineage().map(|owner| owner.rows.start));
-        let rows = match item.rows.clone() {
-            rows if rows.end - rows.start <= ENTITY_LINES => rows,
-            rows => {
-                self.is_cut = true;
-                row.saturating_sub(NEAR_LINES).max(rows.start)..(row + NEAR_LINES).min(rows.end)
-            }
-        };
+        wanted.extend(self.outline.lineage(innermost).map(|index| self.name_rows[index]));
+        let near = |lines: u32| row.saturating_sub(lines).max(item.rows.start)..(row + lines).min(item.rows.end);
+        if item.is_container() {
+            wanted.extend(near(MEMBER_LINES));
+            return row..row + 1;
+        }
+        let is_long = item.rows.end - item.rows.start > ENTITY_LINES;
+        let rows = if is_long { near(NEAR_LINES) } else { item.rows.clone() };
+        self.is_cut |= is_long;
         wanted.extend(rows.clone());
         rows
     }

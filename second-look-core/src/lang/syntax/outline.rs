@@ -68,6 +68,12 @@ impl Item {
         )
     }
 
+    /// The row of its declaration that has its name.
+    pub fn name_row(&self, text: &Text) -> u32 {
+        let written = text.as_str().get(self.declaration.clone()).and_then(|declared| declared.find(&self.name));
+        text.row_of(self.declaration.start + written.unwrap_or(0))
+    }
+
     pub fn is_called(&self) -> bool {
         matches!(self.kind, EntityKind::Function | EntityKind::Method | EntityKind::Route)
     }

@@ -8,7 +8,7 @@ use crate::agent::gate::{Batch, tokens};
 use crate::base::text::Text;
 use crate::lang::role::Role;
 use crate::lang::syntax::Outline;
-use crate::{Gate, RepoPath, Review, Side};
+use crate::{EntityKind, Gate, RepoPath, Review, Side};
 
 /// Of a longer definition, only the start is shown. Of a type, less.
 const DEFINITION_LINES: u32 = 50;
@@ -44,7 +44,13 @@ pub(super) fn of(gate: &Gate, review: &Review, batch: &Batch) -> Related {
             }
         }
         let mut counts: HashMap<(&str, bool), usize> = HashMap::new();
-        for used in part.uses.iter().filter(|used| is_new(&(used.path.clone(), used.line - 1))) {
+        // Most uses of a type are its own methods, and say nothing of what changed in it.
+        let is_type = |name: &str| {
+            part.entities.iter().any(|it| it.name == name && matches!(it.kind, EntityKind::Class | EntityKind::Type))
+        };
+        for used in
+            part.uses.iter().filter(|used| !is_type(&used.entity) && is_new(&(used.path.clone(), used.line - 1)))
+        {
             if *counts.entry((&used.entity, used.test)).and_modify(|count| *count += 1).or_default() < USES {
                 if used.test { &mut tests } else { &mut callers }.push((used.path.clone(), used.line - 1));
             }
@@ -59,7 +65,7 @@ pub(super) fn of(gate: &Gate, review: &Review, batch: &Batch) -> Related {
             let Some((text, outline)) = files.entry(path).or_insert_with(|| read(gate, path)) else { continue };
             let is_there =
                 |row: &u32| related.get(path).is_some_and(|rows| rows.contains(row)) || !is_new(&(path.clone(), *row));
-            let rows = extent(outline, *row).into_iter().flatten().filter(|&row| row < text.line_count());
+            let rows = extent(outline, text, *row).into_iter().flatten().filter(|&row| row < text.line_count());
             let rows: Vec<u32> = rows.filter(|row| !is_there(row)).collect();
             if let Some(left) = room.checked_sub(rows.iter().map(|&row| tokens(text.line(row)) + 3).sum()) {
                 room = left;
@@ -78,9 +84,9 @@ fn read(gate: &Gate, path: &RepoPath) -> Option<(Arc<Text>, Outline)> {
 }
 
 /// The rows to show for a place.
-type Extent = fn(&Outline, u32) -> [Range<u32>; 2];
+type Extent = fn(&Outline, &Text, u32) -> [Range<u32>; 2];
 
-fn definition(outline: &Outline, row: u32) -> [Range<u32>; 2] {
+fn definition(outline: &Outline, _: &Text, row: u32) -> [Range<u32>; 2] {
     let item = outline.item_at(row).map(|at| &outline.items[at]);
     match item {
         // A field that the outline does not list.
@@ -93,11 +99,11 @@ fn definition(outline: &Outline, row: u32) -> [Range<u32>; 2] {
     }
 }
 
-fn caller(outline: &Outline, row: u32) -> [Range<u32>; 2] {
+fn caller(outline: &Outline, text: &Text, row: u32) -> [Range<u32>; 2] {
     let near = row.saturating_sub(NEAR_LINES)..row + NEAR_LINES + 1;
-    match outline.item_at(row).map(|at| outline.items[at].rows.clone()) {
-        Some(rows) if rows.end - rows.start <= CALLER_LINES => [0..0, rows],
-        Some(rows) => [rows.start..rows.start + 1, near.start.max(rows.start + 1)..near.end.min(rows.end)],
+    match outline.item_at(row).map(|at| (outline.items[at].name_row(text), outline.items[at].rows.clone())) {
+        Some((_, rows)) if rows.end - rows.start <= CALLER_LINES => [0..0, rows],
+        Some((named, rows)) => [named..named + 1, near.start.max(named + 1)..near.end.min(rows.end)],
         None => [0..0, near],
     }
 }

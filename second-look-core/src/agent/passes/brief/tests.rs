@@ -88,3 +88,16 @@ fn definitions_callers_and_tests_are_those_that_the_resolver_finds() {
     }
     assert!(["euros", "stats.py", "withheld"].iter().all(|unwanted| !brief.contains(unwanted)), "{brief}");
 }
+
+#[test]
+fn a_new_field_brings_its_neighbours_and_the_name_of_its_class_and_not_every_method() {
+    let file = |field: &str| {
+        let methods = |from: u32| -> String {
+            (from..from + 30).map(|at| format!("    int get{at}() {{\n        return {at};\n    }}\n")).collect()
+        };
+        format!("/**\n * Holds things.\n */\nclass Cart {{\n{}{field}{}}}\n", methods(100), methods(200))
+    };
+    let brief = brief(&[("Cart.java", &file(""))], &[("Cart.java", &file("\n    int reads;\n\n"))]);
+    assert!(["class Cart {", "get129", "get200"].iter().all(|wanted| brief.contains(wanted)), "{brief}");
+    assert!(!brief.contains("get110") && !brief.contains("get220"), "{brief}");
+}
