@@ -65,6 +65,7 @@ def test_coupon_comes_off(coupon):
 
 export const BASE = {
   "shop/cart.py": CART,
+  "shop/checkout.py": "def pay(cart, card):\n    card.charge(cart.total())\n",
   "shop/login.py": '"""Signing in."""\n\nSESSION_MINUTES = 30\n',
   "shop/money.py":
     "def to_cents( price ):\n    return round( price*100 )\n\n\ndef to_text( cents,sign ):\n    return '%s%.2f'%( sign,cents/100 )\n",
@@ -98,7 +99,9 @@ export const SCENE: Scene = {
   description: DESCRIPTION,
   issue: "## Acceptance criteria\n\n- [ ] A coupon comes off the total\n- [ ] An expired coupon is refused\n",
   head: {
+    "NEWS.md": "Coupons come off the total.\n",
     "shop/cart.py": CART.replace(/ {4}def total.*\n.*\n/, TOTAL),
+    "shop/checkout.py": "def pay(cart, card, coupon):\n    if due := cart.total(coupon):\n        card.charge(due)\n",
     "shop/coupons.py": COUPONS,
     "shop/login.py": BASE["shop/login.py"].replace("30", "30 * 24 * 60"),
     "shop/money.py":
@@ -127,6 +130,7 @@ const BELOW_ZERO = "The total never goes below zero.";
 const REDIRECTS = "tiny_http.get follows redirects by default.";
 const LINTER = "The linter reports no warnings.";
 const SUBTRACTS = { path: "shop/cart.py", line: 19, quote: "return subtotal - coupon.cents" };
+const CHARGES = { path: "shop/checkout.py", line: 2, quote: "if due := cart.total(coupon):" };
 const TESTED = { path: "tests/test_cart.py", line: 13, quote: "assert cart.total(coupon) == 750" };
 const OPEN = {
   verdict: "unverifiable",
@@ -176,6 +180,7 @@ function verdicts(task: string) {
 function story(task: string) {
   const sentences = {
     "Cart.total": "[The cart's total](P) takes an optional coupon and subtracts it.",
+    "checkout.py": "[Paying](P) hands the coupon on.",
     find_coupon: "[A new lookup](P) asks the promotions service for a coupon by its code.",
     SESSION_MINUTES: "Apart from that, [a session](P) lasts a month.",
   };
@@ -188,7 +193,7 @@ function story(task: string) {
 
 export const SCRIPT: Script = {
   grouping: (task) => ({
-    groups: [["Cart.total", "test_coupon_comes_off"], ["find_coupon"], ["SESSION_MINUTES"]].map((names) => ({
+    groups: [["Cart.total", "checkout.py"], ["find_coupon"], ["SESSION_MINUTES"]].map((names) => ({
       parts: [...new Set(names.map((name) => label(task, "P", name)))],
     })),
   }),
@@ -239,19 +244,19 @@ export const SCRIPT: Script = {
   correctness: () => ({
     findings: [
       {
-        ...SUBTRACTS,
+        ...CHARGES,
         category: "logic",
         severity: "must-fix",
-        message: "A large coupon makes the total negative.",
-        trigger: "Nothing bounds the difference.",
+        message: "A negative total is charged.",
+        trigger: "Only zero is left out.",
         consequence: "The shop pays the customer.",
         verify: "Use a coupon that is worth more than the cart.",
-        action: "Stop at zero.",
+        action: "Charge only what is above zero.",
         fix: {
-          from: 19,
-          to: 19,
-          original: `        ${SUBTRACTS.quote}`,
-          replacement: "        return max(subtotal - coupon.cents, 0)",
+          from: 2,
+          to: 2,
+          original: `    ${CHARGES.quote}`,
+          replacement: "    if (due := cart.total(coupon)) > 0:",
         },
       },
     ],
@@ -260,9 +265,9 @@ export const SCRIPT: Script = {
     findings: [
       {
         finding: "F1",
-        reason: "Nothing bounds the coupon.",
+        reason: "A negative number is true.",
         verdict: "upheld",
-        citations: [{ ...SUBTRACTS, side: "head" }],
+        citations: [{ ...CHARGES, side: "head" }],
         sameAs: null,
       },
     ],

@@ -93,9 +93,17 @@ fn grouping(trial: &mut Trial<'_>) -> Outcome {
     let case = trial.case;
     let review = trial.pass(&case.plain)?;
     let labelled: Vec<_> = case.labels.groups.iter().flat_map(|group| pairs(&case.ids(group))).collect();
-    let groups = review.parts.iter().filter(|part| part.grouping.as_ref().is_some_and(|it| !it.left_over));
-    let found: Vec<_> =
-        groups.flat_map(|part| pairs(&Vec::from_iter(part.pieces.iter().map(String::as_str)))).collect();
+    // A part of another importance than its group's first is not joined to it, but names it.
+    let group = |lead: &Part| {
+        let note = format!("the model says that it goes with {}", lead.name);
+        let parts = review.parts.iter().filter(|part| part.id == lead.id || part.notes.contains(&note));
+        let pieces = parts
+            .flat_map(|part| if part.grouping.is_some() { &part.pieces[..] } else { std::slice::from_ref(&part.id) });
+        pairs(&Vec::from_iter(pieces.map(String::as_str)))
+    };
+    let mut found: Vec<_> = review.parts.iter().flat_map(group).collect();
+    found.sort_unstable();
+    found.dedup();
     trial.scores.compare(&labelled, &found, |a, b| a == b);
     Ok(())
 }

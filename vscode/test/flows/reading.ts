@@ -102,11 +102,11 @@ export const reading: Flow = {
     releaseGrouping();
     await says((await editor.frame("steps")).locator('[data-step="run"] h2'), "Done");
     await says(parts, "Coupons now come off an order");
-    await says(parts.locator(".row.current"), "Cart.total", "test_coupon_comes_off");
+    await says(parts.locator(".row.current"), "Cart.total", "pay");
     await says(row(parts, "SESSION_MINUTES"), "unexplained");
 
     // The part has gained a file while it was open, so the key marks nothing.
-    await says(page, "changed since you opened it", "tests/test_cart.py");
+    await says(page, "changed since you opened it", "shop/checkout.py");
     await page.getByText("if coupon is None").click();
     await editor.page.keyboard.press("Alt+Enter");
     await says(editor.notifications, "Not marked yet");
@@ -119,7 +119,7 @@ export const reading: Flow = {
     const parts = await editor.step("parts");
     const [name = "", , reason = ""] = await row(parts, "Cart.total").locator(".main > span").allTextContents();
     const page = await editor.part();
-    await says(page, name, reason, "shop/cart.py", "tests/test_cart.py");
+    await says(page, name, reason, "shop/cart.py", "shop/checkout.py");
     await says(card(page, "claim/refuted"), "only you see it", "Why:");
     await editor.picture("4-parts");
     await editor.checkAccessibility("steps");

@@ -182,7 +182,7 @@ export const sending: Flow = {
     const step = await editor.goTo("comments");
     await says(card(step, "correctness/logic"), "a model's finding, upheld");
     await button(card(step, "correctness/logic"), "Suggest the fix").click();
-    await says(card(step, "shop/cart.py:19").locator("pre"), "max(subtotal - coupon.cents, 0)");
+    await says(card(step, "shop/checkout.py:2").locator("pre"), "(due := cart.total(coupon)) > 0");
     await button(step, "Drop this comment").click();
     await says(step, "None yet");
   },
