@@ -1,6 +1,6 @@
 // Where the reviewer is among the parts, and what they have not finished.
 
-import type { Part, PartView, Typed, View } from "second-look";
+import type { Entity, Part, PartView, Typed, View } from "second-look";
 
 import type { State } from "./protocol";
 
@@ -19,9 +19,15 @@ export function partWith(parts: Part[], wanted: string): Part | undefined {
   return parts.find(({ id, pieces }) => id === wanted || pieces.includes(wanted));
 }
 
-/** The part that holds this one's lines after a regrouping, or has its name after an edit. */
-export function successor(parts: Part[], { id, pieces, name }: Pick<Part, "id" | "pieces" | "name">): Part | undefined {
-  return partWith(parts, id) ?? partWith(parts, pieces[0] ?? id) ?? parts.find((part) => part.name === name);
+/** The part that holds this one's lines after a regrouping, or after an edit has its name or one of its entities. */
+export function successor(parts: Part[], { id, pieces, name, entities }: Part): Part | undefined {
+  const isShared = (own: Entity) => entities.some(({ path, name }) => path === own.path && name === own.name);
+  return (
+    partWith(parts, id) ??
+    partWith(parts, pieces[0] ?? id) ??
+    parts.find((part) => part.name === name) ??
+    parts.find((part) => part.entities.some(isShared))
+  );
 }
 
 /** The typed texts that say something which no pending comment does. */

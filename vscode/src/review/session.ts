@@ -2,7 +2,7 @@ import type { Current, Engine, Method, Params, Part, RequestOptions, Result, Rev
 import type * as vscode from "vscode";
 
 import { NEAR, type OpenPart, type Sight, type State, type Step } from "../../shared/protocol";
-import { successor } from "../../shared/reading";
+import { partWith, successor } from "../../shared/reading";
 import type { Engines } from "../engines";
 import { attempt, cancelled, load } from "../notify";
 import { repeat } from "../repeat";
@@ -167,7 +167,7 @@ export class Session implements vscode.Disposable {
 
   async #shown(held: Held, { reviewed, view, comments, typed }: Current, open: OpenPart | null) {
     const { review, memory, pullRequest } = reviewed;
-    const now = open && successor(review.parts, this.part ?? { id: open.id, pieces: [], name: "" });
+    const now = open && (this.part ? successor(review.parts, this.part) : partWith(review.parts, open.id));
     const isSame = now?.id === open?.id;
     const part = open && now ? await drawn(held, now, isSame ? open.sight : NEAR, open.hasChanged || !isSame) : null;
     return { review, memory, pullRequest, view, comments, typed, part };

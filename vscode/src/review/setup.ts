@@ -33,7 +33,8 @@ export class Setup implements vscode.Disposable {
 
   async choose(setting: keyof Choice, value: string): Promise<void> {
     if (setting === "agent") {
-      // One agent's model, effort and account mean nothing to another.
+      // One agent's model, effort and account mean nothing to another. No run may start while they are half cleared.
+      await settings.choose("agent", "none");
       for (const other of ["model", "effort", "account"] as const) {
         if (settings.choice()[other]) await settings.choose(other, "");
       }

@@ -203,9 +203,9 @@ export const large: Flow = {
     await button(await editor.goTo("pick"), "Working tree").click();
     const [parts, page] = [await editor.step("parts"), await editor.part()];
     await editor.page.locator(".tab", { hasText: /^steps\.py/ }).waitFor({ state: "detached" });
-    await (await editor.startComment('"zone 9"')).fill("Half a thought");
     await row(parts, "rates").getByRole("checkbox").click();
     await says(parts.locator("h2"), "All read");
+    await (await editor.startComment('"zone 9"')).fill("Half a");
 
     repo.write({
       "rates.py": rates(2).replace("(table):\n", "(table):\n    table.clear()\n"),
@@ -215,6 +215,7 @@ export const large: Flow = {
     await says(page, "changed since you opened it", "Only what differs from the version that you read");
     const added = await page.locator(".line.added .code").allTextContents();
     assert.deepEqual(added, ["    table.clear()", "    return table.limit(2)"]);
+    await editor.page.keyboard.type(" thought");
     assert.equal(await page.getByLabel("On rates.py:11").inputValue(), "Half a thought");
     await editor.picture("large-news");
     await page.getByRole("link", { name: "Show every line" }).click();

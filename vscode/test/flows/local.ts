@@ -25,6 +25,7 @@ export const local: Flow = {
     const { editor, server, world } = stage;
     new Repo(join(stage.scratch, "both", "web")).commit({ "guard.py": guard("    ") }, "Guard the payment");
     server.configure('agent = "openai"\nmax-runs = 1\n');
+    await editor.reload();
     const asked = world.asked.length;
     await editor.command("Second Look: Review pull request");
     const input = (await editor.step("pick")).getByRole("textbox");
@@ -105,17 +106,15 @@ export const local: Flow = {
     await says(await editor.part(), "charge(user)");
   },
 
-  async "two repositories with one name are told apart"(stage) {
-    const folders = ["one", "two"].map((name) => new Repo(join(stage.scratch, name, "app")).commit({ "a.txt": name }));
-    writeFileSync(
-      join(stage.scratch, "both.code-workspace"),
-      JSON.stringify({ folders: folders.map(({ path }) => ({ path })) }),
+  async "a missing addon gives a clear message, and two repositories with one name are told apart"(stage) {
+    const { editor, server, scratch } = stage;
+    const apps = ["one", "two"].map((name) =>
+      new Repo(join(scratch, "both", "web", name, "app")).commit({ "a.txt": name }),
     );
-    await stage.editor.reload();
-    await says(await stage.editor.goTo("pick"), "one/app", "two/app");
-  },
-
-  async "a missing addon gives a clear message"({ editor, server }) {
+    writeFileSync(
+      join(scratch, "both.code-workspace"),
+      JSON.stringify({ folders: apps.map(({ path }) => ({ path })) }),
+    );
     const files = readdirSync(server.extensions, { recursive: true, encoding: "utf8" });
     rmSync(
       join(server.extensions, files.find((file) => file.endsWith(".node")) ?? assert.fail("the .vsix has no addon")),
@@ -126,5 +125,6 @@ export const local: Flow = {
       `no addon for ${process.platform}-${process.arch}`,
       "Install the .vsix",
     );
+    await says(await editor.goTo("pick"), "one/app", "two/app");
   },
 };

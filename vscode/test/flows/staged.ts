@@ -229,6 +229,7 @@ export const staged: Flow = {
     await editor.status.click();
     const agent = (await editor.step("setup")).getByLabel("Agent");
     await agent.selectOption("none");
+    await says(await editor.step("setup"), "With no agent");
     web.stage({ "sum.py": "total = 1\n", "mean.py": "def mean(values):\n    return values[0]\n" });
     await problem(editor, "they need an agent").first().waitFor();
     await editor.command("Second Look: Review staged change");

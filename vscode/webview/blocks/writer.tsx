@@ -9,6 +9,9 @@ import { Button, Notice } from "./controls";
 /** The name of the box for the whole review, which is there before anything is typed. */
 export const SUMMARY = "summary";
 
+/** The box that had the cursor when a regrouping or an edit took it away, for the one that takes its place. */
+let interrupted: { name: string; text: string; caret: number } | undefined;
+
 interface WriterProps {
   name: string;
   label: string;
@@ -29,6 +32,19 @@ export function Writer({ name, label, typed }: WriterProps) {
     // While the reviewer types here, what comes back from the engine is some letters behind.
     if (!document.hasFocus() || document.activeElement !== box.current) fill(stored);
   }, [stored]);
+  useLayoutEffect(() => {
+    const own = box.current;
+    if (own && interrupted?.name === name) {
+      fill(interrupted.text);
+      own.focus();
+      own.setSelectionRange(interrupted.caret, interrupted.caret);
+    }
+    return () => {
+      if (!own || !document.hasFocus() || document.activeElement !== own) return;
+      interrupted = { name, text: own.value, caret: own.selectionEnd };
+      queueMicrotask(() => (interrupted = undefined));
+    };
+  }, []);
 
   const add = async (resolve: boolean) => {
     if (isEmpty || isAdding) return;
@@ -37,10 +53,10 @@ export function Writer({ name, label, typed }: WriterProps) {
     if (isStored && (await request("addTyped", name, resolve))) fill("");
     setAdding(false);
   };
-  const drop = () => send("dropTyped", name);
+  const drop = async () => (await request("dropTyped", name)) && fill("");
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void add(false);
-    if (event.key === "Escape" && isEmpty && typed) drop();
+    if (event.key === "Escape" && isEmpty && typed) void drop();
     // Here it must not mark the part.
     if (event.key === "Enter" && event.altKey) event.stopPropagation();
   };

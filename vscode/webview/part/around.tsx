@@ -1,4 +1,4 @@
-import type { Anchor, Part } from "second-look";
+import type { Anchor, Part, Row, Typed } from "second-look";
 
 import { valueOf, type State } from "../../shared/protocol";
 import { count } from "../../shared/text";
@@ -6,12 +6,16 @@ import { Folded, Notices } from "../blocks/controls";
 import { DocLinkItem } from "../blocks/doc-links";
 import { Lines } from "../blocks/evidence";
 import { Said } from "./diff";
+import { isUnder, linesOf } from "./layout";
 
 /** More uses than these are listed only on request. */
 const IN_SIGHT = 6;
 
 /** What bears on a part from outside its rows. */
-export function Around({ state, part, anchors }: { state: State; part: Part; anchors: Anchor[] }) {
+export function Around({ state, part, rows, anchors }: { state: State; part: Part; rows: Row[]; anchors: Anchor[] }) {
+  const inItsFiles = ({ place, edits }: Typed) =>
+    edits === null && place.kind === "lines" && part.paths.includes(place.path);
+  const typed = state.typed.filter((each) => inItsFiles(each) && !linesOf(rows).some((line) => isUnder(each, line)));
   const isOwn = (use: { path: string; line: number }) =>
     part.lines.some(
       ({ path, side, from, to }) => path === use.path && side === "head" && from <= use.line && use.line <= to,
@@ -25,10 +29,10 @@ export function Around({ state, part, anchors }: { state: State; part: Part; anc
   ));
   return (
     <>
-      {anchors.length > 0 && (
+      {anchors.length + typed.length > 0 && (
         <section aria-label="Said nearby">
           <h2 class="about">Said nearby</h2>
-          <Said state={state} anchors={anchors} />
+          <Said state={state} anchors={anchors} typed={typed} />
         </section>
       )}
       {places && (

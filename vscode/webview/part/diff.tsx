@@ -10,7 +10,7 @@ import { TypedCard } from "../blocks/writer";
 import { nameOf } from "../cues";
 import { send } from "../host";
 import { FoldRow } from "./folds";
-import { arrange, linesOf, placesOf, type Line, type Piece } from "./layout";
+import { arrange, isUnder, linesOf, placesOf, type Line, type Piece } from "./layout";
 import { Block } from "./lines";
 import { useSelecting } from "./selecting";
 
@@ -30,12 +30,7 @@ export function Diff({ state, rows, sight, isSplit }: DiffProps) {
   const lines = useMemo(() => linesOf(rows), [rows]);
   const { from, to, handlers } = useSelecting(lines);
   const begun = state.typed.filter(({ edits, isOutdated }) => edits === null && !isOutdated);
-  const typedAt = (line: Line) =>
-    begun.filter(({ place }) =>
-      placesOf(line).some(
-        (at) => place.kind === "lines" && place.path === at.path && place.side === at.side && place.to === at.line,
-      ),
-    );
+  const typedAt = (line: Line) => begun.filter((typed) => isUnder(typed, line));
   const pieces = useMemo(
     () => arrange(rows, lines, isSplit, (line) => line.row.anchors.length + typedAt(line).length > 0),
     [rows, isSplit, JSON.stringify(begun.map(({ place }) => place))],

@@ -135,7 +135,7 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
           <Folded summary={`${count(others.length, "file")} with no line to read`}>{others}</Folded>
         </div>
       )}
-      <Around state={state} part={part} anchors={anchors.filter(({ kind }) => kind !== "finding")} />
+      <Around state={state} part={part} rows={rows ?? []} anchors={anchors.filter(({ kind }) => kind !== "finding")} />
     </main>
   );
 }

@@ -1,6 +1,6 @@
 // Arranges a part's rows for drawing. Their lines, numbers and anchors are the engine's.
 
-import type { LineRow, Row, Start } from "second-look";
+import type { LineRow, Row, Start, Typed } from "second-look";
 
 import type { Selected } from "../../shared/protocol";
 
@@ -42,6 +42,12 @@ export function selectedOf(lines: Line[], text: string): Selected | null {
   if (!lead) return null;
   const numbers = places.filter(({ path, side }) => path === lead.path && side === lead.side).map(({ line }) => line);
   return { path: lead.path, side: lead.side, from: numbers.reduce((a, b) => Math.min(a, b)), to: lead.line, text };
+}
+
+/** Whether a new text stands under this line. */
+export function isUnder({ place, edits, isOutdated }: Typed, line: Line): boolean {
+  if (edits !== null || isOutdated || place.kind !== "lines") return false;
+  return placesOf(line).some((at) => place.path === at.path && place.side === at.side && place.to === at.line);
 }
 
 export function textOf({ row }: Line): string {
