@@ -28,7 +28,9 @@ export const local: Flow = {
     await editor.reload();
     const asked = world.asked.length;
     await editor.command("Second Look: Review pull request");
-    const input = (await editor.step("pick")).getByRole("textbox");
+    const pick = await editor.step("pick");
+    await says(pick.getByRole("group"), "api", "web");
+    const input = pick.getByRole("textbox");
     await input.fill("HEAD");
     await input.press("Enter");
     await editor.choose("/web");
