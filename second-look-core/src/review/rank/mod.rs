@@ -36,10 +36,9 @@ pub(crate) fn rank(measures: &[Measure]) -> Vec<Ranked> {
     let mut places: Vec<(usize, (usize, Importance))> =
         order::order(&standings, &weights::fitted()).into_iter().enumerate().collect();
     places.sort_by_key(|&(_, (index, _))| index);
-    let code = standings.iter().filter(|standing| standing.is_scored()).count();
     let ranked = |(place, (index, importance)): (usize, (usize, Importance))| {
         let facts = measures[index].signalled();
-        Ranked { place, importance, reason: reason::reason(&facts, place * 2 < code), signals: facts.signals }
+        Ranked { place, importance, reason: reason::reason(&facts, 0), signals: facts.signals }
     };
     places.into_iter().map(ranked).collect()
 }

@@ -7,7 +7,7 @@ pub(super) struct Weight {
     pub key: &'static str,
     /// What one unit of the trait adds to the logarithm of the line's chance of needing a fix.
     pub weight: f32,
-    /// The trait's mean over real lines. A reason cites how far a part stands from it.
+    /// The trait's mean over real lines.
     pub typical: f32,
 }
 
@@ -25,7 +25,15 @@ pub(super) const FITTED: [Weight; COUNT] = [
     row("own-names", 0.25, 0.37),
     row("rewrites", 0.2, 0.48),
     row("block", -0.15, 1.95),
-    row("repeats", -0.55, 0.24),
+    row("repeats", -0.25, 0.24),
+    row("lookalikes", -0.25, 0.7),
+    row("folded", -0.4, 0.1),
+    row("strings", 0.3, 0.15),
+    row("arithmetic", 0.25, 0.05),
+    row("commented", 0.2, 0.1),
+    row("declares", -0.3, 0.1),
+    row("tested", 0.25, 0.2),
+    row("size", -0.1, 2.3),
 ];
 
 /// The weights alone.

@@ -1,7 +1,7 @@
 //! Says in a few words what one added line does.
 
 use super::edit::Line;
-use super::tokens::is_word;
+use super::tokens::{is_operand, is_word};
 use super::traits::has_condition;
 use crate::Side;
 use crate::lang::examined::Examined;
@@ -12,10 +12,7 @@ const HANDLERS: &[&str] = &["catch", "except", "rescue"];
 const CHOICES: &[&str] = &["switch", "match", "case", "when"];
 const ASSIGNMENTS: &[&str] = &["=", ":=", "+=", "-="];
 /// Words that stand before a bracket and call nothing.
-const NO_CALLS: &[&str] = &[
-    "if", "for", "while", "switch", "match", "catch", "return", "function", "func", "fn", "async", "await", "in",
-    "and", "or", "not", "let", "pub", "Some", "Ok", "Err", "typeof", "using", "yield",
-];
+const NO_CALLS: &[&str] = &["switch", "match", "catch", "except", "foreach", "Ok", "Err", "using", "yield", "assert"];
 /// How many removed lines of a hunk are searched for a line's earlier version.
 const REMOVED: usize = 50;
 
@@ -63,12 +60,12 @@ pub(super) fn is_version_of(old: &Line<'_>, new: &Line<'_>) -> bool {
 
 /// The names that the line calls.
 pub(super) fn called<'l, 'a>(line: &'l Line<'a>) -> impl Iterator<Item = &'a str> + 'l {
-    let is_call = |pair: &&[&str]| pair[1] == "(" && is_word(pair[0]) && !NO_CALLS.contains(&pair[0]);
+    let is_call = |pair: &&[&str]| pair[1] == "(" && is_operand(pair[0]) && !NO_CALLS.contains(&pair[0]);
     line.tokens.windows(2).filter(is_call).map(|pair| pair[0])
 }
 
 /// The one name that the line gives a value.
-fn assigned<'a>(line: &Line<'a>) -> Option<&'a str> {
+pub(super) fn assigned<'a>(line: &Line<'a>) -> Option<&'a str> {
     let target = &line.tokens[..line.tokens.iter().position(|token| ASSIGNMENTS.contains(token))?];
     // What follows a colon is a type.
     let target = target.split(|token| *token == ":").next()?;

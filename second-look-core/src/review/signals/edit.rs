@@ -1,6 +1,8 @@
 //! A part's changed lines as tokens, hunk by hunk.
 
-use super::tokens::tokens;
+use std::hash::BuildHasher;
+
+use super::tokens::{is_word, tokens};
 use crate::Side;
 use crate::lang::data::notebook_line;
 use crate::lang::examined::Examined;
@@ -46,8 +48,48 @@ impl<'a> Line<'a> {
         self.tokens.iter().any(|token| token.contains(char::is_alphanumeric))
     }
 
+    /// The same for lines that differ only in their names and strings.
+    pub fn shape(&self) -> u64 {
+        let blank = |token: &&'a str| match token.bytes().next() {
+            _ if is_word(token) => "a",
+            Some(b'"' | b'\'') => "\"",
+            _ => token,
+        };
+        foldhash::quality::FixedState::default().hash_one(self.tokens.iter().map(blank).collect::<Vec<_>>())
+    }
+
     pub fn has(&self, wanted: &[&str]) -> bool {
         self.tokens.iter().any(|token| wanted.contains(token))
+    }
+}
+
+/// The one stretch in which two versions of a line differ.
+pub(super) struct Swap<'r> {
+    /// The new version.
+    pub line: &'r Line<'r>,
+    pub before: &'r [&'r str],
+    pub old: &'r [&'r str],
+    pub new: &'r [&'r str],
+    pub after: &'r [&'r str],
+}
+
+impl<'r> Swap<'r> {
+    pub fn of(old: &'r Line<'r>, line: &'r Line<'r>) -> Self {
+        let (old, new) = (&old.tokens, &line.tokens);
+        let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let (old_end, new_end) = (old.len() - end, new.len() - end);
+        Self {
+            line,
+            before: &old[..start],
+            old: &old[start..old_end],
+            new: &new[start..new_end],
+            after: &old[old_end..],
+        }
+    }
+
+    pub fn line_has(&self, wanted: &[&str]) -> bool {
+        self.before.iter().chain(self.after).any(|token| wanted.contains(token))
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) fn joined(pieces: &[(Role, &Facts)], changed: u32) -> Facts {
         if own == role {
             all.lines.extend(&facts.lines);
             all.folded_lines.extend(&facts.folded_lines);
+            all.said.join(&facts.said);
+            all.input = all.input.or_else(|| facts.input.clone());
+            all.comments += facts.comments;
             all.conditions += facts.conditions;
             all.functions += facts.functions;
         }

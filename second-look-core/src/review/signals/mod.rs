@@ -3,9 +3,11 @@
 mod does;
 mod edit;
 mod grave;
+mod input;
 mod joined;
 mod moved;
 mod restated;
+mod said;
 mod summary;
 mod tokens;
 pub(crate) mod traits;
@@ -35,6 +37,12 @@ use crate::{FileContent, Side, Signal};
 pub(crate) struct Facts {
     /// The rest of these facts, in words.
     pub signals: Vec<Signal>,
+    /// What it changes, for its reason.
+    pub said: said::Said,
+    /// Set if it takes outside input, to the words that say how.
+    pub input: Option<String>,
+    /// How many lines of comments it adds inside functions.
+    pub comments: u32,
     pub novelty: Novelty,
     pub grave: Vec<Grave>,
     /// The keys of those grave edits that only its folded lines show.
@@ -107,6 +115,10 @@ struct Surroundings<'a> {
     lines: foldhash::HashMap<&'a [&'a str], [u32; 2]>,
     /// For each word, the one part of product code that adds it, unless others add or remove it too.
     words: foldhash::HashMap<&'a str, Option<usize>>,
+    /// How many added lines of product code have each shape.
+    shapes: foldhash::HashMap<u64, u32>,
+    /// The words that the change adds to tests.
+    tested: foldhash::HashSet<&'a str>,
     /// The functions whose definitions are added, removed or redeclared.
     definitions: foldhash::HashSet<&'a str>,
 }
@@ -114,6 +126,11 @@ struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     fn note(&mut self, part: usize, reading: &'a Reading<'a>) {
         self.definitions.extend(restated::definitions(reading));
+        match reading.sketch.role {
+            Role::Code => reading.added().for_each(|line| *self.shapes.entry(line.shape()).or_default() += 1),
+            Role::Test => self.tested.extend(reading.added().flat_map(|line| &line.tokens)),
+            _ => {}
+        }
         let lines =
             reading.removed().map(|line| (Side::Base, line)).chain(reading.added().map(|line| (Side::Head, line)));
         for (side, line) in lines {
@@ -158,13 +175,13 @@ pub(crate) fn facts(
 ) -> Vec<Facts> {
     let readings: Vec<Reading<'_>> =
         sketches.par_iter().map(|sketch| Reading::of(sketch, &files[sketch.files[0]], |_, _| true)).collect();
-    let (lines, words, definitions) = Default::default();
+    let (lines, words, shapes, tested, definitions) = Default::default();
     let hidden = |examined: &Examined<'_>| {
         let rows = |version| masker.hidden_rows(version, Reader::Model);
         Side::BOTH.map(|side| examined.file.version(side).into_iter().flat_map(rows).collect())
     };
     let hidden = files.par_iter().map(hidden).collect();
-    let mut around = Surroundings { settings, hidden, folded, lines, words, definitions };
+    let mut around = Surroundings { settings, hidden, folded, lines, words, shapes, tested, definitions };
     readings.iter().enumerate().for_each(|(part, reading)| around.note(part, reading));
     let moved: HashMap<usize, HashSet<&str>> = moved::names(sketches, ends);
     readings.par_iter().enumerate().map(|(part, reading)| of(reading, moved.get(&part), &uses[part], &around)).collect()
@@ -174,12 +191,16 @@ pub(crate) fn facts(
 fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used, around: &Surroundings<'_>) -> Facts {
     let is_import = |side: Side, line: &Line<'_>| reading.examined.outline(side).is_import(line.row);
     let mut facts = Facts { hides: reading.sketch.rows.iter().any(|rows| around.hides(rows)), ..Facts::default() };
+    let is_shown = |side: Side, row: u32| around.folded.get(reading.examined.index, side, row).is_none();
+    let mut unfolded = None;
     if !reading.sketch.sinks() {
         facts.grave = grave::detect(reading, around);
-        let is_shown = |side: Side, row: u32| around.folded.get(reading.examined.index, side, row).is_none();
         facts.folded = each_row(&reading.sketch.rows).filter(|&(_, side, row)| !is_shown(side, row)).count() as u32;
-        if facts.folded > 0 && !facts.grave.is_empty() {
-            let shown = grave::detect(&Reading::of(reading.sketch, reading.examined, is_shown), around);
+        unfolded = (facts.folded > 0).then(|| Reading::of(reading.sketch, reading.examined, is_shown));
+        facts.input = input::taken(unfolded.as_ref().unwrap_or(reading)).filter(|_| reading.sketch.role == Role::Code);
+        facts.comments = summary::comments(reading, is_shown);
+        if let Some(unfolded) = unfolded.as_ref().filter(|_| !facts.grave.is_empty()) {
+            let shown = grave::detect(unfolded, around);
             let keys = facts.grave.iter().map(|grave| grave.key);
             facts.folded_grave = keys.filter(|&key| shown.iter().all(|grave| grave.key != key)).collect();
         }
@@ -201,6 +222,7 @@ fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used, around:
     }
     let (novelty, what) = summary::novelty(reading, moved, &facts);
     facts.novelty = novelty;
+    facts.said = said::of(unfolded.as_ref().unwrap_or(reading), &facts, moved.is_some());
     facts.signals = summary::signals(reading, &facts, what);
     facts
 }

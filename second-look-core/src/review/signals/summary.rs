@@ -8,6 +8,7 @@ use super::{Facts, Novelty, Surface};
 use crate::change::diff::Version;
 use crate::lang::role::{Role, is_translation};
 use crate::review::parts::Touched;
+use crate::review::row_map::{At, each_row};
 use crate::review::uses::Used;
 use crate::{EntityChange, FileContent, FileStatus, Side, Signal};
 
@@ -33,6 +34,20 @@ pub(super) fn surface(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used
         }),
         mentions: used.other_files(&reading.examined.file.path),
     }
+}
+
+/// How many rows of comments the part adds to the bodies of functions.
+pub(super) fn comments(reading: &Reading<'_>, is_shown: impl Fn(Side, u32) -> bool) -> u32 {
+    let Some(text) = reading.examined.file.text(Side::Head) else { return 0 };
+    let outline = reading.examined.outline(Side::Head);
+    let is_comment = |&(_, side, row): &At| {
+        let item = outline.item_at(row).map(|index| &outline.items[index]).filter(|_| side == Side::Head);
+        item.is_some_and(|item| item.is_called() && item.declaration.end <= text.start_of(row + 1))
+            && !text.line(row).trim().is_empty()
+            && !outline.has_code(text, row)
+            && is_shown(side, row)
+    };
+    each_row(&reading.sketch.rows).filter(is_comment).count() as u32
 }
 
 fn has_moved(entity: &Touched<'_>, moved: Option<&HashSet<&str>>) -> bool {
@@ -135,9 +150,10 @@ pub(super) fn counted(mut signals: Vec<Signal>, facts: &Facts, changed: u32, rol
     }
     facts.used.signals(mentions).into_iter().for_each(|signal| add(&signal.key, signal.value, signal.text));
     for (index, one) in TRAITS.iter().enumerate().filter(|_| role == Role::Code) {
-        let count = (one.sum)(&mut facts.lines.iter().map(|line| line.values[index]));
+        let Some((sum, text)) = one.signal else { continue };
+        let count = sum(&mut facts.lines.iter().map(|line| line.values[index]));
         if count > 0 {
-            add(one.key, Some(count), (one.text)(count, plural(count)));
+            add(one.key, Some(count), text(count, plural(count)));
         }
     }
     signals

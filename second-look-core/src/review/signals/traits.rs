@@ -34,7 +34,7 @@ const ROWS_ABOVE: u32 = 50;
 const LONG: f32 = 16.0;
 
 /// How many traits a line has.
-pub(crate) const COUNT: usize = 9;
+pub(crate) const COUNT: usize = 17;
 
 /// The place of `conditions` among them.
 pub(crate) const CONDITIONS: usize = 0;
@@ -48,6 +48,8 @@ pub(crate) struct Scored {
     pub file: usize,
     pub row: u32,
     pub values: Values,
+    /// Whether it is written anew: neither folded, nor removed somewhere else.
+    pub is_new: bool,
 }
 
 /// One added line, with what its traits are read from.
@@ -57,18 +59,27 @@ struct Sample<'r> {
     depth: usize,
     /// Whether it is in a prototype, where a name before a bracket is no call.
     is_prototype: bool,
+    is_folded: bool,
+    /// Whether a comment stands right above it.
+    is_commented: bool,
+    /// Whether a test of the change names one of its part's entities.
+    is_tested: bool,
+    /// How many lines of code its part adds.
+    size: usize,
     around: &'r Surroundings<'r>,
 }
+
+type Sum = fn(&mut dyn Iterator<Item = f32>) -> u32;
+type Words = fn(u32, &str) -> String;
 
 /// A number that can be read off any added line.
 pub(crate) struct Trait {
     /// Its signal's key.
     pub key: &'static str,
     read: fn(&Sample<'_>) -> f32,
-    /// The number that its signal gives for a part, from the part's lines.
-    pub(super) sum: fn(&mut dyn Iterator<Item = f32>) -> u32,
-    /// Its signal in words, given that number and the ending of a plural.
-    pub(super) text: fn(u32, &str) -> String,
+    /// If it has a signal: its number for a part, from the part's lines, and its words, given that number and the
+    /// ending of a plural.
+    pub(super) signal: Option<(Sum, Words)>,
 }
 
 pub(super) fn has_condition(line: &Line<'_>) -> bool {
@@ -100,18 +111,20 @@ fn most(values: &mut dyn Iterator<Item = f32>) -> u32 {
     values.fold(0.0, f32::max).exp_m1().round() as u32
 }
 
+const fn unsaid(key: &'static str, read: fn(&Sample<'_>) -> f32) -> Trait {
+    Trait { key, read, signal: None }
+}
+
 pub(crate) const TRAITS: [Trait; COUNT] = [
     Trait {
         key: "conditions",
         read: |sample| flag(has_condition(sample.line)),
-        sum: lines,
-        text: |count, s| format!("{count} condition{s}"),
+        signal: Some((lines, |count, s| format!("{count} condition{s}"))),
     },
     Trait {
         key: "exits",
         read: |sample| flag(sample.line.has(EXITS)),
-        sum: lines,
-        text: |count, s| format!("{count} return{s} or jump{s}"),
+        signal: Some((lines, |count, s| format!("{count} return{s} or jump{s}"))),
     },
     Trait {
         key: "calls",
@@ -126,58 +139,91 @@ pub(crate) const TRAITS: [Trait; COUNT] = [
                         .any(|pair| pair[1] == "(" && is_word(pair[0]) && !BRANCHES.contains(&pair[0])),
             )
         },
-        sum: lines,
-        text: |count, s| format!("{count} line{s} with calls"),
+        signal: Some((lines, |count, s| format!("{count} line{s} with calls"))),
     },
     Trait {
         key: "long-lines",
         read: |sample| damped(sample.line.tokens.len()),
-        sum: |values| values.filter(|&value| value >= LONG.ln_1p()).count() as u32,
-        text: |count, s| format!("{count} long line{s}"),
+        signal: Some((
+            |values| values.filter(|&value| value >= LONG.ln_1p()).count() as u32,
+            |count, s| format!("{count} long line{s}"),
+        )),
     },
     Trait {
         key: "nesting",
         read: |sample| damped(sample.depth),
-        sum: |values| Some(most(values)).filter(|&depth| depth > 2).unwrap_or(0),
-        text: |depth, _| format!("nested {depth} deep"),
+        signal: Some((
+            |values| Some(most(values)).filter(|&depth| depth > 2).unwrap_or(0),
+            |depth, _| format!("nested {depth} deep"),
+        )),
     },
     Trait {
         key: "own-names",
         read: |sample| damped(sample.line.tokens.iter().filter(|token| sample.around.is_in_one_part(token)).count()),
-        sum: lines,
-        text: |count, s| format!("{count} line{s} with new names"),
+        signal: Some((lines, |count, s| format!("{count} line{s} with new names"))),
     },
     Trait {
         key: "rewrites",
         read: |sample| flag(!sample.edit.removed.is_empty()),
-        sum: lines,
-        text: |count, s| format!("{count} rewritten line{s}"),
+        signal: Some((lines, |count, s| format!("{count} rewritten line{s}"))),
     },
     Trait {
         key: "block",
         read: |sample| damped(sample.edit.added.len()),
-        sum: |values| Some(most(values)).filter(|&size| size >= 10).unwrap_or(0),
-        text: |size, _| format!("one block of {size} lines of code"),
+        signal: Some((
+            |values| Some(most(values)).filter(|&size| size >= 10).unwrap_or(0),
+            |size, _| format!("one block of {size} lines of code"),
+        )),
     },
     Trait {
         key: "repeats",
         read: |sample| damped(sample.around.times(Side::Head, sample.line).saturating_sub(1) as usize),
-        sum: lines,
-        text: |count, s| format!("{count} line{s} repeated in this change"),
+        signal: Some((lines, |count, s| format!("{count} line{s} repeated in this change"))),
     },
+    unsaid("lookalikes", |sample| {
+        damped(sample.around.shapes.get(&sample.line.shape()).map_or(0, |&count| count as usize - 1))
+    }),
+    unsaid("folded", |sample| flag(sample.is_folded)),
+    unsaid("strings", |sample| {
+        flag(sample.line.tokens.iter().any(|it| it.len() > 2 && it.starts_with(['"', '\'', '`'])))
+    }),
+    unsaid("arithmetic", |sample| flag(sample.line.has(&["+", "-", "/", "%"]))),
+    unsaid("commented", |sample| flag(sample.is_commented)),
+    unsaid("declares", |sample| flag(sample.line.has(DECLARATIONS))),
+    unsaid("tested", |sample| flag(sample.is_tested)),
+    unsaid("size", |sample| damped(sample.size)),
 ];
 
 /// The traits of each added line that says something, by row. Imports and lone brackets do not.
 pub(super) fn of(reading: &Reading<'_>, around: &Surroundings<'_>) -> Vec<Scored> {
     let outline = reading.examined.outline(Side::Head);
     let (mut found, mut nesting) = (Vec::new(), Nesting::default());
+    let counts = |line: &&Line<'_>| line.says_something() && !outline.is_import(line.row);
+    let size = reading.added().filter(counts).count();
+    let mut names = reading.sketch.entities.iter().filter_map(|entity| entity.item.identifier());
+    let (file, is_tested) = (reading.examined.index, names.any(|name| around.tested.contains(name)));
     for edit in &reading.edits {
-        for line in edit.added.iter().filter(|line| line.says_something() && !outline.is_import(line.row)) {
+        for line in edit.added.iter().filter(counts) {
             let item = outline.item_at(line.row).map(|index| &outline.items[index]);
-            let is_prototype = item.is_some_and(|item| is_bodiless(reading.examined, item));
-            let sample = Sample { line, edit, depth: nesting.at(reading, line.row), is_prototype, around };
-            let values = TRAITS.each_ref().map(|one| (one.read)(&sample));
-            found.push(Scored { file: reading.examined.index, row: line.row, values });
+            let above = line.row.checked_sub(1).filter(|&row| !reading.line(Side::Head, row).trim().is_empty());
+            let sample = Sample {
+                line,
+                edit,
+                depth: nesting.at(reading, line.row),
+                is_prototype: item.is_some_and(|item| is_bodiless(reading.examined, item)),
+                is_folded: around.folded.get(file, Side::Head, line.row).is_some(),
+                is_commented: above.is_some_and(|row| Line::at(reading.examined, Side::Head, row).is_none()),
+                is_tested,
+                size,
+                around,
+            };
+            let is_new = !sample.is_folded && around.times(Side::Base, line) == 0;
+            found.push(Scored {
+                file,
+                row: line.row,
+                values: TRAITS.each_ref().map(|one| (one.read)(&sample)),
+                is_new,
+            });
         }
     }
     found

@@ -3,8 +3,8 @@
 use super::{Seen, added};
 use crate::lang::role::Role;
 use crate::review::signals::Surroundings;
-use crate::review::signals::edit::{Line, Reading};
-use crate::review::signals::tokens::{has_piece, is_number, is_word};
+use crate::review::signals::edit::{Reading, Swap};
+use crate::review::signals::tokens::{has_piece, is_number, is_operand, is_word};
 
 const COMPARISONS: &[&str] = &["<", "<=", ">", ">=", "==", "!=", "===", "!==", "lt", "le", "gt", "ge", "eq", "ne"];
 const CONNECTIVES: &[&str] = &["&&", "||", "and", "or"];
@@ -12,45 +12,17 @@ const RANGES: &[&str] = &["..", "..=", "..<", "until"];
 const CONDITIONS: &[&str] = &["if", "elif", "elsif", "while", "unless", "guard", "for"];
 const BOUNDS: &[&str] = &["max", "min", "maximum", "minimum", "limit", "threshold", "timeout"];
 
-/// The one stretch in which two versions of a line differ.
-struct Swap<'r> {
-    /// The new version.
-    line: &'r Line<'r>,
-    before: &'r [&'r str],
-    old: &'r [&'r str],
-    new: &'r [&'r str],
-    after: &'r [&'r str],
-}
-
-impl Swap<'_> {
-    fn line_has(&self, wanted: &[&str]) -> bool {
-        self.before.iter().chain(self.after).any(|token| wanted.contains(token))
-    }
-}
-
 /// Each removed line of a small edit, against each added one.
 fn swaps<'r>(reading: &'r Reading<'r>) -> impl Iterator<Item = Swap<'r>> {
     let small = reading
         .edits
         .iter()
         .filter(|edit| reading.sketch.role == Role::Code && edit.removed.len() <= 4 && edit.added.len() <= 40);
-    let pairs = small.flat_map(|edit| {
+    small.flat_map(|edit| {
         let gone = edit.removed.iter().filter(|old| edit.added.iter().all(|new| new.tokens != old.tokens));
-        gone.flat_map(|old| edit.added.iter().map(|new| (&old.tokens, new)))
-    });
-    pairs.map(|(old, line)| {
-        let new = &line.tokens;
-        let same_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-        let same_end =
-            old[same_start..].iter().rev().zip(new[same_start..].iter().rev()).take_while(|(a, b)| a == b).count();
-        let (old_end, new_end) = (old.len() - same_end, new.len() - same_end);
-        Swap {
-            line,
-            before: &old[..same_start],
-            old: &old[same_start..old_end],
-            new: &new[same_start..new_end],
-            after: &old[old_end..],
-        }
+        // A line that was there before is no version of another.
+        let come = || edit.added.iter().filter(|new| edit.removed.iter().all(|old| old.tokens != new.tokens));
+        gone.flat_map(move |old| come().map(move |new| Swap::of(old, new)))
     })
 }
 
@@ -82,6 +54,16 @@ pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Seen {
         let names_bound = || {
             swap.before.ends_with(&["="]) && swap.before.iter().any(|token| is_word(token) && has_piece(token, BOUNDS))
         };
+        // The clause may have become a condition of its own.
+        let is_tested_elsewhere = || {
+            let mut others = reading.added().filter(|line| line.row != swap.line.row && line.has(CONDITIONS));
+            others.any(|line| swap.old.iter().filter(|it| is_operand(it)).all(|word| line.tokens.contains(word)))
+        };
+        // A chain of calls that goes on below may turn the condition round again.
+        let is_whole = || {
+            let next = reading.added().find(|line| line.row > swap.line.row && line.row < swap.line.row + 6);
+            next.is_none_or(|line| !matches!(line.tokens[0], "." | "?."))
+        };
         let text = match (swap.old, swap.new) {
             // A linter asks for these.
             (["=="], ["==="]) | (["!="], ["!=="]) => None,
@@ -95,13 +77,14 @@ pub(super) fn detect(reading: &Reading<'_>, _: &Surroundings<'_>) -> Seen {
             (["+" | "-", "1"], []) | ([], ["+" | "-", "1"]) if is_bound() => Some("moves a bound by one".to_owned()),
             (["!" | "not"], []) | ([], ["!" | "not"])
                 if swap.line_has(CONDITIONS)
+                    && is_whole()
                     && swap.before.last().is_some_and(|last| {
                         !is_word(last) || CONDITIONS.contains(last) || CONNECTIVES.contains(last) || *last == "is"
                     }) =>
             {
                 Some("inverts a condition".to_owned())
             }
-            (["&&" | "and", ..] | [.., "&&" | "and"], []) if swap.line_has(CONDITIONS) => {
+            (["&&" | "and", ..] | [.., "&&" | "and"], []) if swap.line_has(CONDITIONS) && !is_tested_elsewhere() => {
                 Some("drops a clause from a condition".to_owned())
             }
             _ => None,

@@ -5,11 +5,15 @@ use crate::base::text::indent;
 use crate::lang::role::Role;
 use crate::review::signals::Surroundings;
 use crate::review::signals::edit::{Edit, Line, Reading};
-use crate::review::signals::tokens::{has_piece, is_word, pieces};
+use crate::review::signals::tokens::{has_piece, is_operand, is_word, pieces};
+use crate::review::signals::traits::has_condition;
 use crate::{EntityChange, Side};
 
 /// An edit that removes more lines than this is a rewrite, in which much goes and comes.
 const SMALL: usize = 6;
+
+/// A condition is taken to be written on at most this many rows.
+const CONDITION_ROWS: u32 = 4;
 
 const CONDITIONS: &[&str] = &["if", "unless", "guard"];
 const FAILURES: &[&str] = &["raise", "throw", "panic", "abort", "exit", "die", "bail", "Err", "fatalError", "goto"];
@@ -98,14 +102,36 @@ fn small_edits<'r, 'a>(
     })
 }
 
-/// The first thing that `find` sees in a small edit's removed lines, unless the part adds its like.
+/// The lines that the change adds to the function of a removed line, in whatever part, and to the new functions of
+/// its file, where the line may have gone.
+fn added_near<'a>(reading: &Reading<'a>, line: &Line<'_>) -> Vec<Line<'a>> {
+    let (examined, base, head) =
+        (reading.examined, reading.examined.outline(Side::Base), reading.examined.outline(Side::Head));
+    let around = base.item_at(line.row).into_iter().flat_map(|index| base.lineage(index));
+    let own = around.filter(|&index| base.items[index].is_called()).last();
+    let own = own.and_then(|index| examined.matching().counterpart(Side::Base, index));
+    let is_near = |&row: &u32| {
+        let mut around = head.item_at(row).into_iter().flat_map(|index| head.lineage(index));
+        around.any(|index| Some(index) == own || examined.matching().counterpart(Side::Head, index).is_none())
+    };
+    examined
+        .file
+        .changed_rows(Side::Head)
+        .filter(is_near)
+        .filter_map(|row| Line::at(examined, Side::Head, row))
+        .collect()
+}
+
+/// The first thing that `find` sees in a small edit's removed lines, unless the change adds its like nearby.
 fn taken_away<'r, 'a>(
     reading: &'r Reading<'a>,
     around: &Surroundings<'_>,
     find: impl Fn(&Line<'a>) -> Option<&'a str>,
 ) -> Option<(&'r Line<'a>, &'a str)> {
     let mut gone = small_edits(reading, around).flatten().filter(|line| !around.is_added_anywhere(line));
-    let found = gone.find_map(|line| Some(line).zip(find(line)))?;
+    let is_back =
+        |&(line, name): &(&Line<'a>, &str)| added_near(reading, line).iter().any(|near| find(near) == Some(name));
+    let found = gone.find_map(|line| Some(line).zip(find(line)).filter(|found| !is_back(found)))?;
     (reading.removed().filter_map(&find).count() > reading.added().filter_map(&find).count()).then_some(found)
 }
 
@@ -121,7 +147,19 @@ pub(super) fn guard(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
         let exits = line.has(FAILURES)
             || line.has(EXITS)
             || inside.iter().any(|exit| (exit.has(FAILURES) || EXITS.contains(&exit.tokens[0])) && is_gone(exit));
-        exits && !around.is_added_anywhere(line)
+        // It may be tested further down, in another form, or as a clause of another condition.
+        let has_moved = || {
+            let test = line.tokens.split(|token| FAILURES.contains(token) || EXITS.contains(token));
+            let test = test.filter(|tokens| tokens.iter().any(|token| CONDITIONS.contains(token))).flatten();
+            let names: Vec<&str> = test.copied().filter(|token| is_operand(token)).collect();
+            let near = added_near(reading, line);
+            (0..near.len()).filter(|&at| has_condition(&near[at])).any(|at| {
+                let rest = near[at..].iter().take_while(|next| next.row < near[at].row + CONDITION_ROWS);
+                let own = rest.enumerate().filter(|(index, next)| *index == 0 || has_condition(next));
+                names.iter().all(|name| own.clone().any(|(_, next)| next.tokens.contains(name)))
+            })
+        };
+        exits && !around.is_added_anywhere(line) && !has_moved()
     };
     let line = small_edits(reading, around).flatten().filter(is_condition).find(is_guard)?;
     removed(line, "removes a guard")
@@ -154,8 +192,11 @@ pub(super) fn check(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
 pub(super) fn lock(reading: &Reading<'_>, around: &Surroundings<'_>) -> Seen {
     taken_away(reading, around, |line| {
         let is_statement = line.has(&["(", "with", "synchronized", "volatile", "@", "do", "{"]);
+        // In a longer name, as `putIntVolatile`, the word is no modifier.
         let names_lock = |token: &&str| {
-            is_word(token) && has_piece(token, LOCKS) && !has_piece(token, &["file", "version", "error"])
+            is_word(token)
+                && has_piece(token, LOCKS)
+                && (*token == "volatile" || !has_piece(token, &["file", "version", "error", "volatile"]))
         };
         line.tokens.iter().copied().find(names_lock).filter(|_| is_statement)
     })

@@ -216,3 +216,26 @@ fn lookalikes_are_not_grave() {
         ],
     );
 }
+
+#[test]
+fn what_only_moves_within_its_function_is_not_removed() {
+    let steps: String = (0..120).map(|n| format!("     step({n})\n")).collect();
+    let far =
+        |gone: &str, come: &str| format!(" def f(n):\n{}{steps}{}     go(n)", marked('-', gone), marked('+', come));
+    let guard = "    if n.count < 0:\n        raise ValueError(n)";
+    check(
+        "",
+        &[
+            ("a.py", &far(guard, "    if n.late or n.count < 0:\n        raise ValueError(n)")),
+            ("a.py", &far(guard, "    if (\n        n.count < 0 or n.late\n    ):\n        return None")),
+            ("a.py", &far("    validate(n)", "    n = validate(n.copy())")),
+            ("a.js", " function f() {\n-  if (a && b) {\n+  if (a) {\n+    if (b) go();\n   }\n }"),
+            (
+                "a.rs",
+                " fn f() {\n-    if !a\n+    if a\n         .b()\n-        .is_some()\n+        .is_none()\n     {}\n }",
+            ),
+        ],
+    );
+    let other = diffed(&[("a.py", &far(guard, "    if n.late:\n        return None"))]);
+    assert!(other.parts[0].reason.starts_with("removes a guard"), "{:?}", other.parts[0]);
+}
