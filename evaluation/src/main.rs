@@ -1,6 +1,7 @@
 //! Commands that measure Second Look on real repositories and on recorded cases.
 
 mod cases;
+mod centres;
 mod coverage;
 mod fit;
 mod formatting;
@@ -22,6 +23,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 enum Command {
     Agent(cases::agent::Arguments),
     Baseline(cases::baseline::Arguments),
+    Centres(centres::Arguments),
     Chain(cases::chain::Arguments),
     Coverage(coverage::Arguments),
     Defects(cases::defects::Arguments),
@@ -39,6 +41,7 @@ fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
         Command::Agent(arguments) => cases::agent::run(arguments),
         Command::Baseline(arguments) => cases::baseline::run(arguments),
+        Command::Centres(arguments) => centres::run(arguments),
         Command::Chain(arguments) => cases::chain::run(arguments),
         Command::Coverage(arguments) => coverage::run(arguments),
         Command::Defects(arguments) => cases::defects::run(arguments),

@@ -1819,7 +1819,7 @@ export interface ListedPart {
   subject: string | null;
   /** How much it matters. */
   importance: Importance;
-  /** One line that cites the signals that weighed most. */
+  /** One line that says what it changes. */
   reason: string;
   /** Set if it needs little reading. */
   noise: Noise | null;
@@ -2195,7 +2195,7 @@ export interface Part {
   subject: string | null;
   /** How much it matters. */
   importance: Importance;
-  /** One line that cites the signals that weighed most. */
+  /** One line that says what it changes. */
   reason: string;
   /** Set if it needs little reading. */
   noise: Noise | null;
@@ -2260,6 +2260,8 @@ export interface PartView {
    * change; no test that we found uses it`.
    */
   uses: string | null;
+  /** The parts of this change whose tests use it, such as `Tested in part 7 (test_free)`. */
+  testedIn: string | null;
   /** What it holds if it has no lines, such as `binary`. */
   withoutLines: string | null;
   /** Whether the reviewer has marked it. */

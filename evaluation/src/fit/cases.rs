@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use second_look_core::unstable::fitting::{Reorderable, Values};
-use second_look_core::{Options, Repository, Target};
+use second_look_core::{Options, RepoPath, Repository, Target};
 
 /// Line numbers of the head, by path.
 pub type Lines = BTreeMap<String, BTreeSet<u32>>;
@@ -59,9 +59,8 @@ fn case(row: &str, repos: &str, options: &Options) -> crate::Outcome<Case> {
     };
     let (defect, code) = (expand(row.defect), expand(row.code));
     let share = 1.0 / defect.values().map(BTreeSet::len).sum::<usize>().max(1) as f64;
-    let sample = |(part, line, values): (&second_look_core::Part, u32, &Values)| {
-        let holds =
-            |lines: &Lines| lines.get(&part.paths[0].to_string()).is_some_and(|numbers| numbers.contains(&line));
+    let sample = |(path, line, values): (&RepoPath, u32, &Values)| {
+        let holds = |lines: &Lines| lines.get(&path.to_string()).is_some_and(|numbers| numbers.contains(&line));
         holds(&code).then(|| (*values, if holds(&defect) { share } else { 0.0 }))
     };
     let samples = review.lines().filter_map(sample).collect();

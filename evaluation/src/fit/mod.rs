@@ -7,9 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use second_look_core::unstable::fitting::{self, Values};
-use second_look_core::{Options, Part, Side};
+use second_look_core::{LineRange, Options, Side};
 
 use cases::{Case, Lines};
+
+/// The share of the defect lines in the first third of all changed lines, and of the new code alone: with parts read
+/// whole, and then with every part's focus read first.
+type Scores = [f64; 4];
 
 /// Fits the rank's weights to a file of cases, and validates them by leaving one repository out
 #[derive(clap::Args)]
@@ -22,6 +26,9 @@ pub struct Arguments {
     /// Keep the name index here, which makes the run quicker
     #[arg(long)]
     cache_dir: Option<PathBuf>,
+    /// Also fit and score without each trait in turn, which takes many times as long
+    #[arg(long)]
+    ablate: bool,
     /// Take only every Nth case
     #[arg(long, default_value = "1")]
     every: std::num::NonZeroUsize,
@@ -36,23 +43,22 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
 
     println!("| trait | weight now | fitted | typical | new code without it |\n|---|---|---|---|---|");
     for (index, (key, weight)) in fitting::weights().into_iter().enumerate() {
-        let without = figure(validate(&cases, Some(index)).iter().map(|scores| scores[1]));
+        let without = arguments.ablate.then(|| figure(validate(&cases, Some(index)).iter().map(|scores| scores[1])));
+        let without = without.unwrap_or_default();
         println!("| `{key}` | {weight} | {:.2} | {:.2} | {without} |", fitted[index], typical[index]);
     }
 
-    println!("\n| order | cases | all lines | new code |\n|---|---|---|---|");
-    let row = |name: &str, scores: &[[f64; 2]]| {
-        println!(
-            "| {name} | {} | {} | {} |",
-            scores.len(),
-            figure(scores.iter().map(|score| score[0])),
-            figure(scores.iter().map(|score| score[1]))
-        );
+    println!(
+        "\n| order | cases | all lines | new code | all lines, focus first | new code, focus first |\n|---|---|---|---|---|---|"
+    );
+    let row = |name: &str, scores: &[Scores]| {
+        let figures = [0, 1, 2, 3].map(|column| figure(scores.iter().map(|score| score[column])));
+        println!("| {name} | {} | {} |", scores.len(), figures.join(" | "));
     };
     let now = fitting::weights().map(|(_, weight)| weight);
     row("the weights now, on all cases", &cases.iter().map(|case| score(case, &now)).collect::<Vec<_>>());
     row("each repository left out of its fit", &left_out);
-    let mut groups: BTreeMap<String, Vec<[f64; 2]>> = BTreeMap::new();
+    let mut groups: BTreeMap<String, Vec<Scores>> = BTreeMap::new();
     for (case, scores) in cases.iter().zip(&left_out) {
         groups.entry(format!("left out, `{}` cases", case.method)).or_default().push(*scores);
         groups.entry(format!("left out, {}", case.repo)).or_default().push(*scores);
@@ -66,7 +72,7 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
             .review
             .ordered(&now)
             .into_iter()
-            .flat_map(|part| &part.signals)
+            .flat_map(|(part, _)| &part.signals)
             .map(|signal| signal.key.as_str())
             .collect();
         keys.into_iter().for_each(|key| *signals.entry(key).or_default() += 1);
@@ -76,7 +82,7 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
 }
 
 /// Each case's scores, with weights fitted to the other repositories and rounded as the table's are.
-fn validate(cases: &[Case], without: Option<usize>) -> Vec<[f64; 2]> {
+fn validate(cases: &[Case], without: Option<usize>) -> Vec<Scores> {
     let repos: BTreeSet<&str> = cases.iter().map(|case| case.repo.as_str()).collect();
     let fit = |repo: &str| {
         model::fit(&cases.iter().filter(|case| case.repo != repo).collect::<Vec<_>>(), without)
@@ -86,22 +92,27 @@ fn validate(cases: &[Case], without: Option<usize>) -> Vec<[f64; 2]> {
     cases.iter().map(|case| score(case, &weights[case.repo.as_str()])).collect()
 }
 
-/// The share of the defect lines in the first third of all changed lines, and of the new code alone.
-fn score(case: &Case, weights: &Values) -> [f64; 2] {
-    let among = |part: &Part, lines: &Lines| {
-        let added = part.lines.iter().filter(|range| range.side == Side::Head);
-        added
-            .map(|range| {
-                lines.get(&range.path.to_string()).map_or(0, |numbers| numbers.range(range.from..=range.to).count())
-            })
-            .sum::<usize>() as f64
+fn score(case: &Case, weights: &Values) -> Scores {
+    let among = |ranges: &[LineRange], lines: &Lines| {
+        let count = |range: &LineRange| Some(lines.get(&range.path.to_string())?.range(range.from..=range.to).count());
+        ranges.iter().filter(|range| range.side == Side::Head).filter_map(count).sum::<usize>() as f64
     };
     let size = |lines: &Lines| lines.values().map(BTreeSet::len).sum::<usize>() as f64;
+    // How many changed lines some ranges hold, how many of new code, and what share of the defect.
+    let measure = |ranges: &[LineRange]| {
+        let changed = ranges.iter().map(|range| f64::from(range.count())).sum();
+        [changed, among(ranges, &case.code), among(ranges, &case.defect) / size(&case.defect)]
+    };
     let parts = case.review.ordered(weights);
-    let defects: Vec<f64> = parts.iter().map(|part| among(part, &case.defect) / size(&case.defect)).collect();
-    let changed: Vec<f64> = parts.iter().map(|part| f64::from(part.changed_lines())).collect();
-    let code: Vec<f64> = parts.iter().map(|part| among(part, &case.code)).collect();
-    [first_third(&changed, &defects, changed.iter().sum()), first_third(&code, &defects, size(&case.code))]
+    let (whole, focus): (Vec<_>, Vec<_>) =
+        parts.iter().map(|(part, focus)| (measure(&part.lines), measure(focus))).unzip();
+    let rest = whole.iter().zip(&focus).map(|(whole, focus)| [0, 1, 2].map(|at| whole[at] - focus[at]));
+    let focus_first: Vec<_> = focus.iter().copied().chain(rest).collect();
+    let totals = [whole.iter().map(|part| part[0]).sum(), size(&case.code)];
+    [(&whole, 0), (&whole, 1), (&focus_first, 0), (&focus_first, 1)].map(|(order, among)| {
+        let column = |at: usize| order.iter().map(|part| part[at]).collect::<Vec<f64>>();
+        first_third(&column(among), &column(2), totals[among])
+    })
 }
 
 /// The sum of `shares` over the first third of `total` lines. A part across the cut counts pro rata.

@@ -116,3 +116,14 @@ fn a_notebook_shows_its_source_as_code() {
     let text = Cli::at(repo.path()).run(&["review", "HEAD", "--diff"]).success();
     assert_says(&text, &["cell 1 in n.ipynb", " say(\"one\")", " say(\"two<U+202E>\")", "counters and outputs"]);
 }
+
+#[test]
+fn a_part_names_the_tests_of_the_change_that_use_it() {
+    let repo = Repo::new();
+    repo.write("cart.py", "def total(a):\n    return 0\n").write("tests/test_cart.py", "from cart import total\n");
+    repo.commit("Start");
+    repo.write("cart.py", "def total(a):\n    return sum(a)\n");
+    repo.write("tests/test_cart.py", "from cart import total\ndef test_sum():\n    assert total([1]) == 1\n")
+        .commit("Sum");
+    assert_says(&Cli::at(repo.path()).run(&["review", "HEAD"]).success(), &["Tested in part 2 (test_sum)"]);
+}

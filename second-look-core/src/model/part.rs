@@ -22,7 +22,7 @@ pub struct Part {
     pub subject: Option<String>,
     /// How much it matters.
     pub importance: Importance,
-    /// One line that cites the signals that weighed most.
+    /// One line that says what it changes.
     pub reason: String,
     /// Set if it needs little reading.
     pub noise: Option<Noise>,

@@ -1,13 +1,16 @@
 //! The parts that are listed, and their sections.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use second_look_core::ClosedFolds;
 use serde::{Deserialize, Serialize};
 
 use super::words::{self, count, grouped};
 use super::{Anchor, Location, Places, Row, ViewOptions};
-use crate::{FileContent, Importance, NoiseLabel, NoiseState, Part, Review, Reviewed, Side};
+use crate::{FileContent, Importance, NoiseLabel, NoiseState, Part, RepoPath, Review, Reviewed, Side};
+
+/// So many of the tests of a part are named.
+const TESTS: usize = 2;
 
 /// How a [`Part`] is shown.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -40,6 +43,9 @@ pub struct PartView {
     /// change; no test that we found uses it`.
     #[serde(default)]
     pub uses: Option<String>,
+    /// The parts of this change whose tests use it, such as `Tested in part 7 (test_free)`.
+    #[serde(default)]
+    pub tested_in: Option<String>,
     /// What it holds if it has no lines, such as `binary`.
     pub without_lines: Option<String>,
     /// Whether the reviewer has marked it.
@@ -133,6 +139,10 @@ pub(super) fn listed(
         _ => !(options.new && marked.contains(&part.id)),
     };
     let folds = ClosedFolds::new(reviewed.review.folds.iter().filter(|_| !reviewed.memory.reread.is_empty()));
+    let numbered = (1..).zip(&reviewed.review.parts);
+    let added = numbered.flat_map(|(number, part)| part.lines.iter().map(move |range| (number, range)));
+    let owners =
+        added.filter(|(_, it)| it.side == Side::Head).map(|(number, it)| ((&it.path, it.from), number)).collect();
     let shown = |(number, part): (usize, &Part)| {
         let (section, is_marked, is_confirmed) = (section_of(part), marked.contains(&part.id), part.is_confirmed());
         let on = |side| part.lines.iter().filter(|range| range.side == side).map(|range| range.count() as usize).sum();
@@ -149,6 +159,7 @@ pub(super) fn listed(
             folded: spared[number - 1],
             read_before: read_before(reviewed, part, &folds),
             uses: uses(part),
+            tested_in: tested_in(number, &reviewed.review, &owners),
             without_lines: part.lines.is_empty().then(|| without_lines(part, places).to_owned()),
             is_marked,
             is_new: tells_new && new.as_ref().is_some_and(|new| new.contains(&part.id)),
@@ -169,6 +180,17 @@ fn uses(part: &Part) -> Option<String> {
     let said: Vec<&str> =
         signals.map(|signal| signal.text.as_str()).filter(|text| !part.reason.contains(text)).collect();
     (!said.is_empty()).then(|| words::capital(said.join("; ")))
+}
+
+/// `owners` has the number of the part of each run of added lines, by its first line.
+fn tested_in(number: usize, review: &Review, owners: &BTreeMap<(&RepoPath, u32), usize>) -> Option<String> {
+    let uses = review.parts[number - 1].uses.iter().filter(|used| used.test && used.changed);
+    let tests = uses.filter_map(|used| Some(*owners.range(..=(&used.path, used.line)).next_back()?.1));
+    let tests = Vec::from_iter(tests.filter(|&test| test != number).collect::<BTreeSet<_>>());
+    let (named, rest) = words::split(&tests, TESTS);
+    let named = named.iter().map(|&test| format!("{test} ({})", title(&review.parts[test - 1]).short));
+    let all = words::list(named.chain((!rest.is_empty()).then(|| format!("{} more", rest.len()))).collect());
+    (!tests.is_empty()).then(|| format!("Tested in part{} {all}", if tests.len() > 1 { "s" } else { "" }))
 }
 
 /// A part's [`PartView::read_before`].

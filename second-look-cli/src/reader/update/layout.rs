@@ -52,7 +52,8 @@ impl Reader {
         let more = (!rest.is_empty()).then(|| format!("and {}; Z lists them", count(rest.len(), "more note")));
         let uses =
             view.uses.clone().map(|uses| if part.uses.is_empty() { uses } else { format!("{uses}; * lists them") });
-        let notes = notes.iter().chain(&view.without_lines).cloned().chain(more).chain(uses).map(Item::Note);
+        let notes = notes.iter().chain(&view.without_lines).cloned().chain(more).chain(uses);
+        let notes = notes.chain(view.tested_in.clone()).map(Item::Note);
         let aside: Vec<_> = self.typed.iter().filter(|typed| !typed.is_open).collect();
         let on_files =
             aside.iter().filter(|typed| matches!(&typed.place, Place::File { path } if part.paths.contains(path)));

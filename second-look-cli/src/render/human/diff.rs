@@ -67,6 +67,7 @@ impl Human<'_> {
             _ => Line::new().text(STRONG, &view.standing),
         };
         self.page.indented(3, why);
+        self.tests(3, view);
         self.notes(3, part);
         self.uses(view, part);
         let is_ranked = matches!(view.section, SectionKind::Ranked { .. });

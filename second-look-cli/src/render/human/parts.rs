@@ -67,6 +67,7 @@ impl Human<'_> {
                 let title = self.title(view);
                 self.page.wrap((PLAIN, " "), (FAINT, &label), title);
                 self.page.indented(indent, Line::new().text(PLAIN, &part.reason));
+                self.tests(indent, view);
                 self.notes(indent, part);
                 if let Some(noise) = part.noise.as_ref().filter(|noise| told.insert(&noise.blind_spot)) {
                     self.page.indented(indent, Line::new().text(FAINT, &format!("Blind spot: {}", noise.blind_spot)));
@@ -123,6 +124,13 @@ impl Human<'_> {
         match tag(part) {
             Some(tag) => line.apart().whole(if part.is_marked { ADDED } else { NOTE }, &format!("[{tag}]")),
             None => line,
+        }
+    }
+
+    pub(super) fn tests(&mut self, indent: usize, part: &PartView) {
+        if let Some(tests) = &part.tested_in {
+            let tests = self.clipped(tests);
+            self.page.indented(indent, Line::new().text(FAINT, &tests));
         }
     }
 

@@ -63,7 +63,7 @@ impl Author {
             let (sign, text) = line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).split_at_checked(2)?;
             (line.find(sign) == Some(6) && matches!(sign, "+ " | "- ")).then(|| format!("{sign}{}", text.trim()))
         };
-        printed.lines().filter_map(signed).collect()
+        printed.replace('»', " ").lines().filter_map(signed).collect()
     }
 }
 

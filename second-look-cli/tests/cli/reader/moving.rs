@@ -52,9 +52,9 @@ fn the_layout_follows_the_width_and_the_key_and_keeps_the_line() {
     let repo = shop();
     let user = User::at(&repo);
     let mut reading = user.read("main...topic", SMALL);
-    reading.find("- coupon").is_on("9 + return").tell(Message::Input(Event::Resize(WIDE.0, WIDE.1)));
-    reading.is_on("9 - return sum(item.price for item in items) │ 9 + return");
-    assert!(reading.keys("|").cursor().starts_with("9 + return"), "{}", reading.screen());
+    reading.find("- coupon").is_on("9»+ return").tell(Message::Input(Event::Resize(WIDE.0, WIDE.1)));
+    reading.is_on("9 - return sum(item.price for item in items) │ 9»+ return");
+    assert!(reading.keys("|").cursor().starts_with("9»+ return"), "{}", reading.screen());
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn search_goes_round_the_parts_and_filters_narrow_them() {
     let user = User::at(&repo);
     let mut reading = user.read("main...topic", (110, 24));
     reading.keys("/COUPON\r").shows("No line of the listed parts has that.");
-    reading.keys("/coupon\r").is_on("5 + def total").keys("n").is_on("9 + return").keys("n").is_on("5 + def total");
+    reading.keys("/coupon\r").is_on("5 + def total").keys("n").is_on("9»+ return").keys("n").is_on("5 + def total");
     reading.keys("/円\r").is_on("2 + return").keys("ftest_\r").shows("paths with test_").shows("1 of 1").lacks("label");
     reading.keys("\u{1b}\u{1b}").shows("1 of 3").keys(" U").shows("1 of 2").lacks("test_empty");
 }

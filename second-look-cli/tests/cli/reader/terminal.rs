@@ -82,7 +82,7 @@ fn the_file_opens_at_the_line_and_its_edit_shows() {
     repo.git(&["reset", "-q", "main"]);
     let cli = Cli::at(repo.path()).env("EDITOR", r#"sh -c 'sed -i "${0#+}s/coupon/voucher/" "$1"'"#);
     let mut pty = Pty::start(&cli, "$SL read");
-    pty.shows("7 lines left").keys("/- coupon\r").shows("9 + return").keys("o").shows("in items) - voucher");
+    pty.shows("7 lines left").keys("/- coupon\r").shows("9»+ return").keys("o").shows("in items) - voucher");
     pty.shows("total(items, coupon=0)").keys("q").end();
 }
 

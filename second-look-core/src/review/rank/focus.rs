@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::measure::Measure;
-use super::order::{Tier, risk};
+use super::order::{Tier, risk, rounded};
 use super::weights;
 use crate::lang::examined::Examined;
 use crate::lang::role::Role;
@@ -13,26 +13,39 @@ use crate::review::signals::traits::Values;
 use crate::{Focus, Part, Side};
 
 /// A part with fewer lines to read is taken in at a glance.
-const LARGER: u32 = 6;
+const LARGER: u32 = 4;
+/// A part with this many has its riskiest line read first, however plain that is beside the rest of the change.
+const LARGE: u32 = 10;
+/// More lines than this are no longer a few.
+const MOST: u32 = 20;
 
 /// A line to read first. One that is picked for its risk alone has nothing to say yet.
 type Picked<'m> = (At, Option<&'m str>);
 
-/// Each part's lines to read first, the most pressing first.
+/// Each part's lines to read first, the most pressing first: those that stand out, and then those that are in the
+/// riskiest third of the change's new code.
 pub(super) fn pick<'m>(measures: &'m [Measure], fitted: &Values) -> Vec<Vec<Picked<'m>>> {
-    let of = |measure: &'m Measure| {
+    let by_risk = |measure: &Measure| {
         let is_code = measure.role == Role::Code && measure.tier <= Tier::ToRead(Role::Code);
         let lines = measure.facts.lines.iter().filter(|_| is_code);
-        // Rounded, so that the last bits of a platform's exponential decide nothing.
-        let mut lines: Vec<_> = lines.map(|line| ((risk(line, fitted) * 1000.0) as u32, line)).collect();
+        let mut lines: Vec<(u32, At)> =
+            lines.map(|line| (rounded(risk(line, fitted)) as u32, (line.file, Side::Head, line.row))).collect();
         lines.sort_by_key(|&(risk, _)| std::cmp::Reverse(risk));
-        let risky = lines.into_iter().map(|(_, line)| ((line.file, Side::Head, line.row), None));
+        lines
+    };
+    let lines: Vec<_> = measures.iter().map(by_risk).collect();
+    let mut risks: Vec<u32> = lines.iter().flatten().map(|&(risk, _)| risk).collect();
+    risks.sort_unstable();
+    let least = risks.iter().rev().nth(risks.len() / 3).copied().unwrap_or(0);
+    let of = |(measure, lines): (&'m Measure, Vec<(u32, At)>)| {
+        let count = lines.partition_point(|&(risk, _)| risk >= least).max(usize::from(measure.unfolded >= LARGE));
+        let risky = lines.into_iter().take(count).map(|(_, at)| (at, None));
         let mut seen = foldhash::HashSet::default();
         let all = measure.pointed.iter().map(|(at, why)| (*at, Some(why.as_str()))).chain(risky);
-        let most = if measure.unfolded < LARGER { 0 } else { measure.unfolded / 3 };
+        let most = if measure.unfolded < LARGER { 0 } else { MOST.min(measure.unfolded / 3) };
         all.filter(|(at, _)| seen.insert(*at)).take(most as usize).collect()
     };
-    measures.iter().map(of).collect()
+    measures.iter().zip(lines).map(of).collect()
 }
 
 /// Gives each part its focus.

@@ -1,6 +1,6 @@
 //! What the rank of a part is drawn from, and how that is joined for a part made of several.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::order::{Standing, Tier};
 use super::reason;
@@ -27,6 +27,10 @@ pub(crate) struct Measure {
     marks: Vec<Signal>,
     /// Those of its lines that have a finding or a grave edit or are odd, with what to say of each.
     pub(super) pointed: Vec<(At, String)>,
+    /// The sketches that it is made of, by index.
+    sketches: Vec<usize>,
+    /// The sketches whose changed lines use one of its entities.
+    users: Vec<usize>,
     /// How many of its lines are not folded.
     pub(super) unfolded: u32,
 }
@@ -49,6 +53,7 @@ pub(crate) fn measures(
         .iter()
         .zip(&facts)
         .any(|(sketch, facts)| sketch.role == Role::Code && !sketch.sinks() && has_substance(sketch, facts));
+    let owners = RowMap::of(sketches.iter().map(|sketch| &sketch.rows));
     let is_renamed = |sketch: &Sketch<'_>| sketch.rows.is_empty() && files[sketch.files[0]].file.old_path().is_some();
     let measure = |(index, (sketch, facts)): (usize, (&Sketch<'_>, Facts))| {
         let findings = hits[index].first().map(|hit| (hit.severity, hit.rule.name, hits[index].len()));
@@ -76,14 +81,43 @@ pub(crate) fn measures(
         let grave = facts.grave.iter().filter_map(|grave| Some((grave.at?, grave.text.clone())));
         let breaks = odd.get(&index).map(|&(at, _)| (at, "breaks the pattern of a repeated edit".to_owned()));
         let pointed = found.chain(grave).chain(breaks).filter(|(at, _)| is_shown(at)).collect();
+        let sites = facts.used.sites.iter().filter(|site| !site.is_test);
+        let users = sites.filter_map(|site| owners.get(site.file?, Side::Head, site.row)).collect();
         let unfolded = each_row(&sketch.rows).filter(is_shown).count() as u32;
         let odd =
             odd.get(&index).map(|(_, text)| Signal { key: reason::ODD.to_owned(), text: text.clone(), value: None });
         let changed = sketch.count(Side::Base) + sketch.count(Side::Head);
         let marks = sketch.noise.as_ref().map(reason::noise_signal).into_iter().chain(odd).collect();
-        Measure { role: sketch.role, tier, changed, scored: changed, facts, findings, marks, pointed, unfolded }
+        Measure {
+            role: sketch.role,
+            tier,
+            changed,
+            scored: changed,
+            facts,
+            findings,
+            marks,
+            pointed,
+            sketches: vec![index],
+            users,
+            unfolded,
+        }
     };
     sketches.iter().zip(facts).enumerate().map(measure).collect()
+}
+
+/// What the rule looks at in each part, with the parts that use it.
+pub(super) fn standings(measures: &[Measure]) -> Vec<Standing> {
+    let code =
+        measures.iter().enumerate().filter(|(_, it)| it.role == Role::Code && it.tier <= Tier::ToRead(Role::Code));
+    let parts: HashMap<usize, usize> =
+        code.flat_map(|(part, it)| it.sketches.iter().map(move |&at| (at, part))).collect();
+    let standing = |(part, measure): (usize, &Measure)| {
+        let users = measure.users.iter().filter_map(|user| parts.get(user).copied()).filter(|&user| user != part);
+        let mut standing = measure.standing();
+        standing.users = Vec::from_iter(users.collect::<BTreeSet<_>>());
+        standing
+    };
+    measures.iter().enumerate().map(standing).collect()
 }
 
 impl Measure {
@@ -103,6 +137,8 @@ impl Measure {
             facts: signals::joined(&pieces.iter().map(|piece| (piece.role, &piece.facts)).collect::<Vec<_>>(), changed),
             changed,
             pointed: pieces.iter().flat_map(|piece| piece.pointed.iter().cloned()).collect(),
+            sketches: pieces.iter().flat_map(|piece| piece.sketches.iter().copied()).collect(),
+            users: pieces.iter().flat_map(|piece| piece.users.iter().copied()).collect(),
             unfolded: pieces.iter().map(|piece| piece.unfolded).sum(),
             // Code does not rank lower for having tests.
             scored: pieces.iter().filter(|piece| piece.role == role).map(|piece| piece.scored).sum(),
@@ -137,7 +173,7 @@ impl Measure {
         (!self.stands_out(), self.tier, !self.facts.adds_code)
     }
 
-    pub(crate) fn standing(&self) -> Standing {
+    fn standing(&self) -> Standing {
         Standing::new(self.tier, &self.facts, self.scored, self.findings.map(|it| it.0), self.is_odd())
     }
 

@@ -1,5 +1,6 @@
 //! Gives each part its place in the reading order, its importance and its reason.
 
+mod centre;
 pub mod fitting;
 mod focus;
 mod measure;
@@ -11,7 +12,6 @@ mod weights;
 
 pub(crate) use self::focus::focus;
 pub(crate) use self::measure::{Measure, measures};
-use self::order::Standing;
 use crate::{Importance, Part, Signal};
 
 /// What ranking made of one part.
@@ -32,13 +32,18 @@ impl Ranked {
 
 /// Each part's rank, by the part's index.
 pub(crate) fn rank(measures: &[Measure]) -> Vec<Ranked> {
-    let standings: Vec<Standing> = measures.iter().map(Measure::standing).collect();
+    let standings = measure::standings(measures);
     let mut places: Vec<(usize, (usize, Importance))> =
         order::order(&standings, &weights::fitted()).into_iter().enumerate().collect();
     places.sort_by_key(|&(_, (index, _))| index);
     let ranked = |(place, (index, importance)): (usize, (usize, Importance))| {
         let facts = measures[index].signalled();
-        Ranked { place, importance, reason: reason::reason(&facts, 0), signals: facts.signals }
+        Ranked {
+            place,
+            importance,
+            reason: reason::reason(&facts, standings[index].users.len()),
+            signals: facts.signals,
+        }
     };
     places.into_iter().map(ranked).collect()
 }

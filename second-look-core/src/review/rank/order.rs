@@ -1,5 +1,6 @@
 //! The fixed rule that orders parts and gives each its importance.
 
+use super::centre;
 use super::weights::{self, FITTED};
 use crate::lang::role::Role;
 use crate::review::signals::traits::{COUNT, Scored, Values};
@@ -9,8 +10,8 @@ use crate::{Importance, Severity};
 /// New code is must review only with this many conditions for each of its first three functions.
 const CONDITIONS_IN_NEW_CODE: usize = 3;
 
-/// A part with this many conditions is too much logic to leave for late, however plain its mean line.
-const CONDITIONS_IN_HEAVY_CODE: usize = 12;
+/// A change whose product code adds this many conditions has real logic, and so a part that must be reviewed.
+const CONDITIONS_IN_REAL_LOGIC: usize = 2;
 
 /// Which stretch of the order a part is in, whatever its score.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +38,19 @@ pub(crate) struct Standing {
     least: f32,
     /// Whether it holds something that can go wrong unseen: logic, or a contract with other files.
     is_delicate: bool,
-    is_heavy: bool,
+    conditions: usize,
+    /// Whether it is new code that takes outside input.
+    pub(super) takes_input: bool,
+    /// Whether it edits code that was there, and adds no condition.
+    pub(super) is_plumbing: bool,
+    /// Whether it breaks a contract that other files rely on.
+    is_relied_on: bool,
+    /// What its outside input adds to its score.
+    pub(super) input: f32,
+    /// How many lines of comments it adds inside functions.
+    pub(super) comments: u32,
+    /// The other parts of product code whose changed lines use it, by index.
+    pub(super) users: Vec<usize>,
     /// Whether it has a line that breaks the pattern of a fold.
     is_odd: bool,
 }
@@ -48,7 +61,7 @@ pub(super) fn risk(line: &Scored, fitted: &Values) -> f32 {
 }
 
 /// What a part's public entities add to its score.
-pub(super) fn public_weight(facts: &Facts) -> f32 {
+fn public_weight(facts: &Facts) -> f32 {
     let surface = facts.surface;
     if surface.breaks_callers {
         weights::BREAKS_CALLERS
@@ -71,11 +84,9 @@ impl Standing {
         let folded = facts.folded_lines.iter().filter(|_| !facts.lines.is_empty());
         let lines: Vec<Scored> = facts.lines.iter().chain(folded).copied().collect();
         let code = lines.len() as f32;
-        let size = if lines.is_empty() {
-            weights::ONLY_REMOVES
-        } else {
-            weights::DILUTION * ((code + 0.5) / (changed as f32 + 0.5)).ln()
-        };
+        let dilution = ((code + 0.5) / (changed as f32 + 0.5)).ln();
+        let size = if lines.is_empty() { weights::ONLY_REMOVES } else { weights::DILUTION * dilution };
+        let input = if facts.input.is_some() { weights::TAKES_INPUT } else { 0.0 };
         let suggestion = if finding.is_some() { weights::SUGGESTION } else { 0.0 };
         let telling_conditions =
             if facts.novelty == Novelty::New { CONDITIONS_IN_NEW_CODE * facts.functions.clamp(1, 3) } else { 1 };
@@ -83,15 +94,21 @@ impl Standing {
         Self {
             tier,
             lines,
-            fixed: size + public_weight(facts) + suggestion,
+            fixed: size + public_weight(facts) + suggestion + input,
             least: if facts.surface.breaks_callers && changed <= weights::SMALL_PART {
                 least_with_callers(facts)
             } else {
                 f32::MIN
             },
             is_odd,
-            is_delicate: is_odd || breaks_public || facts.conditions >= telling_conditions,
-            is_heavy: facts.conditions >= CONDITIONS_IN_HEAVY_CODE,
+            is_delicate: is_odd || breaks_public || facts.input.is_some() || facts.conditions >= telling_conditions,
+            conditions: facts.conditions,
+            takes_input: facts.input.is_some() && facts.novelty == Novelty::New,
+            is_plumbing: facts.novelty == Novelty::Changed && facts.conditions == 0,
+            is_relied_on: facts.surface.breaks_callers && facts.surface.mentions > Some(0),
+            input,
+            comments: facts.comments,
+            users: Vec::new(),
         }
     }
 
@@ -100,16 +117,27 @@ impl Standing {
         self.tier <= Tier::ToRead(Role::Code)
     }
 
+    pub(super) fn mean_risk(&self, fitted: &Values) -> f32 {
+        match self.lines.len() {
+            0 => 1.0,
+            count => self.lines.iter().map(|line| risk(line, fitted)).sum::<f32>() / count as f32,
+        }
+    }
+
+    /// How far the files that rely on it raise its score above that of its lines.
+    pub(super) fn lift(&self, fitted: &Values) -> f32 {
+        if self.is_relied_on { (self.least - self.mean_risk(fitted).ln() - self.fixed).max(0.0) } else { 0.0 }
+    }
+
     /// The logarithm of how much likelier a line of this part is to need a fix than a typical line.
     fn score(&self, fitted: &Values) -> f32 {
-        let mean = if self.lines.is_empty() {
-            1.0
-        } else {
-            self.lines.iter().map(|line| risk(line, fitted)).sum::<f32>() / self.lines.len() as f32
-        };
-        // Rounded, so that the last bits of a platform's logarithm decide no order.
-        ((mean.ln() + self.fixed).max(self.least) * 1000.0).round()
+        rounded((self.mean_risk(fitted).ln() + self.fixed).max(self.least))
     }
+}
+
+/// In thousandths, so that the last bits of a platform's logarithm decide no order.
+pub(super) fn rounded(value: f32) -> f32 {
+    (value * 1000.0).round()
 }
 
 /// The parts' indexes in reading order, each with its importance.
@@ -120,13 +148,19 @@ pub(crate) fn order(standings: &[Standing], fitted: &Values) -> Vec<(usize, Impo
     let stretch = |index: usize| (standings[index].tier, !standings[index].is_odd);
     indexes.sort_by(|&a, &b| stretch(a).cmp(&stretch(b)).then(scores[b].total_cmp(&scores[a])));
 
-    // Heavy code that must review would leave out comes right after it, or takes its last places if it is full.
-    let is_heavy = |index: usize| standings[index].tier == Tier::ToRead(Role::Code) && standings[index].is_heavy;
-    let must = must_review(&indexes, standings);
-    let left_out = indexes[must..].iter().filter(|&&index| is_heavy(index)).count();
-    let from = must.min(most_must_review(standings).saturating_sub(left_out));
-    indexes[from..].sort_by_key(|&index| (stretch(index), !is_heavy(index)));
-    let must = must_review(&indexes, standings);
+    let from = indexes.partition_point(|&index| stretch(index) < (Tier::ToRead(Role::Code), true));
+    let to = indexes.partition_point(|&index| standings[index].is_scored());
+    centre::arrange(&mut indexes[from..to], most_must_review(standings).saturating_sub(from), standings, fitted);
+    let mut must = must_review(&indexes, standings);
+    let conditions = |index: &usize| standings[*index].conditions;
+    let has_logic = indexes[..to].iter().map(conditions).sum::<usize>() >= CONDITIONS_IN_REAL_LOGIC;
+    let has_risk = |index: &usize| {
+        standings[*index].takes_input || standings[*index].is_relied_on || has_logic && conditions(index) > 0
+    };
+    if let Some(first) = indexes[..to].iter().position(has_risk).filter(|_| must == 0) {
+        indexes[..=first].rotate_right(1);
+        must = 1;
+    }
     let importance = |place: usize, index: usize| match standings[index].tier {
         _ if place < must => Importance::MustReview,
         Tier::MustFix | Tier::Grave(_) | Tier::ShouldFix | Tier::ToRead(_) => Importance::WorthReviewing,

@@ -31,10 +31,14 @@ pub(super) fn reason(facts: &Facts, users: usize) -> String {
     let text = |key: &str| facts.signals.iter().find(|signal| signal.key == key).map(|signal| signal.text.as_str());
     let mut cited: Vec<&str> = ["noise", "findings", ODD].into_iter().filter_map(text).collect();
     cited.extend(facts.grave.iter().map(|grave| grave.text.as_str()));
-    let said = facts.said.phrases();
+    let said = facts.said.phrases(!facts.grave.is_empty());
     let is_bare = cited.is_empty() && said.is_empty();
     let what = facts.signals.first().map(|what| what.text.as_str());
-    cited.extend(what.filter(|what| is_bare || !what.split(", ").all(|one| PLAIN.contains(&one))));
+    let each = what.into_iter().flat_map(|what| what.split(", "));
+    cited.extend(match each.clone().any(|one| PLAIN.contains(&one)) && !is_bare {
+        true => each.clone().find(|one| one.starts_with("moved ")),
+        false => what,
+    });
     cited.extend(said);
 
     let is_mentioned = facts.surface.breaks_callers && facts.surface.mentions > Some(0) && !facts.restates;

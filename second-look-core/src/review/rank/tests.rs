@@ -32,8 +32,8 @@ fn logic_leads_and_noise_ends() {
         ("dist/cart.min.js", Importance::Context),
     ];
     assert_eq!(order(&review), expected);
-    assert_eq!(review.parts[0].reason, "changed code; 1 condition");
-    assert_eq!(review.parts[1].reason.split("; ").count(), 2);
+    assert_eq!(review.parts[0].reason, "returns early if `items and items[0].free`");
+    assert_eq!(review.parts[1].reason, "`'a'` becomes `'b'`");
     assert_eq!(review.parts[2].reason, "new test code");
 }
 
@@ -49,7 +49,7 @@ fn a_changed_declaration_cites_its_uses() {
     assert_eq!(review.parts[0].importance, Importance::MustReview);
     assert_eq!(
         review.parts[0].reason,
-        "changed code; changes the declaration of a public entity; called in 2 places, none of them in this change"
+        "adds the optional parameter `tax`; called in 2 places, none of them in this change"
     );
 }
 
@@ -69,7 +69,7 @@ fn a_harmless_change_has_no_must_review() {
 }
 
 #[test]
-fn importance_follows_the_order_and_reasons_cite_signals() {
+fn importance_follows_the_order_and_no_reason_is_a_fitted_trait() {
     let bodies = ["    x = 1", "    if a < b: return c", "    go(a, b)", "    # note", "    while a or b: step()"];
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..40 {
@@ -82,10 +82,8 @@ fn importance_follows_the_order_and_reasons_cite_signals() {
                 <= review.parts.len().div_ceil(3)
         );
         for part in &review.parts {
-            assert!(
-                part.reason.split("; ").all(|cited| part.signals.iter().any(|signal| signal.text == cited)),
-                "{part:?}"
-            );
+            let mut traits = part.signals.iter().filter(|signal| TRAITS.iter().any(|one| one.key == signal.key));
+            assert!(traits.all(|signal| !part.reason.contains(&signal.text)), "{part:?}");
         }
     }
 }
@@ -119,29 +117,63 @@ fn a_broken_contract_leads_a_plain_edit() {
     );
 }
 
+/// The subjects of a review's parts, in order.
+fn subjects(files: &[(&str, &str)]) -> Vec<String> {
+    diffed(files).parts.into_iter().filter_map(|part| part.subject).collect()
+}
+
+/// Edits of one dense line each, no two alike.
+fn one_liners(count: usize) -> String {
+    let edit = |n| format!(" def f{n}(a):\n-    return 0\n+    return g{n}(a, h{n}(a), {}k{n}(a))\n", "a, ".repeat(n));
+    (0..count).map(edit).collect()
+}
+
+const PRICING: &str = "+def price(order):\n+    total = 0\n+    for item in order.items:\n+        if item.free:\n\
+    +            continue\n+        total += item.cost\n+    if order.coupon:\n+        total -= order.coupon\n\
+    +    if total < 0:\n+        total = 0\n+    return total";
+
 #[test]
-fn much_logic_is_not_left_behind_denser_one_liners() {
-    let edit = |n| format!(" def f{n}(a):\n-    return 0\n+    return g{n}(a, h{n}(a), k{n}(a), m{n}(a), 1, 2, 3)\n");
-    let first = |conditions: usize| {
-        let logic: String =
-            (0..conditions).map(|n| format!("+    if a == {n}:\n+        a = 1\n+    a = 2\n")).collect();
-        let review =
-            diffed(&[("a.py", &(0..8).map(edit).collect::<String>()), ("b.py", &format!("+def _big(a):\n{logic}"))]);
-        (review.parts[0].name.starts_with("_big"), review.parts[0].importance)
-    };
-    assert_eq!([11, 12].map(first), [(false, Importance::WorthReviewing), (true, Importance::MustReview)]);
+fn the_centre_is_not_left_behind_denser_one_liners() {
+    let review = diffed(&[("a.py", &one_liners(8)), ("b.py", PRICING)]);
+    let place = review.parts.iter().position(|part| part.name == "price in b.py").unwrap();
+    assert!(place < 3 && review.parts[place].importance == Importance::MustReview, "{:?}", order(&review));
 }
 
 #[test]
-fn much_logic_takes_the_last_place_of_a_full_must_review() {
-    let edit = |n| format!(" def f{n}(a):\n-    return 0\n+    return g{n}(a, h{n}(a), k{n}(a)) or m{n}(a, 1, 2, 3)\n");
-    let logic: String = (0..12).map(|n| format!("+    if a == {n}:\n+        a = 1\n")).collect();
-    let review =
-        diffed(&[("a.py", &(0..8).map(edit).collect::<String>()), ("b.py", &format!("+def _big(a):\n{logic}"))]);
-    assert_eq!(
-        order(&review)[2..4],
-        [("_big in b.py", Importance::MustReview), ("f2 in a.py", Importance::WorthReviewing)]
-    );
+fn a_definition_comes_before_the_edits_that_follow_from_it() {
+    let caller =
+        " from b import price\n def bill(order):\n-    return 0\n+    return round(price(order), order.digits(1))";
+    let review = diffed(&[("a.py", caller), ("b.py", PRICING)]);
+    assert_eq!(order(&review)[0], ("price in b.py", Importance::MustReview));
+    assert!(review.parts[0].reason.ends_with("used by 1 other part"), "{}", review.parts[0].reason);
+}
+
+#[test]
+fn a_handler_of_outside_input_comes_before_a_getter() {
+    let getter =
+        " class User:\n     x = 1\n+    def name(self):\n+        return self.fields.get('name', default(self) or '')";
+    let handler =
+        " x = 1\n+def login():\n+    a = 1\n+    token = request.args['token']\n+    b = 2\n+    start(token)";
+    let review = diffed(&[("a.py", getter), ("b.py", handler)]);
+    assert_eq!(order(&review)[0], ("login in b.py", Importance::MustReview));
+    assert!(review.parts[0].reason.contains("takes outside input from `request.args`"), "{}", review.parts[0].reason);
+}
+
+#[test]
+fn real_logic_has_a_part_that_must_be_reviewed() {
+    let logic = " x = 1\n+def _fee(a):\n+    if a.late:\n+        a.fee = 2\n+    if a.lost:\n+        a.fee = 9";
+    let review = diffed(&[("a.py", &one_liners(2)), ("b.py", logic)]);
+    assert_eq!(order(&review)[0], ("_fee in b.py", Importance::MustReview));
+}
+
+#[test]
+fn parts_that_use_each_other_stand_together() {
+    let used = " x = 1\n+def unit():\n+    a = 1";
+    let user = " from c import unit\n def weigh(a):\n-    return 0\n+    return scale(a, unit())";
+    let plain = " def _other(a):\n-    b = 0\n+    b = a.tare(1)";
+    let subjects =
+        subjects(&[("a.py", &one_liners(5)), ("b.py", PRICING), ("c.py", used), ("d.py", user), ("e.py", plain)]);
+    assert!(subjects.windows(2).any(|pair| pair == ["unit", "weigh"]), "{subjects:?}");
 }
 
 #[test]

@@ -17,23 +17,23 @@ const fn row(key: &'static str, weight: f32, typical: f32) -> Weight {
 
 /// Fitted to real defects, in the order of the traits.
 pub(super) const FITTED: [Weight; COUNT] = [
-    row("conditions", 0.5, 0.18),
-    row("exits", 0.3, 0.09),
-    row("calls", 0.3, 0.44),
-    row("long-lines", 0.45, 2.13),
-    row("nesting", 0.3, 0.95),
-    row("own-names", 0.25, 0.37),
-    row("rewrites", 0.2, 0.48),
-    row("block", -0.15, 1.95),
+    row("conditions", 0.45, 0.18),
+    row("exits", 0.25, 0.09),
+    row("calls", 0.25, 0.45),
+    row("long-lines", 0.35, 2.13),
+    row("nesting", 0.25, 0.96),
+    row("own-names", 0.2, 0.37),
+    row("rewrites", 0.25, 0.48),
+    row("block", -0.1, 1.95),
     row("repeats", -0.25, 0.24),
-    row("lookalikes", -0.25, 0.7),
-    row("folded", -0.4, 0.1),
-    row("strings", 0.3, 0.15),
-    row("arithmetic", 0.25, 0.05),
-    row("commented", 0.2, 0.1),
-    row("declares", -0.3, 0.1),
-    row("tested", 0.25, 0.2),
-    row("size", -0.1, 2.3),
+    row("lookalikes", -0.25, 0.68),
+    row("folded", -0.45, 0.14),
+    row("strings", 0.3, 0.14),
+    row("arithmetic", 0.25, 0.03),
+    row("commented", 0.2, 0.12),
+    row("declares", -0.3, 0.11),
+    row("tested", 0.15, 0.17),
+    row("size", -0.05, 2.11),
 ];
 
 /// The weights alone.
@@ -61,3 +61,20 @@ pub(super) const SMALL_PART: u32 = 8;
 pub(super) const TOUCHES_PUBLIC: f32 = 0.1;
 /// For a finding that is only a suggestion. Graver ones lead whatever their score.
 pub(super) const SUGGESTION: f32 = 0.3;
+/// For a part that takes outside input.
+pub(super) const TAKES_INPUT: f32 = 0.4;
+
+// A part's weight as the centre is the logarithm of its new lines' summed risk, plus these.
+
+/// Added to that sum, so that one plain line weighs little less than two.
+pub(super) const LEAST_LOGIC: f32 = 0.3;
+/// Times the logarithm of the number of other parts that use it.
+pub(super) const CENTRE_PER_USER: f32 = 1.2;
+/// Times the logarithm of the lines of comments that it adds inside functions: authors explain what is hard.
+pub(super) const CENTRE_PER_COMMENT: f32 = 0.7;
+/// Times the logarithm of its lines' mean risk: once to find the heaviest part, and this often to find its rivals.
+pub(super) const RIVAL_PER_RISK: f32 = 4.0;
+/// For a rival, times what `USED_ELSEWHERE` adds to its score.
+pub(super) const RIVAL_PER_CONTRACT: f32 = 2.0;
+/// A rival that weighs less than the best by more than this is not taken for the centre.
+pub(super) const RIVALS_WITHIN: f32 = 2.0;

@@ -4,6 +4,7 @@ use super::edit::Line;
 use super::tokens::{is_operand, is_word};
 use super::traits::has_condition;
 use crate::Side;
+use crate::base::text::indent;
 use crate::lang::examined::Examined;
 
 const LOOPS: &[&str] = &["for", "foreach", "while", "loop"];
@@ -16,16 +17,20 @@ const NO_CALLS: &[&str] = &["switch", "match", "catch", "except", "foreach", "Ok
 /// How many removed lines of a hunk are searched for a line's earlier version.
 const REMOVED: usize = 50;
 
+/// What is said of a line that does nothing in particular.
+pub(super) const NEW: &str = "new code";
+pub(super) const CHANGED: &str = "changed code";
+
 /// Such as `changes a condition` or ``calls `save` ``. It names nothing if the line's part `hides` a value.
 pub(crate) fn does(examined: &Examined<'_>, row: u32, hides: bool) -> String {
-    let Some(line) = Line::at(examined, Side::Head, row) else { return "new code".to_owned() };
+    let Some(line) = Line::at(examined, Side::Head, row) else { return NEW.to_owned() };
     let removed = examined.file.hunk_at(Side::Head, row).into_iter().flat_map(|hunk| hunk.base.clone()).take(REMOVED);
     let is_edit = removed.filter_map(|row| Line::at(examined, Side::Base, row)).any(|old| is_version_of(&old, &line));
     let (verb, either) = (if is_edit { "changes" } else { "adds" }, |new, old| if is_edit { old } else { new });
     let outline = examined.outline(Side::Head);
     let declared = outline.item_at(row).map(|index| &outline.items[index]).filter(|item| {
-        let text = examined.file.text(Side::Head);
-        item.is_called() && text.is_some_and(|text| text.start_of(row) < item.declaration.end)
+        let start = examined.file.text(Side::Head).map_or(0, |text| text.start_of(row));
+        item.is_called() && start + indent(line.text) < item.declaration.end
     });
     let starts = |words: &[&str]| line.tokens.iter().find(|token| is_word(token)).is_some_and(|it| words.contains(it));
     if let Some(item) = declared.filter(|item| line.has(&[&item.name])) {
@@ -47,7 +52,7 @@ pub(crate) fn does(examined: &Examined<'_>, row: u32, hides: bool) -> String {
     } else if let Some(name) = called(&line).next().filter(|_| !hides) {
         format!("{} `{name}`", either("calls", "changes a call of"))
     } else {
-        either("new code", "changed code").to_owned()
+        either(NEW, CHANGED).to_owned()
     }
 }
 

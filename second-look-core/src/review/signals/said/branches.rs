@@ -1,5 +1,6 @@
 //! Conditions that come, go or change.
 
+use super::statements::is_telling;
 use super::{Lines, Said, Tells, inside, quoted};
 use crate::Side;
 use crate::base::text::indent;
@@ -35,8 +36,9 @@ pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
     let edited = || lines.edited.iter().filter(|pair| pair.iter().all(|line| has_condition(line)));
     let unquoted = new.iter().filter(|_| described.is_empty()).map(|line| **line);
     let come = edited().map(|pair| pair[1]).chain(unquoted).flat_map(|line| tested(line));
-    let come: Vec<&str> = come.filter(|word| !before.contains(word)).collect();
-    let went: Vec<&str> = edited().flat_map(|pair| tested(pair[0])).filter(|word| !after.contains(word)).collect();
+    let come = said.unsaid(come.filter(|word| !before.contains(word) && is_telling(word)).collect());
+    let went: Vec<&str> =
+        edited().flat_map(|pair| tested(pair[0])).filter(|word| !after.contains(word) && is_telling(word)).collect();
     match (&come[..], &went[..]) {
         ([], []) => {}
         ([], _) => said.list(Tells::Logic, "a condition no longer tests", went),

@@ -11,6 +11,7 @@ use crate::{EntityChange, EntityKind, Side};
 const TYPE_FIRST: &[&str] = &["java", "csharp", "c", "cpp"];
 const MODIFIERS: &[&str] =
     &["public", "private", "protected", "internal", "static", "final", "inline", "explicit", "unsafe", "]", ")"];
+const QUALITIES: &[&str] = &["async", "static", "abstract", "virtual", "unsafe", "synchronized"];
 /// No more of a part's entities than this are spoken of.
 const ENTITIES: usize = 20;
 
@@ -22,20 +23,29 @@ struct Parameter<'t> {
 }
 
 struct Signature<'t> {
+    /// What stands before the parameters.
+    lead: &'t [&'t str],
     parameters: Vec<Parameter<'t>>,
     returns: &'t [&'t str],
 }
 
-pub(super) fn say(reading: &Reading<'_>, has_moved: bool, said: &mut Said) {
+pub(super) fn say(reading: &Reading<'_>, said: &mut Said) {
     let entities = &reading.sketch.entities;
     let with = |change: EntityChange| {
         let own = entities.iter().filter(move |entity| entity.change == change).map(|entity| entity.item);
         let outermost = own.clone().map(|item| item.parent).min();
-        own.filter(move |item| Some(item.parent) == outermost && noun(item).is_some() && !has_moved)
+        own.filter(move |item| Some(item.parent) == outermost && noun(item).is_some())
     };
     for (verb, change) in [("removes", EntityChange::Removed), ("adds", EntityChange::Added)] {
         let Some(first) = with(change).min_by_key(|item| !item.public) else { continue };
-        let what = format!("{}{}", if first.public { "public " } else { "" }, noun(first).unwrap_or_default());
+        let side = if change == EntityChange::Added { Side::Head } else { Side::Base };
+        let declared = reading.examined.file.text(side).and_then(|text| text.as_str().get(first.declaration.clone()));
+        let is_property = reading.examined.language.is_some_and(|it| matches!(it.name, "csharp" | "kotlin" | "swift"))
+            && first.kind == EntityKind::Method
+            && declared
+                .is_some_and(|text| !text.contains(&format!("{}(", first.name)) && !text.trim_end().ends_with(')'));
+        let noun = if is_property { "member" } else { noun(first).unwrap_or_default() };
+        let what = format!("{}{noun}", if first.public { "public " } else { "" });
         let is_all = entities.iter().all(|entity| entity.change == change);
         match with(change).count() {
             1 if is_all && change == EntityChange::Added => said.add(Tells::Contract, format!("new {what}")),
@@ -83,9 +93,8 @@ fn redeclared(reading: &Reading<'_>, entity: &Touched<'_>, said: &mut Said) {
     said.list(Tells::Danger, "no longer marked", old_marks.iter().copied().filter(|it| !new_marks.contains(it)));
     said.list(Tells::Logic, "now marked", new_marks.iter().copied().filter(|it| !old_marks.contains(it)));
     let Some((before, after)) = signature(&old, was, language).zip(signature(&new, item, language)) else { return };
-    let is_async = |tokens: &[&str]| tokens.iter().take_while(|token| **token != "(").any(|token| *token == "async");
-    if is_async(&old) != is_async(&new) {
-        said.add(Tells::Contract, if is_async(&new) { "now async" } else { "no longer async" });
+    for word in QUALITIES.iter().filter(|word| before.lead.contains(word) != after.lead.contains(word)) {
+        said.add(Tells::Contract, format!("{} {word}", if after.lead.contains(word) { "now" } else { "no longer" }));
     }
     parameters(&before.parameters, &after.parameters, language, said);
     if before.returns != after.returns {
@@ -139,8 +148,14 @@ fn signature<'t>(tokens: &'t [&'t str], item: &Item, language: &str) -> Option<S
     });
     // A bare `*` or `/` only divides Python's parameters.
     let each = each.filter(|tokens| tokens.iter().any(|token| is_word(token)));
-    let parameters = each.map(|tokens| parameter(tokens, language)).collect::<Option<_>>()?;
-    Some(Signature { parameters, returns: returns.unwrap_or_default() })
+    let mut parameters: Vec<_> = each.map(|tokens| parameter(tokens, language)).collect::<Option<_>>()?;
+    // In Go's `a, b int`, both have the type.
+    for at in (0..parameters.len()).rev().filter(|_| language == "go") {
+        if parameters[at].kind.is_empty() {
+            parameters[at].kind = parameters.get(at + 1)?.kind.clone();
+        }
+    }
+    Some(Signature { lead: &tokens[..open], parameters, returns: returns.unwrap_or_default() })
 }
 
 /// `None` for a pattern, which has no one name.
@@ -149,6 +164,10 @@ fn parameter<'t>(tokens: &'t [&'t str], language: &str) -> Option<Parameter<'t>>
     let lead =
         declared.split(|token| *token == ":").next().filter(|lead| !matches!(lead.first(), Some(&("{" | "("))))?;
     let mut words = lead.iter().copied().filter(|token| is_word(token));
+    // Go's parameters need no names, and then a type's package is none.
+    if language == "go" && (!is_word(lead.first()?) || lead.get(1) == Some(&".")) {
+        return None;
+    }
     let name = if language == "go" { words.next() } else { words.next_back() }?;
     let is_spread = lead.iter().any(|token| matches!(*token, ".." | "params" | "vararg") && *token != name);
     let is_starred = matches!(language, "python" | "ruby") && matches!(lead[0], "*" | "&");

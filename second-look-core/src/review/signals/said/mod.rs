@@ -11,7 +11,7 @@ mod values;
 use super::does::is_version_of;
 use super::edit::{Line, Reading};
 use super::{Facts, Novelty};
-use crate::base::text::counted;
+use crate::base::text::{counted, words};
 use crate::lang::role::Role;
 
 /// In a larger hunk, a line's earlier version is not looked for, and so nothing is said of it.
@@ -57,13 +57,21 @@ impl Said {
         self.list(tells, &format!("{lead}{}", if names.len() > 1 { "s" } else { "" }), names);
     }
 
+    /// Those of `names` that no phrase has yet.
+    fn unsaid<'a>(&self, mut names: Vec<&'a str>) -> Vec<&'a str> {
+        let quotes = self.0.iter().flat_map(|(_, text)| text.split('`').skip(1).step_by(2));
+        let quoted: foldhash::HashSet<&str> = quotes.flat_map(words).collect();
+        names.retain(|name| !quoted.contains(name));
+        names
+    }
+
     pub(super) fn join(&mut self, other: &Self) {
         self.0.extend(other.0.iter().cloned());
     }
 
-    /// Each once, the most telling first.
-    pub fn phrases(&self) -> Vec<&str> {
-        let mut all: Vec<_> = self.0.iter().collect();
+    /// Each once, the most telling first. Beside a grave edit, what the body does would only say that again.
+    pub fn phrases(&self, is_grave: bool) -> Vec<&str> {
+        let mut all: Vec<_> = self.0.iter().filter(|(tells, _)| !is_grave || *tells == Tells::Contract).collect();
         all.sort_by_key(|(tells, _)| *tells);
         let mut seen = foldhash::HashSet::default();
         all.into_iter().map(|(_, text)| text.as_str()).filter(|text| seen.insert(*text)).collect()
@@ -135,7 +143,8 @@ fn inside<'t, 'a>(tokens: &'t [&'a str], at: usize) -> Option<&'t [&'a str]> {
 /// `reading` has the part's lines that are not folded.
 pub(super) fn of(reading: &Reading<'_>, facts: &Facts, has_moved: bool) -> Said {
     let (mut said, lines) = (Said::default(), Lines::of(reading));
-    if facts.hides || facts.restates || reading.examined.excluded || reading.edits.is_empty() {
+    // One end of a move has nothing to be compared with.
+    if facts.hides || facts.restates || has_moved || reading.examined.excluded || reading.edits.is_empty() {
         return said;
     }
     match (reading.sketch.role, facts.novelty) {
@@ -144,7 +153,7 @@ pub(super) fn of(reading: &Reading<'_>, facts: &Facts, has_moved: bool) -> Said 
         (Role::Configuration, _) => values::settings(reading, &lines, &mut said),
         (Role::Code, _) if facts.only_imports => statements::imports(reading, &mut said),
         (Role::Code, novelty) => {
-            declaration::say(reading, has_moved, &mut said);
+            declaration::say(reading, &mut said);
             if let Some(input) = &facts.input {
                 said.add(Tells::Danger, format!("takes outside input{input}"));
             }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::{Lines, Said, Tells, quoted};
 use crate::base::text::{indent, words};
-use crate::review::signals::does::{assigned, called};
+use crate::lang::mentions::is_common_method;
+use crate::review::signals::does::{CHANGED, NEW, assigned, called, does};
 use crate::review::signals::edit::{Line, Reading, Swap};
 use crate::review::signals::tokens::{is_operand, is_word};
 use crate::{EntityKind, Side};
@@ -14,21 +15,45 @@ const ROWS_ABOVE: u32 = 40;
 /// The most tokens on either side of a replacement that is quoted.
 const SWAPPED: usize = 8;
 
-/// The calls of a line that stands in a body, and so declares nothing.
-fn calls<'a>(reading: &Reading<'_>, side: Side, line: &Line<'a>) -> Vec<&'a str> {
-    let (outline, text) = (reading.examined.outline(side), reading.examined.file.text(side));
+/// Whether a name of a line stands in a declaration, or directly in a type.
+fn is_declaration(reading: &Reading<'_>, side: Side, line: &Line<'_>, name: &str) -> bool {
+    let outline = reading.examined.outline(side);
+    let start = reading.examined.file.text(side).map_or(0, |text| text.start_of(line.row));
+    let at = start + (name.as_ptr().addr() - line.text.as_ptr().addr());
     let item = outline.item_at(line.row).map(|index| &outline.items[index]);
-    let is_declared = |name: &&str| {
-        let start = text.map_or(0, |text| text.start_of(line.row));
-        let at = start + (name.as_ptr().addr() - line.text.as_ptr().addr());
-        item.is_some_and(|item| item.is_container() || item.is_called() && at < item.declaration.end)
-    };
-    let is_code = reading.examined.language.is_some() && !outline.is_import(line.row);
-    called(line).filter(|name| is_code && !is_declared(name)).collect()
+    item.is_some_and(|item| item.is_container() || item.is_called() && at < item.declaration.end)
+}
+
+fn calls<'a>(reading: &Reading<'_>, side: Side, line: &Line<'a>) -> Vec<&'a str> {
+    let is_code = reading.examined.language.is_some() && !reading.examined.outline(side).is_import(line.row);
+    called(line).filter(|name| is_code && !is_declaration(reading, side, line, name)).collect()
+}
+
+/// Whether a name says more than those that all code calls.
+pub(super) fn is_telling(name: &str) -> bool {
+    const EVERYWHERE: &[&str] = &[
+        "unwrap",
+        "unwrap_or",
+        "map_err",
+        "as_ref",
+        "to_string",
+        "to_owned",
+        "collect",
+        "enumerate",
+        "isinstance",
+        "int",
+        "len",
+        "nameof",
+        "sizeof",
+        "make",
+        "super",
+    ];
+    !EVERYWHERE.contains(&name) && !is_common_method(name)
 }
 
 /// The longest names come first, since they say most.
 fn telling(mut names: Vec<&str>) -> Vec<&str> {
+    names.retain(|name| is_telling(name));
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     names
 }
@@ -53,7 +78,7 @@ fn words_of<'a>(reading: &Reading<'a>, side: Side) -> HashSet<&'a str> {
     stretches.flat_map(|bytes| reading.examined.outline(side).code_in(source, bytes)).flat_map(words).collect()
 }
 
-pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
+pub(super) fn say<'a>(reading: &Reading<'_>, lines: &Lines<'a>, said: &mut Said) {
     let (before, after) = (words_of(reading, Side::Base), words_of(reading, Side::Head));
     let members = |side: Side, lines: &[&'_ Line<'_>], other: &HashSet<&str>| -> Vec<String> {
         let names = lines.iter().filter_map(|line| member(reading, side, line));
@@ -66,12 +91,12 @@ pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
     let come = lines.added().flat_map(|line| calls(reading, Side::Head, line)).filter(|name| !before.contains(name));
     let went = lines.removed().flat_map(|line| calls(reading, Side::Base, line)).filter(|name| !after.contains(name));
     match (super::distinct(come), super::distinct(went)) {
-        (come, went) if come.len() == 1 && went.len() == 1 => {
+        (come, went) if come.len() == 1 && went.len() == 1 && !said.unsaid(come.clone()).is_empty() => {
             said.add(Tells::Logic, format!("calls `{}` in place of `{}`", come[0], went[0]));
         }
         (come, went) => {
-            said.list(Tells::Logic, "now calls", telling(come));
-            said.list(Tells::Logic, "no longer calls", telling(went));
+            said.list(Tells::Logic, "now calls", telling(said.unsaid(come)));
+            said.list(Tells::Logic, "no longer calls", telling(said.unsaid(went)));
         }
     }
     let swaps: Vec<Swap<'_>> = lines.edited.iter().map(|&[old, new]| Swap::of(old, new)).collect();
@@ -86,8 +111,11 @@ pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
     for (swap, [old, new]) in swaps.iter().zip(&lines.edited).take(2) {
         let is_text =
             |tokens: &[&str]| matches!(tokens, [only] if only.len() > 1 && only.starts_with(['"', '\'', '`']));
-        let is_plain =
-            |tokens: &[&str]| tokens.len() <= SWAPPED && tokens.iter().any(|it| it.contains(char::is_alphanumeric));
+        let is_plain = |tokens: &[&str]| {
+            tokens.len() <= SWAPPED
+                && !tokens.contains(&"=")
+                && tokens.iter().any(|it| it.contains(char::is_alphanumeric))
+        };
         match quoted(old, swap.old).zip(quoted(new, swap.new)) {
             Some((old, new)) if is_plain(swap.old) && is_plain(swap.new) => {
                 said.add(Tells::Detail, format!("`{old}` becomes `{new}`"));
@@ -99,10 +127,19 @@ pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
         }
     }
     if said.0.is_empty() {
-        said.list(Tells::Detail, "sets", lines.new.iter().filter_map(|line| assigned(line)));
-        let uses = added.iter().flat_map(|line| &line.tokens).filter(|it| is_operand(it) && !before.contains(*it));
-        let uses = uses.copied().filter(|_| said.0.is_empty() && reading.examined.language.is_some()).collect();
-        said.list(Tells::Detail, "now uses", telling(uses));
+        let field = |line: &Line<'a>| match line.tokens[..] {
+            [name, ":", .., ","] if is_operand(name) && !is_declaration(reading, Side::Head, line, name) => Some(name),
+            _ => assigned(line),
+        };
+        said.list(Tells::Detail, "sets", lines.new.iter().filter_map(|line| field(line)));
+    }
+    if said.0.is_empty() && reading.examined.language.is_some() {
+        let each = added
+            .iter()
+            .filter(|line| line.says_something())
+            .take(2)
+            .map(|line| does(reading.examined, line.row, false));
+        each.filter(|text| text != NEW && text != CHANGED).for_each(|text| said.add(Tells::Detail, text));
     }
     let is_same = added.is_empty() && removed.is_empty() && reading.added().count() == reading.removed().count();
     if is_same && reading.edits.iter().all(|edit| edit.added.len().min(edit.removed.len()) <= super::PAIRED) {
@@ -116,12 +153,18 @@ pub(super) fn say(reading: &Reading<'_>, lines: &Lines<'_>, said: &mut Said) {
 fn member<'a>(reading: &Reading<'_>, side: Side, line: &Line<'a>) -> Option<&'a str> {
     let (outline, text) = (reading.examined.outline(side), reading.examined.file.text(side)?);
     let item = &outline.items[outline.item_at(line.row)?];
-    let body = (text.row_of(item.declaration.end) + 1..item.rows.end).map(|row| text.line(row));
-    let depth = body.filter(|line| line.contains(char::is_alphanumeric)).map(indent).next()?;
+    // In some grammars a type is all declaration.
+    let opens = if item.declaration.end == item.bytes.end { item.declaration.start } else { item.declaration.end };
+    let body = (text.row_of(opens) + 1..item.rows.end).map(|row| text.line(row));
+    let depth = body
+        .map(|line| (indent(line), line))
+        .find(|(depth, line)| *depth > 0 && line.contains(char::is_alphanumeric))?
+        .0;
     let is_member = matches!(item.kind, EntityKind::Class | EntityKind::Type)
-        && text.start_of(line.row) >= item.declaration.end
+        && text.start_of(line.row) > opens
         && indent(line.text) == depth
-        && is_word(line.tokens[0]);
+        && line.tokens.strip_prefix(&["#"]).unwrap_or(&line.tokens).first().is_some_and(|first| is_word(first))
+        && !line.has(&["del", "struct", "enum", "class", "interface", "where"]);
     let language = reading.examined.language.filter(|_| is_member)?.name;
     let tokens = line.tokens.strip_prefix(&["pub", "(", "crate", ")"]).unwrap_or(&line.tokens);
     let lead = tokens.split(|token| matches!(*token, ":" | "=" | ";" | "(" | "{")).next()?;

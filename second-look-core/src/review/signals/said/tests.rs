@@ -18,6 +18,8 @@ fn parameters() {
         ("a.go", "-func (s *S) f(a int) {\n+func (s *S) f(a int, region *geo.Region) {\n }", region),
         ("a.rs", "-fn f<F: Fn(u8)>(a: F) {\n+fn f<F: Fn(u8)>(a: F, region: &str) {\n }", region),
         ("A.java", " class A {\n-  void f() {\n+  void f(final List<String> region) {\n   }\n }", region),
+        ("a.go", "-func f(a int) {\n+func f(a, region int) {\n }", region),
+        ("a.go", "-func f(*geo.Zone) {\n+func f(z *geo.Zone) {\n }", "changes the declaration of `f`"),
         ("a.js", "-function f(a) {\n+function f(a, region) {\n }", "adds the parameter `region`"),
         ("a.cs", " class A {\n-  void F() {\n+  void F(int? n = null) {\n   }\n }", "adds the optional parameter `n`"),
         ("a.ts", "-function f() {\n+function f(a?: A, ...b: B[]) {\n }", "adds the optional parameters `a` and `b`"),
@@ -86,8 +88,9 @@ fn bodies() {
             " def test_a():\n-    assert f(1) == 2\n+    assert f(1) == 3",
             "changed test code; changes 1 assertion",
         ),
+        ("a.py", " def f(a):\n-    return a.f\n+    return a.f + 1", "changes what is returned"),
         // It called that before.
-        ("a.py", " def f(a):\n     go(a)\n+    go(a + 1)", "changed code"),
+        ("a.py", " def f(a):\n     go(a)\n+    go(a + 1)", "calls `go`"),
     ]);
 }
 
