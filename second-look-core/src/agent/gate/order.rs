@@ -7,6 +7,9 @@ use crate::{ExcerptLine, Side};
 /// How many unchanged lines come before a line; then removed, added or unchanged; then its number.
 type Place = (u32, u8, u32);
 
+/// The part whose changed lines it holds, and each line with the part that it is shown for.
+type Run = (Option<usize>, Vec<(usize, ExcerptLine)>);
+
 /// One file's lines, each once.
 #[derive(Clone)]
 pub(super) struct Order<'a> {
@@ -40,7 +43,7 @@ impl<'a> Order<'a> {
 
     /// The lines in runs, each with the one part whose changed lines it holds.
     pub fn runs(self) -> Vec<(usize, Vec<ExcerptLine>)> {
-        let mut runs: Vec<(Option<usize>, Vec<(usize, ExcerptLine)>)> = Vec::new();
+        let mut runs: Vec<Run> = Vec::new();
         let mut reached = 0;
         for (((before, kind, _), _), (part, line)) in self.lines {
             let is_apart = before > std::mem::replace(&mut reached, before + u32::from(kind == 2));
@@ -58,9 +61,8 @@ impl<'a> Order<'a> {
             }
             runs.last_mut().into_iter().for_each(|(_, lines)| lines.push((part, line.clone())));
         }
-        let run = |(owner, lines): (Option<usize>, Vec<(usize, ExcerptLine)>)| {
-            (owner.unwrap_or(lines[0].0), lines.into_iter().map(|(_, line)| line).collect())
-        };
+        let run =
+            |(owner, lines): Run| (owner.unwrap_or(lines[0].0), lines.into_iter().map(|(_, line)| line).collect());
         runs.into_iter().map(run).collect()
     }
 

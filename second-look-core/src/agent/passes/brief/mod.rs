@@ -31,7 +31,10 @@ pub(crate) struct Page {
 
 /// The one page of the review that a session last asked about, with the ids of that review's parts.
 #[derive(Default)]
-pub(crate) struct Briefs(Mutex<Option<(Vec<String>, Option<Arc<Page>>)>>);
+pub(crate) struct Briefs(Mutex<Option<Kept>>);
+
+/// The ids of the parts, and their page if they fit one.
+type Kept = (Vec<String>, Option<Arc<Page>>);
 
 /// The page of the whole change, if one prompt holds it.
 pub(crate) fn whole(work: &Work<'_>, review: &Review) -> Result<Option<Arc<Page>>> {
