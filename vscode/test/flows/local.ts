@@ -1,7 +1,7 @@
 // A local change in the side bar, with every kind of file, in the window that the staged flow leaves.
 
 import assert from "node:assert/strict";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 import { button, card, says } from "../support/editor";
@@ -29,7 +29,8 @@ export const local: Flow = {
     const asked = world.asked.length;
     await editor.command("Second Look: Review pull request");
     const pick = await editor.step("pick");
-    await says(pick.getByRole("group"), "api", "web");
+    // Two folders of one name are told apart.
+    await says(pick.getByRole("group"), "api", "web", "one/app", "two/app");
     const input = pick.getByRole("textbox");
     await input.fill("HEAD");
     await input.press("Enter");
@@ -108,15 +109,7 @@ export const local: Flow = {
     await says(await editor.part(), "charge(user)");
   },
 
-  async "a missing addon gives a clear message, and two repositories with one name are told apart"(stage) {
-    const { editor, server, scratch } = stage;
-    const apps = ["one", "two"].map((name) =>
-      new Repo(join(scratch, "both", "web", name, "app")).commit({ "a.txt": name }),
-    );
-    writeFileSync(
-      join(scratch, "both.code-workspace"),
-      JSON.stringify({ folders: apps.map(({ path }) => ({ path })) }),
-    );
+  async "a missing addon gives a clear message"({ editor, server }) {
     const files = readdirSync(server.extensions, { recursive: true, encoding: "utf8" });
     rmSync(
       join(server.extensions, files.find((file) => file.endsWith(".node")) ?? assert.fail("the .vsix has no addon")),
@@ -127,6 +120,5 @@ export const local: Flow = {
       `no addon for ${process.platform}-${process.arch}`,
       "Install the .vsix",
     );
-    await says(await editor.goTo("pick"), "one/app", "two/app");
   },
 };

@@ -1,4 +1,4 @@
-// The author's side, in a workspace of two repositories.
+// The author's side, in a workspace of several repositories.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
@@ -39,7 +39,8 @@ export const staged: Flow = {
     const api = repo(stage, "api").commit({ "stats.py": START });
     const web = repo(stage, "web").commit({ "page.test.js": pageTest("it") });
     const workspace = join(stage.scratch, "both.code-workspace");
-    const folders = [{ path: api.path }, { path: web.path }];
+    const apps = ["one/app", "two/app"].map((name) => repo(stage, name).commit({ "name.txt": name }));
+    const folders = [api, web, ...apps].map(({ path }) => ({ path }));
     writeFileSync(workspace, JSON.stringify({ folders, settings: { "secondLook.staged.specialists": true } }));
     stage.world.script = { correctness: () => ({ findings: [DEFECT] }), security: () => ({ findings: [] }) };
     stage.server.set({ "secondLook.agent": "openai", "secondLook.exclude": ["sum.py"] });
