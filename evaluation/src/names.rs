@@ -54,7 +54,7 @@ pub fn run(Arguments { folder, answers, list }: Arguments) -> Outcome {
     let text = std::fs::read_to_string(answers)?;
     let theirs = text.lines().map(serde_json::from_str).collect::<Result<Vec<Judged>, _>>()?;
     // References are matched by their file, line and name.
-    let mut lines: HashMap<(String, u32, &str), (Vec<&Resolved>, Vec<&Judged>)> = HashMap::new();
+    let mut lines: HashMap<_, (Vec<&Resolved>, Vec<&Judged>)> = HashMap::new();
     ours.iter().for_each(|it| lines.entry((it.path.to_string(), it.line, &it.name)).or_default().0.push(it));
     theirs.iter().for_each(|it| lines.entry((it.path.clone(), it.line, &it.name)).or_default().1.push(it));
     let agree = |own: &Resolved, judged: &Judged| {

@@ -37,16 +37,19 @@ impl Deref for File {
 
 type Listed = Arc<[Entry]>;
 
+/// What has been looked up so far.
+type Known<Key, Value> = RefCell<HashMap<Key, Value>>;
+
 pub(super) struct Files {
     pub mentions: Mentions,
     snapshots: [Arc<dyn Snapshot>; 2],
     store: Store,
     cancel: Cancel,
-    read: RefCell<HashMap<(RepoPath, ContentId), Option<Arc<File>>>>,
-    folders: [RefCell<HashMap<RepoPath, Listed>>; 2],
+    read: Known<(RepoPath, ContentId), Option<Arc<File>>>,
+    folders: [Known<RepoPath, Listed>; 2],
     /// The entries of each folder, by their stem and their ending.
-    by_stem: [RefCell<HashMap<RepoPath, HashMap<Word, Entry>>>; 2],
-    holding: RefCell<HashMap<(Family, [Word; 2], RepoPath), Listed>>,
+    by_stem: [Known<RepoPath, HashMap<Word, Entry>>; 2],
+    holding: Known<(Family, [Word; 2], RepoPath), Listed>,
     /// The changed files that were read beforehand, on each side.
     changed: [Vec<(Entry, Arc<File>)>; 2],
     /// Those of the base by each name that they declare, and those of the head by each that they refer to.

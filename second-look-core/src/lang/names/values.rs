@@ -73,7 +73,7 @@ impl Value {
     }
 
     /// As the type of a value, which no namespace is.
-    fn as_type(self) -> Self {
+    fn into_type(self) -> Self {
         if let Self::Package(Package::Namespace(_, name)) = self { Self::Outside(name) } else { self }
     }
 
@@ -112,12 +112,12 @@ impl Resolver<'_> {
             Term::Ref(number) => self.named(file, number),
             Term::Call(number) => self.returned(file, number),
             Term::Generic([base, first, last]) => {
-                let base = self.value(file, base).as_type();
+                let base = self.value(file, base).into_type();
                 let is_wrapper = |name: &Word| {
                     KNOWN.get(name) == Some(&Known::Transparent)
                         || file.family == Family::Python && *name == Word::of("Optional")
                 };
-                let argument = |expr: Expr| self.value(file, expr).as_type();
+                let argument = |expr: Expr| self.value(file, expr).into_type();
                 match base.base() {
                     Value::Outside(name) if is_wrapper(name) => argument(first),
                     // An argument is worked out only if the type may be a container.
@@ -212,7 +212,7 @@ impl Resolver<'_> {
         }
         // A value that is made from itself finds this.
         values.borrow_mut().insert(key, Value::Unknown);
-        let value = self.value(&id.file, id.def().value).as_type();
+        let value = self.value(&id.file, id.def().value).into_type();
         values.borrow_mut().insert(key, value.clone());
         value
     }
@@ -240,11 +240,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn type_of(self, function: &Id, param: &Param) -> Value {
-        self.value(&function.file, param.ty).as_type()
+        self.value(&function.file, param.ty).into_type()
     }
 
     pub(super) fn type_of_argument(self, file: &Arc<File>, argument: Expr) -> Value {
-        self.value(file, argument).as_type()
+        self.value(file, argument).into_type()
     }
 
     /// pytest fills a test's parameter from the fixture of its name, in the file or in a `conftest.py` above it.
