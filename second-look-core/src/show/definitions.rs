@@ -27,8 +27,8 @@ pub struct Definition {
 /// use second_look_core::lines::Definitions;
 /// use second_look_core::{Change, MemorySnapshot, Options, Side};
 ///
-/// let base = MemorySnapshot::new().file("cart.py", "def total(): pass\n");
-/// let change = Change::new(base.clone(), base.file("pay.py", "import cart\ncart.total()\n"));
+/// let base = || MemorySnapshot::new().file("cart.py", "def total(): pass\n");
+/// let change = Change::new(base(), base().file("pay.py", "import cart\ncart.total()\n"));
 /// let found = Definitions::new(&change, &Options::new())?.on_line(Side::Head, &"pay.py".into(), 2)?;
 /// assert_eq!((found[1].name.as_str(), &found[1].path), ("total", &"cart.py".into()));
 /// # Ok::<(), second_look_core::Error>(())

@@ -34,9 +34,7 @@ impl Damage {
 fn each_kind_of_cache_entry_is_made_again() {
     let desk = Desk::new();
     for damage in Damage::ALL {
-        for (area, ending) in
-            [("index", ".v2"), ("index", ".v3"), ("answers", ".json"), ("logs", ".json"), ("repositories", ".pack")]
-        {
+        for (area, ending) in [("index", ".v3"), ("answers", ".json"), ("logs", ".json"), ("repositories", ".pack")] {
             damage.apply_under(&desk.cache().join(area), ending);
         }
         desk.assert_recovers(&format!("{damage:?} entries"));
