@@ -107,7 +107,7 @@ export const reading: Flow = {
 
     // The part has gained a file while it was open, so the key marks nothing.
     await says(page, "changed since you opened it", "shop/checkout.py");
-    await page.getByText("if coupon is None").click();
+    await page.locator(".code").getByText("if coupon is None").click();
     await editor.page.keyboard.press("Alt+Enter");
     await says(editor.notifications, "Not marked yet");
     await page.getByText("changed since you opened it").waitFor({ state: "detached" });
@@ -125,7 +125,7 @@ export const reading: Flow = {
     await editor.checkAccessibility("steps");
     await editor.checkAccessibility("part");
 
-    await page.getByText("if coupon is None").click();
+    await page.locator(".code").getByText("if coupon is None").click();
     await editor.page.keyboard.press("Alt+Enter");
     await row(parts, "Cart.total").getByRole("checkbox", { checked: true }).waitFor();
     await eventually(async () => assert.doesNotMatch(await editor.tab.innerText(), /Cart\.total/));

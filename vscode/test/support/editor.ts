@@ -19,22 +19,27 @@ export class Editor {
   /** Runs a command from the palette. */
   async command(title: string): Promise<void> {
     const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first();
-    // Until the extension is registered, the palette does not have its commands.
+    // Until the extension is registered, the palette does not have its commands. And VS Code gives a page that it has
+    // just shown the focus a moment later, which closes the palette.
     await eventually(async () => {
       await this.page.locator(".statusbar").waitFor();
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 5000 });
-      await row.waitFor({ timeout: 5000 }).catch(async (error: unknown) => {
+      await row.click({ timeout: 5000 }).catch(async (error: unknown) => {
         await this.page.keyboard.press("Escape");
         throw error;
       });
     });
-    await this.choose(title);
+    await this.movePointerAway();
   }
 
   async choose(label: string): Promise<void> {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
-    // Left there, the pointer would raise a tooltip over the next list.
+    await this.movePointerAway();
+  }
+
+  /** Left where it clicked, the pointer would raise a tooltip over the next list. */
+  private async movePointerAway(): Promise<void> {
     await this.page.mouse.move(20, 600);
   }
 
