@@ -24,6 +24,8 @@ export const local: Flow = {
   async "a typed commit is looked for in the chosen repository, under the budget of config.toml"(stage) {
     const { editor, server, world } = stage;
     new Repo(join(stage.scratch, "both", "web")).commit({ "guard.py": guard("    ") }, "Guard the payment");
+    // The specialists would ask the model about what is still staged, and be counted too.
+    server.set({ "secondLook.staged.specialists": false });
     server.configure('agent = "openai"\nmax-runs = 1\n');
     await editor.reload();
     const asked = world.asked.length;

@@ -132,7 +132,12 @@ export class Server {
     context.setDefaultTimeout(PATIENCE);
     const page = await context.newPage();
     const kind = path.endsWith(".code-workspace") ? "workspace" : "folder";
-    await page.goto(`${this.#address}/?${kind}=${encodeURIComponent(path)}`);
+    await eventually(async () => {
+      await page.goto(`${this.#address}/?${kind}=${encodeURIComponent(path)}`);
+      // Now and then code-server opens a workspace file with none of its folders.
+      const folder = page.locator(".explorer-folders-view .monaco-list-row").first();
+      if (kind === "workspace") await folder.waitFor({ timeout: 20_000 });
+    });
     return new Editor(page);
   }
 
