@@ -1,11 +1,12 @@
-// The manual's links lead somewhere, and its commands and flags are the command line's.
+// The manual's links lead somewhere, its commands and flags are the command line's, and its guide can be followed.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { program, root, run } from "./support.mjs";
+import { environment, folder, program, root, run } from "./support.mjs";
 
 const pages = [
   "README.md",
@@ -75,4 +76,18 @@ test("every command that the manual shows takes its flags", () => {
     return !flags.has(name) || used.some((flag) => !new RegExp(`${flag}(?![a-z-])`).test(flags.get(name)));
   });
   assert.deepEqual(wrong, []);
+});
+
+test("the guide's examples run in its practice repository", () => {
+  const cwd = join(folder(), "shop");
+  run(join(root, "examples/shop.sh"), [cwd]);
+  const env = environment({ PATH: `${dirname(program)}:${process.env.PATH}` });
+  const examples = ["getting-started", "rounds", "automation"].flatMap((page) => [
+    ...read(`docs/guide/${page}.md`).matchAll(/^\$ (.*)\n([^]*?)(?=^\$ |^`{3,}$)/gm),
+  ]);
+  assert.ok(examples.length > 10);
+  for (const [, command, shown] of examples) {
+    const { status, stderr } = spawnSync("sh", ["-c", command], { cwd, env, encoding: "utf8" });
+    assert.equal(status, shown.includes("met --fail-on") ? 3 : 0, `${command}: ${stderr}`);
+  }
 });
