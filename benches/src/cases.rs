@@ -8,14 +8,14 @@ pub struct Case {
     pub commit: &'static str,
 }
 
-impl Case {
-    /// The folder that `git clone` gives the repository.
-    pub fn folder(&self) -> &'static str {
-        self.repository.rsplit('/').next().unwrap_or(self.repository)
-    }
+/// The folder that `git clone` gives a repository.
+pub fn folder_of(repository: &str) -> &str {
+    repository.rsplit('/').next().unwrap_or(repository)
+}
 
+impl Case {
     pub fn name(&self) -> String {
-        format!("{} {}", self.folder(), self.kind)
+        format!("{} {}", folder_of(self.repository), self.kind)
     }
 }
 

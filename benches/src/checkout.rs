@@ -7,7 +7,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::Result;
-use crate::cases::Case;
+use crate::cases::{Case, folder_of};
 
 /// `repo` has the commit checked out, since `inspect` reads the working tree. `sides/base` and
 /// `sides/head` have the changed files, for `difft` and the floor.
@@ -18,14 +18,20 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    pub fn new(case: &Case, clones: &Path) -> Result<Self> {
-        let clone = clones.join(case.folder()).canonicalize().map_err(|_| {
-            let (repository, folder) = (case.repository, clones.display());
+    /// Shares the objects of a repository's clone, and has no commit checked out.
+    pub fn empty(repository: &str, clones: &Path) -> Result<Self> {
+        let clone = clones.join(folder_of(repository)).canonicalize().map_err(|_| {
+            let folder = clones.display();
             format!("{repository} is not cloned: run `git clone https://github.com/{repository}` in {folder}")
         })?;
-        let mut checkout = Self { folder: tempfile::tempdir()?, files: 0, changed: 0 };
+        let checkout = Self { folder: tempfile::tempdir()?, files: 0, changed: 0 };
         std::fs::create_dir(checkout.path("repo"))?;
         checkout.git(&["clone", "-q", "--shared", "--no-checkout", &clone.to_string_lossy(), "."])?;
+        Ok(checkout)
+    }
+
+    pub fn new(case: &Case, clones: &Path) -> Result<Self> {
+        let mut checkout = Self::empty(case.repository, clones)?;
         checkout.git(&["checkout", "-q", "--detach", case.commit])?;
         checkout.files = checkout.paths(&["ls-files", "-z"])?.len();
         checkout.changed = checkout.paths(&["diff", "-z", "--name-only", "HEAD^", "HEAD"])?.len();
@@ -54,7 +60,7 @@ impl Checkout {
         command
     }
 
-    fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+    pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.command("git", arguments).output()?;
         if !output.status.success() {
             return Err(format!("git {}: {}", arguments.join(" "), String::from_utf8_lossy(&output.stderr)).into());
@@ -62,7 +68,7 @@ impl Checkout {
         Ok(output.stdout)
     }
 
-    fn paths(&self, arguments: &[&str]) -> Result<Vec<String>> {
+    pub fn paths(&self, arguments: &[&str]) -> Result<Vec<String>> {
         Ok(String::from_utf8_lossy(&self.git(arguments)?).split_terminator('\0').map(str::to_owned).collect())
     }
 }

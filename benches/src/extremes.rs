@@ -108,14 +108,14 @@ fn lock(entries: usize, edit: usize) -> Files {
 
 /// Prints two Markdown tables, of the cases whose name holds `only`.
 pub fn print(program: &Path, only: &str) -> Result<()> {
-    println!("| change | ends in | seconds | MiB |\n|---|---|---|---|");
+    println!("| change | ends in | CPU seconds | MiB |\n|---|---|---|---|");
     for (name, files) in EXTREMES.iter().filter(|(name, _)| name.contains(only)) {
         let folder = repository(files())?;
         let (outcome, cost) = match review(program, folder.path(), &[0]) {
             Ok(cost) => ("a review".to_owned(), cost),
             Err(refusal) => (refusal.to_string(), review(program, folder.path(), &[1])?),
         };
-        println!("| {name} | {outcome} | {:.1} | {:.0} |", cost.wall_ms / 1e3, cost.memory_mib);
+        println!("| {name} | {outcome} | {:.1} | {:.0} |", cost.cpu_ms / 1e3, cost.memory_mib);
     }
     println!("\n| what grows | from, to | CPU ms | times | MiB | times |\n|---|---|---|---|---|---|");
     for &(name, size, files) in GROWING.iter().filter(|(name, ..)| name.contains(only)) {

@@ -4,6 +4,7 @@ mod cases;
 mod checkout;
 mod extremes;
 mod floor;
+mod history;
 mod measure;
 mod reader;
 mod run;
@@ -29,6 +30,15 @@ struct Arguments {
     /// Measure the reader's first frame and its keys, in made-up changes of 100,000 lines
     #[arg(long)]
     reader: bool,
+    /// Measure the commits that this file lists, one `{"repo": "owner/name", "head": "…"}` on each line
+    #[arg(long, value_name = "FILE")]
+    history: Option<PathBuf>,
+    /// Take one in so many of those commits
+    #[arg(long, requires = "history", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    every: u32,
+    /// Another build of `second-look` to measure on those commits
+    #[arg(long, requires = "history", value_name = "FILE")]
+    against: Option<PathBuf>,
     /// Measure only the cases whose name holds this, such as `sympy` or `small`
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     only: String,
@@ -68,6 +78,9 @@ fn benchmark(arguments: &Arguments) -> Result<()> {
     }
     if arguments.reader {
         return reader::print(&program, &arguments.only, arguments.runs);
+    }
+    if let Some(list) = &arguments.history {
+        return history::print(list, arguments, &program);
     }
     let mut measured = Vec::new();
     for case in cases::CASES.iter().filter(|case| case.name().contains(&arguments.only)) {
