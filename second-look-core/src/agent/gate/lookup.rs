@@ -42,7 +42,7 @@ impl Lookup {
             for number in numbers {
                 let answers = [resolver.callee(&file, number), resolver.answer(&file, number)];
                 let id = answers.iter().find_map(|answer| answer.sure().first()).filter(|id| is_entity(id));
-                places.extend(id.map(place).filter(|place| !places.contains(place)));
+                places.extend(id.map(Id::place).filter(|place| !places.contains(place)));
             }
             Some(places)
         })
@@ -57,7 +57,7 @@ impl Lookup {
                 let meant = |&number: &u32| resolver.answer(&file, number).ids().first().cloned().filter(is_entity);
                 ids.extend(file.refs_to(word).iter().find_map(meant));
             }
-            let mut all = Uses { definitions: ids.iter().map(place).collect(), ..Uses::default() };
+            let mut all = Uses { definitions: ids.iter().map(Id::place).collect(), ..Uses::default() };
             for uses in ids.iter().map(|id| resolver.uses(id, false, false)) {
                 for (places, found) in [(&mut all.sure, uses.sure), (&mut all.likely, uses.likely)] {
                     places.extend(found.iter().map(|it| (it.file.path.clone(), it.reference().row)));
@@ -102,8 +102,4 @@ fn is_entity(id: &Id) -> bool {
     id.number != FILE
         && !id.file.is_local(id.def())
         && !matches!(id.def().kind, Kind::Import | Kind::Module | Kind::Namespace)
-}
-
-fn place(id: &Id) -> Place {
-    (id.file.path.clone(), id.def().row)
 }

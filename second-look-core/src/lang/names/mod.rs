@@ -63,6 +63,11 @@ impl Id {
         self.file.def(self.number)
     }
 
+    /// Its file, and the row of its name.
+    pub fn place(&self) -> (RepoPath, u32) {
+        (self.file.path.clone(), self.def().row)
+    }
+
     /// The definition of an entity of the file's outline.
     pub fn of_item(file: &Arc<File>, item: &Item) -> Option<Self> {
         let names = [Word::of(item.identifier()?), file.family.constructor()];

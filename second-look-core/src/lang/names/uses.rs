@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::modules::WHOLE_EXPORT;
 use super::symbols::{EXPORTS, Expr, Family, Kind, Ref, Role, flag};
 use super::{Answer, File, Id, Resolver, module_word};
 use crate::base::limits;
@@ -129,17 +130,14 @@ impl Resolver<'_> {
                         } else {
                             !file.is_local(alias)
                         };
-                        let word = if alias.name == Word::of("default")
-                            || alias.name == Word::of(super::modules::WHOLE_EXPORT)
-                        {
-                            module_word(&file.path)
-                        } else {
-                            alias.name
+                        // A module's default or whole export is found by the module's name.
+                        let search = match alias.name {
+                            name if name == Word::of("default") => (module_word(&file.path), name),
+                            name if name == Word::of(WHOLE_EXPORT) => {
+                                (module_word(&file.path), module_word(&file.path))
+                            }
+                            name => (name, name),
                         };
-                        let search = (
-                            word,
-                            if alias.name == Word::of(super::modules::WHOLE_EXPORT) { word } else { alias.name },
-                        );
                         searches.extend((is_offered && !searches.contains(&search)).then_some(search));
                     }
                 }

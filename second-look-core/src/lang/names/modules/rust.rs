@@ -28,6 +28,17 @@ fn is_root(path: &RepoPath) -> bool {
     matches!(path.name(), b"lib.rs" | b"main.rs" | b"build.rs") || path.parent().is_some_and(is_target)
 }
 
+/// The folder in which a file stands as a module.
+fn folder_of(module: &RepoPath) -> Option<RepoPath> {
+    module.folders().nth(usize::from(module.name() == b"mod.rs"))
+}
+
+/// The files that as a rule declare the modules of a folder.
+fn usual_parents(folder: &RepoPath) -> [RepoPath; 4] {
+    let beside = RepoPath::from_bytes([folder.as_bytes(), b".rs"].concat());
+    [folder.join("mod.rs"), beside, folder.join("lib.rs"), folder.join("main.rs")]
+}
+
 impl Resolver<'_> {
     /// The file of `mod name;`.
     pub(in crate::lang::names) fn child_module(self, file: &Arc<File>, declared: &Ref) -> Answer {
@@ -65,7 +76,7 @@ impl Resolver<'_> {
             return None;
         }
         let name = module_word(&child.path);
-        let folder = child.path.folders().nth(usize::from(child.path.name() == b"mod.rs"))?;
+        let folder = folder_of(&child.path)?;
         let leads_here = |file: Arc<File>| {
             let is_it = |&&number: &&u32| {
                 matches!(file.term(file.reference(number).of), Term::Children | Term::Specifier(_))
@@ -74,17 +85,20 @@ impl Resolver<'_> {
             let scope = file.reference(*file.refs_to(name).iter().find(is_it)?).scope;
             file.owners(scope).find(|&owner| file.def(owner).kind == Kind::Module).map(|owner| Id::new(&file, owner))
         };
-        let beside = RepoPath::from_bytes([folder.as_bytes(), b".rs"].concat());
-        let usual = [folder.join("mod.rs"), beside, folder.join("lib.rs"), folder.join("main.rs")];
-        usual.iter().filter_map(|path| self.file(path)).find_map(leads_here).or_else(|| {
+        usual_parents(&folder).iter().filter_map(|path| self.file(path)).find_map(leads_here).or_else(|| {
             let entries = self.holding(Family::Rust, [name.declared(); 2], &folder.parent().unwrap_or_default());
             self.nearest(&entries, &child.path, super::DECLARING_FILES).0.into_iter().find_map(leads_here)
         })
     }
 
-    pub(in crate::lang::names) fn crate_root(self, file: &Arc<File>) -> Option<Arc<File>> {
+    /// The highest file that a chain of `mod` leads up to.
+    fn top(self, file: &Arc<File>) -> Arc<File> {
         let upwards = std::iter::successors(Some(Id::new(file, FILE)), |module| self.parent_module(module));
-        let top = upwards.take(NESTING).last()?.file;
+        upwards.take(NESTING).last().map_or_else(|| file.clone(), |module| module.file)
+    }
+
+    pub(in crate::lang::names) fn crate_root(self, file: &Arc<File>) -> Option<Arc<File>> {
+        let top = self.top(file);
         // A macro may declare the file, which then belongs to the nearest root.
         let usual = top.path.folders().flat_map(|folder| ["lib.rs", "main.rs"].map(|name| folder.join(name)));
         let nearest = || usual.into_iter().find_map(|path| self.file(&path));
@@ -92,8 +106,7 @@ impl Resolver<'_> {
     }
 
     pub fn built(self, file: &Arc<File>) -> Built {
-        let upwards = std::iter::successors(Some(Id::new(file, FILE)), |module| self.parent_module(module));
-        let Some(top) = upwards.take(NESTING).last().map(|module| module.file) else { return Built::Unknown };
+        let top = self.top(file);
         if is_root(&top.path) {
             return Built::Yes;
         }
@@ -103,13 +116,7 @@ impl Resolver<'_> {
         let written = String::from_utf8_lossy(top.path.name()) + "\"";
         let names_it = |entry: &Entry| self.text(&entry.path).is_some_and(|text| text.contains(&*written));
         let could = |entry: &&Entry| entry.path.name().ends_with(b".rs") || entry.path.name() == b"Cargo.toml";
-        let folder = top.path.folders().nth(usize::from(top.path.name() == b"mod.rs")).unwrap_or_default();
-        let parents = [
-            folder.join("mod.rs"),
-            RepoPath::from_bytes([folder.as_bytes(), b".rs"].concat()),
-            folder.join("lib.rs"),
-            folder.join("main.rs"),
-        ];
+        let parents = usual_parents(&folder_of(&top.path).unwrap_or_default());
         let hides_it = |parent: Arc<File>| parent.may_hide(name) || parent.scope(FILE).is_open;
         let is_unsure = parents.iter().filter_map(|path| self.file(path)).any(hides_it)
             || by_file_name.iter().filter(could).take(crate::base::limits::FILES_PER_NAME).any(names_it);

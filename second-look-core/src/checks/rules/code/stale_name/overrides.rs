@@ -7,11 +7,7 @@ use crate::checks::rules::Whole;
 use crate::checks::rules::code::defined::subject;
 use crate::lang::names::symbols::{Family, flag};
 use crate::lang::names::{Answer, File, Id};
-use crate::{RepoPath, Severity, Side};
-
-fn place(id: &Id) -> (RepoPath, u32) {
-    (id.file.path.clone(), id.def().row)
-}
+use crate::{Severity, Side};
 
 /// The end of the finding's message. `files` are those of the head that mention the old name.
 pub(super) fn problem(whole: &Whole<'_>, lost: &Lost<'_>, files: &[Arc<File>]) -> Option<(String, Severity)> {
@@ -39,7 +35,7 @@ pub(super) fn problem(whole: &Whole<'_>, lost: &Lost<'_>, files: &[Arc<File>]) -
     };
     let namesakes = files.iter().flat_map(|file| file.named(old.name).iter().map(|&def| Id::new(file, def)));
     let left: Vec<_> =
-        namesakes.filter(|id| id.file.holder(id.def()).is_some() && is_left(id)).map(|id| place(&id)).collect();
+        namesakes.filter(|id| id.file.holder(id.def()).is_some() && is_left(id)).map(|id| id.place()).collect();
     if !left.is_empty() {
         return Some((
             format!("but {} it by that name", subject(left, ["still overrides", "still override"])),
@@ -54,12 +50,12 @@ pub(super) fn problem(whole: &Whole<'_>, lost: &Lost<'_>, files: &[Arc<File>]) -
     let still_there = head.above(&new, old.name);
     match (had.sure(), has.sure().iter().find(is_overridable)) {
         ([_, ..], None) => {
-            let (path, row) = place(still_there.sure().iter().find(is_overridable)?);
+            let (path, row) = Id::place(still_there.sure().iter().find(is_overridable)?);
             Some((format!("so it no longer overrides the one at {path}:{}", row + 1), Severity::Suggestion))
         }
         // Unless the base class gains that member in this change.
         ([], Some(above)) if !base.above(&lost.id, new.def().name).sure().is_empty() => {
-            let (path, row) = place(above);
+            let (path, row) = Id::place(above);
             Some((format!("so it now overrides the one at {path}:{}", row + 1), Severity::Suggestion))
         }
         _ => None,
