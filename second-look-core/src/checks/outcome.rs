@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Noise, Severity, Side};
 
 /// A changed file, by its index, and perhaps one row of it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Place {
     pub file: usize,
     pub row: Option<(Side, u32)>,
@@ -33,8 +35,9 @@ pub(crate) struct Rule {
 }
 
 /// A finding before it has an id and a part.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Hit {
+    #[serde(with = "crate::checks::rules::by_name")]
     pub rule: &'static Rule,
     /// The rule's own, unless the place makes it less grave.
     pub severity: Severity,
@@ -62,7 +65,7 @@ impl Rule {
 }
 
 /// Something for a part to say that its lines do not show.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Note {
     pub place: Place,
     pub text: String,
@@ -76,7 +79,7 @@ pub(crate) struct Outcome {
 }
 
 /// Consecutive rows on one side of one changed file.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Rows {
     pub file: usize,
     pub side: Side,
@@ -84,7 +87,7 @@ pub(crate) struct Rows {
 }
 
 /// Changed rows that a check has set apart as noise. They become one part.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Proven {
     /// The part's name, such as `formatting in web/cart.ts`.
     pub name: String,

@@ -5,4 +5,5 @@ pub(crate) mod examined;
 pub(crate) mod mentions;
 pub(crate) mod names;
 pub(crate) mod role;
+pub(crate) mod stash;
 pub(crate) mod syntax;

@@ -33,8 +33,11 @@ impl Damage {
 #[test]
 fn each_kind_of_cache_entry_is_made_again() {
     let desk = Desk::new();
+    let learned = [("index/symbols", ""), ("index/edits", "")];
     for damage in Damage::ALL {
-        for (area, ending) in [("index", ".v3"), ("answers", ".json"), ("logs", ".json"), ("repositories", ".pack")] {
+        for (area, ending) in
+            learned.into_iter().chain([("answers", ".json"), ("logs", ".json"), ("repositories", ".pack")])
+        {
             damage.apply_under(&desk.cache().join(area), ending);
         }
         desk.assert_recovers(&format!("{damage:?} entries"));

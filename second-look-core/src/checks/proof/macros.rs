@@ -72,7 +72,7 @@ fn named_after<'t>(keyword: &'static str, source: &'t str) -> impl Iterator<Item
 /// Those of `standard` whose names a Rust file does not import.
 pub(super) fn plain_in_rust<'t>(_: Node<'t>, source: &'t str, standard: &[&'static str]) -> HashSet<&'t str> {
     let mut plain: HashSet<&str> = standard.iter().copied().collect();
-    for statement in source.split(';') {
+    for statement in source.split(';').filter(|statement| statement.contains("use")) {
         let code = statement.lines().filter(|line| !line.trim_start().starts_with("//"));
         let mut imported = code.flat_map(words).skip_while(|&word| word != "use").skip(1).peekable();
         if !matches!(imported.peek(), Some(&("std" | "core" | "alloc"))) || statement.contains(" as ") {

@@ -13,6 +13,7 @@ mod tests;
 use std::ops::Range;
 
 pub(crate) use macros::Crates;
+use serde::{Deserialize, Serialize};
 
 use crate::checks::outcome::{Note, Outcome, Proven, Rows};
 use crate::lang::examined::{Examined, Trees};
@@ -20,19 +21,28 @@ use crate::lang::syntax;
 use crate::{Cancel, Side};
 
 /// What one file's trees showed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Evidence {
     proven: Vec<Proven>,
     notes: Vec<Note>,
+    /// The standard macros that the rest of its Rust crate left alone, if the proofs depend on that.
+    standard: Option<Vec<String>>,
 }
 
 impl Evidence {
+    /// What an earlier review found, in which the file may have had another index. `None` if it no longer holds.
+    pub fn recalled(mut self, examined: &Examined<'_>, crates: &Crates<'_>) -> Option<Self> {
+        self.proven.iter_mut().flat_map(|proven| &mut proven.rows).for_each(|rows| rows.file = examined.index);
+        self.notes.iter_mut().for_each(|note| note.place.file = examined.index);
+        self.standard.as_ref().is_none_or(|then| *then == crates.standard_macros(&examined.file.path)).then_some(self)
+    }
+
     /// `standard` are the Rust macros that are taken to be the standard library's.
     fn of(examined: &Examined<'_>, trees: &Trees, standard: &[&'static str]) -> Self {
         let formatting = formatting::prove(examined, trees, standard);
         let taken = formatting.as_ref().map_or(&[][..], |proven| &proven.rows);
         let (renames, notes) = locals::prove(examined, trees, standard, taken);
-        Self { proven: formatting.into_iter().chain(renames).collect(), notes }
+        Self { proven: formatting.into_iter().chain(renames).collect(), notes, standard: None }
     }
 
     /// Without the rows that the trees do not hold whole: a component's template, and a function with a syntax error.
@@ -80,7 +90,7 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, crates: &Crates<'_
 
 fn gather(examined: &Examined<'_>, trees: &Trees, crates: &Crates<'_>, cancel: &Cancel) -> Evidence {
     if let Some(proven) = data::prove(examined, trees) {
-        return Evidence { proven: vec![proven], notes: Vec::new() };
+        return Evidence { proven: vec![proven], ..Evidence::default() };
     }
     let hoped = Evidence::of(examined, trees, macros::STANDARD);
     let is_rust = examined.language.is_some_and(|language| language.name == "rust");
@@ -95,7 +105,10 @@ fn gather(examined: &Examined<'_>, trees: &Trees, crates: &Crates<'_>, cancel: &
     if !is_rust || sure.rows().eq(hoped.rows()) {
         return sure;
     }
-    Evidence::of(examined, trees, &crates.standard_macros(&examined.file.path))
+    let standard = crates.standard_macros(&examined.file.path);
+    let is_as_hoped = fresh.is_none() && standard == macros::STANDARD;
+    let evidence = if is_as_hoped { hoped } else { Evidence::of(examined, trees, &standard) };
+    Evidence { standard: Some(standard.into_iter().map(str::to_owned).collect()), ..evidence }
 }
 
 /// The proofs of all files. Their notes go to `outcome`.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Side;
 use crate::checks::outcome::Hit;
 
@@ -9,6 +11,7 @@ use crate::checks::outcome::Hit;
 const SHOWN_PER_FILE: usize = 5;
 
 /// Something that a rule objects to, on a removed or an added row.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Mark {
     pub hit: Hit,
     /// A removed mark with the same text here, in any file, is this one moved.

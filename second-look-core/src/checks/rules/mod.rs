@@ -11,6 +11,7 @@ mod whole;
 
 use marks::Mark;
 pub(crate) use marks::cap;
+use serde::{Deserialize, Serialize};
 use site::Site;
 use whole::Whole;
 
@@ -57,11 +58,35 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     checks.chain(noise::RULES.iter().chain(lockfile::RULES).copied()).chain(secrets::rules()).map(|rule| rule.name)
 }
 
+/// Stores the rule of a [`Mark`] as its name.
+pub(crate) mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use super::{CHECKS, Rule};
+
+    pub fn serialize<S: Serializer>(rule: &Rule, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(rule.name)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Rule, D::Error> {
+        let name = <&str>::deserialize(deserializer)?;
+        CHECKS.iter().map(|check| check.rule).find(|rule| rule.name == name).ok_or_else(|| de::Error::custom(name))
+    }
+}
+
 /// What one file showed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Evidence {
     /// For each of [`CHECKS`].
     marks: Vec<Vec<Mark>>,
+}
+
+impl Evidence {
+    /// What an earlier review found, in which the file may have had another index.
+    pub fn recalled(mut self, examined: &Examined<'_>) -> Self {
+        self.marks.iter_mut().flatten().for_each(|mark| mark.hit.place.file = examined.index);
+        self
+    }
 }
 
 /// Looks at one file while its trees are at hand.

@@ -52,11 +52,21 @@ impl Change {
 
     /// The same, for a caller that has read the changed files.
     pub(crate) fn masker_of(&self, files: &[ChangedFile], cancel: &Cancel) -> Result<&Arc<Masker>> {
+        self.masker_knowing(files, &[], cancel)
+    }
+
+    /// The same, where `clean` says by index which files an earlier scan found nothing in.
+    pub(crate) fn masker_knowing(
+        &self,
+        files: &[ChangedFile],
+        clean: &[bool],
+        cancel: &Cancel,
+    ) -> Result<&Arc<Masker>> {
         let scanned = match self.scanned.get() {
             Some(scanned) => scanned,
             None => {
                 // It is made outside the lock, since a rayon thread that waits there may be one that the maker needs.
-                let made = Arc::new(Masker::of(self, files, cancel)?);
+                let made = Arc::new(Masker::of(self, files, clean, cancel)?);
                 self.scanned.get_or_init(|| Box::new(made))
             }
         };

@@ -3,12 +3,16 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::{Secret, Source, value};
+use super::{Secret, Source, name, value};
 
 /// What a server says of a cookie, after its value.
 const ATTRIBUTES: &[&str] = &["domain", "expires", "max-age", "path", "priority", "samesite"];
+
+/// Each form of [`WRITTEN`] holds one of these.
+static CUES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| name::finder(&["cookie curl"]));
 
 /// Where cookies are written out. The first group is a list of them, and any other one value.
 static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -30,6 +34,10 @@ pub(super) fn scan(source: &Source<'_>, found: &mut Vec<Secret>) {
 
 fn values(text: &str) -> Vec<Range<usize>> {
     let mut values = Vec::new();
+    // Compiling the expression costs more than most scans.
+    if CUES.as_ref().is_some_and(|cues| !cues.is_match(text)) {
+        return values;
+    }
     for groups in WRITTEN.captures_iter(text) {
         values.extend(groups.iter().skip(2).flatten().map(|value| value.range()));
         let Some(list) = groups.get(1) else { continue };

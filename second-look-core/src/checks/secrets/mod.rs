@@ -7,6 +7,7 @@ mod assignment;
 mod chance;
 mod change;
 mod cookie;
+mod cued;
 mod environment;
 #[cfg(test)]
 mod forms;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::{ahead, behind, run};
 
@@ -84,7 +84,7 @@ impl<'a> Name<'a> {
 
 /// Whether `word` is one of the words of `list`.
 pub(super) fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub(super) fn is_name_char(c: char) -> bool {
@@ -107,7 +107,8 @@ pub(super) fn spaced(name: &str) -> String {
 
 /// What finds the words of these lists, in either case.
 pub(super) fn finder(lists: &[&str]) -> Option<AhoCorasick> {
-    AhoCorasick::builder().ascii_case_insensitive(true).build(lists.iter().flat_map(|list| list.split(' '))).ok()
+    let words = lists.iter().flat_map(|list| list.split(' '));
+    AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(words).ok()
 }
 
 /// Each name in `text` that holds one of `finder`'s words, once.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Secret, Source, ahead, assignment, private_key, url};
+use super::{Masker, Secret, Source, ahead, assignment, private_key, url};
 use crate::checks::lockfile;
 use crate::checks::outcome::{Note, Outcome, Place};
 use crate::lang::examined::Examined;
@@ -18,8 +18,11 @@ const COMMENT_BYTES: usize = 300;
 const TEMPLATE_WORDS: &[&str] = &["example", "sample", "template", "dist", "defaults"];
 
 /// The `secret/…` findings on a file's added lines.
-pub(crate) fn examine(examined: &Examined<'_>) -> Outcome {
+pub(crate) fn examine(examined: &Examined<'_>, masker: &Masker) -> Outcome {
     let mut outcome = Outcome::default();
+    if !examined.file.head.as_ref().is_some_and(|head| masker.may_report(head)) {
+        return outcome;
+    }
     let mut added = likely(examined, Side::Head);
     let Some(text) = examined.file.text(Side::Head).filter(|_| !added.is_empty()) else { return outcome };
     let known = removed_values(examined);

@@ -20,22 +20,36 @@ const DIGEST_WORDS: &[&str] =
 /// What a digest in Base64 starts with.
 const DIGEST_PREFIXES: &[&str] = &["sha1", "sha256", "sha384", "sha512", "h1"];
 
+/// Whether a byte can be part of a random run. A look-up is several times faster than comparing.
+const IN_RUNS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-' | b'.' | b'~' | b'%');
+        byte += 1;
+    }
+    table
+};
+
 pub(super) fn scan(source: &Source<'_>, found: &mut Vec<Secret>) {
     let (text, bytes) = (source.text, source.text.as_bytes());
+    // An escape such as `\n` ends a run, and `\/` does not.
     let is_inside = |at: usize| match bytes[at] {
-        b'+' | b'/' | b'_' | b'-' | b'.' | b'~' | b'%' => true,
         b'\\' => bytes.get(at + 1) == Some(&b'/'),
-        b'n' | b'r' | b't' => at == 0 || bytes[at - 1] != b'\\',
-        byte => byte.is_ascii_alphanumeric(),
+        byte => IN_RUNS[usize::from(byte)] && !(at > 0 && bytes[at - 1] == b'\\' && b"nrt".contains(&byte)),
     };
     let (mut start, mut pieces) = (0, Vec::new());
-    for end in (0..=bytes.len()).filter(|&at| at == bytes.len() || !is_inside(at)) {
-        if end - start >= SHORTEST {
-            split(text, start..end, &mut pieces);
-            random_spans(text, &pieces, |span| {
-                found.extend(hidden(source, span.clone()).into_iter().chain(last_line(text, span)))
-            });
+    while start + SHORTEST <= bytes.len() {
+        // Most runs are short, and a look from the far end skips several at once.
+        if let Some(outside) = (start..start + SHORTEST).rfind(|&at| !is_inside(at)) {
+            start = outside + 1;
+            continue;
         }
+        let end = (start + SHORTEST..bytes.len()).find(|&at| !is_inside(at)).unwrap_or(bytes.len());
+        split(text, start..end, &mut pieces);
+        random_spans(text, &pieces, |span| {
+            found.extend(hidden(source, span.clone()).into_iter().chain(last_line(text, span)))
+        });
         start = end + 1;
     }
     if !source.is_lockfile {
@@ -196,9 +210,13 @@ fn is_varied(hex: &str) -> bool {
 /// Words that are written as only a password or a generated key is.
 fn passwords(source: &Source<'_>, found: &mut Vec<Secret>) {
     let is_sign = |c: char| "!@#$%^&*".contains(c);
-    for bytes in source.literals() {
+    let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
+    let all = source.literals().iter().flat_map(|bytes| {
+        lines(&source.text[bytes.clone()]).map(|(at, line)| bytes.start + at..bytes.start + at + line.len())
+    });
+    for bytes in all.filter(|bytes| has_digit(&source.text[bytes.clone()])) {
         for (at, word) in words(&source.text[bytes.clone()], |c| !c.is_whitespace() && !literal::is_quote(c)) {
-            if word.len() < 8 || !word.contains(|c: char| c.is_ascii_digit()) {
+            if word.len() < 8 || !has_digit(word) {
                 continue;
             }
             let start = bytes.start + at;

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use regex::Regex;
 
+use super::cued::{Cued, Form};
 use super::name::{self, Name, is_in};
 use super::{
     Secret, Source, ahead, assignment, line_before, lines, literal, password, run, shape, table, value, words,
@@ -53,36 +54,62 @@ const PROGRAMS: &[(&str, &str)] = &[
 ];
 
 /// Places that only a password takes. The one group that matches is the value.
-const PLACES: &[&str] = &[
+const PLACES: &[Form] = &[
     // A user and a password in one word.
-    r#" (?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth[ =])["']?[A-Za-z$][[:word:].@\\${}-]{0,64}[:%,]([^[:space:]"'`;]+)"#,
-    r#"(?:sqlplus|expdp|impdp|oracle:thin:)[ -~]{0,20}?[[:word:]]/([^[:space:]"'`]+)@"#,
-    r#"[cC]onnect(?:ion)?\(["'][[:word:]]+/([^[:space:]"'/]+)@"#,
-    r#"echo (?:-n )?["']?[[:word:].@-]+:([^[:space:]"']+)["']? ?\| ?(?:sudo )?(?:chpasswd|base64)"#,
-    r#"echo (?:-n )?["']?([^[:space:]"']+)["']? ?\| ?(?:sudo -S|[ -~]{0,80}?-stdin)"#,
-    r#"(?i-u:identified (?:with \w+ )?by )["']?([^[:space:]"';]+)"#,
-    r#"(?:htpasswd -[a-zA-Z]*b[a-zA-Z]* [!-~]+|add_user|net user) [[:word:].@-]+ ["']?([^[:space:]"'`;]+)"#,
+    (
+        &[" -u", " -a", " --user", " --proxy-user", " --auth"],
+        r#" (?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth[ =])["']?[A-Za-z$][[:word:].@\\${}-]{0,64}[:%,]([^[:space:]"'`;]+)"#,
+    ),
+    (
+        &["sqlplus", "expdp", "impdp", "oracle:thin:"],
+        r#"(?:sqlplus|expdp|impdp|oracle:thin:)[ -~]{0,20}?[[:word:]]/([^[:space:]"'`]+)@"#,
+    ),
+    (
+        &["connect(\"", "connect('", "connection(\"", "connection('"],
+        r#"[cC]onnect(?:ion)?\(["'][[:word:]]+/([^[:space:]"'/]+)@"#,
+    ),
+    (
+        &["chpasswd", "|base64", "| base64", "sudo base64"],
+        r#"echo (?:-n )?["']?[[:word:].@-]+:([^[:space:]"']+)["']? ?\| ?(?:sudo )?(?:chpasswd|base64)"#,
+    ),
+    (&["sudo -S", "-stdin"], r#"echo (?:-n )?["']?([^[:space:]"']+)["']? ?\| ?(?:sudo -S|[ -~]{0,80}?-stdin)"#),
+    (&["identified by", "identified with"], r#"(?i-u:identified (?:with \w+ )?by )["']?([^[:space:]"';]+)"#),
+    (
+        &["htpasswd -", "add_user ", "net user "],
+        r#"(?:htpasswd -[a-zA-Z]*b[a-zA-Z]* [!-~]+|add_user|net user) [[:word:].@-]+ ["']?([^[:space:]"'`;]+)"#,
+    ),
     // The password of the usual first user.
-    r#"(?m)(?:["'] ?|  |auth )(?:admin|root):([[:alnum:]-]{8,})(?:["']|\r?$)"#,
-    r#"[(,] ?["'](?:admin|root)["'], ?["']([[:alnum:]-]{8,})["'][,)]"#,
+    (&["admin:", "root:"], r#"(?m)(?:["'] ?|  |auth )(?:admin|root):([[:alnum:]-]{8,})(?:["']|\r?$)"#),
+    (&["admin\",", "admin',", "root\",", "root',"], r#"[(,] ?["'](?:admin|root)["'], ?["']([[:alnum:]-]{8,})["'][,)]"#),
     // Google's password for an app, after a mail address.
-    r#"@[[:word:].-]+["'], ?["']((?:[a-z]{4} ?){4})["']"#,
+    (&["@"], r#"@[[:word:].-]+["'], ?["']((?:[a-z]{4} ?){4})["']"#),
     // A password's hash, as `crypt` writes it.
-    r"(\$(?:[156y7]|2[abxy]|apr1|argon2i?d?|scrypt|pbkdf2[a-z0-9-]*)\$[[:alnum:]./$=,+]{20,})",
+    (
+        &[
+            "$1$", "$5$", "$6$", "$y$", "$7$", "$2a$", "$2b$", "$2x$", "$2y$", "$apr1$", "$argon2", "$scrypt$",
+            "$pbkdf2",
+        ],
+        r"(\$(?:[156y7]|2[abxy]|apr1|argon2i?d?|scrypt|pbkdf2[a-z0-9-]*)\$[[:alnum:]./$=,+]{20,})",
+    ),
 ];
 
 /// Places that other things take too, so the value must be one that could be a password.
-const USUAL_PLACES: &[&str] = &[
+const USUAL_PLACES: &[Form] = &[
     // After one other string, given to what is made for a service or from a file of keys.
-    r#"(?:Client|Bot|Api|API|Session|Account|Certificate2?|Entry)\([[:space:]]*["'][^"'\n]+["'],[[:space:]]*["']([^"'[:space:]]+)["']"#,
+    (
+        &["client(", "bot(", "api(", "session(", "account(", "certificate(", "certificate2(", "entry("],
+        r#"(?:Client|Bot|Api|API|Session|Account|Certificate2?|Entry)\([[:space:]]*["'][^"'\n]+["'],[[:space:]]*["']([^"'[:space:]]+)["']"#,
+    ),
     // After a mail address, or another string with a user's name in a domain.
-    r#"["'][[:word:].+-]+(?:@[[:word:].-]+|\\\\[[:word:]]+)["'],[[:space:]]*["']([^"'[:space:]]+)["']"#,
+    (
+        &["@", r"\\"],
+        r#"["'][[:word:].+-]+(?:@[[:word:].-]+|\\\\[[:word:]]+)["'],[[:space:]]*["']([^"'[:space:]]+)["']"#,
+    ),
     // As `ftp` is told.
-    r"(?m)^[ \t]*(?:quote )?(?:user|USER) [!-~]+ ([!-~]+)\r?$",
+    (&["user "], r"(?m)^[ \t]*(?:quote )?(?:user|USER) [!-~]+ ([!-~]+)\r?$"),
 ];
 
-static USUAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(&USUAL_PLACES.join("|")).expect("the tests compile it"));
-static PLACED: LazyLock<Regex> = LazyLock::new(|| Regex::new(&PLACES.join("|")).expect("the tests compile it"));
+static PLACED: LazyLock<Cued> = LazyLock::new(|| Cued::new(PLACES.iter().chain(USUAL_PLACES).copied()));
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"^[ -~]{0,40}?[\[{(][[:space:]]*((?:(?:\(byte\) ?)?-?(?:0x[[:xdigit:]]{1,2}|[0-9]{1,3}),?[[:space:]]*){16,})",
@@ -106,11 +133,9 @@ static FINDER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
 pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], found: &mut Vec<Secret>) {
     let text = source.text;
     let mut placed: Vec<Range<usize>> = Vec::new();
-    for groups in PLACED.captures_iter(text) {
-        placed.extend(groups.iter().skip(1).flatten().map(|group| group.range()));
-    }
-    for groups in USUAL.captures_iter(text) {
-        let values = groups.iter().skip(1).flatten().filter(|value| password::is_possible(value.as_str()));
+    for (form, groups) in PLACED.matches(text) {
+        let values = groups.iter().skip(1).flatten();
+        let values = values.filter(|value| form < PLACES.len() || password::is_possible(value.as_str()));
         placed.extend(values.map(|value| value.range()));
     }
     in_password_file(source, &mut placed);
@@ -357,5 +382,13 @@ fn in_password_file(source: &Source<'_>, placed: &mut Vec<Range<usize>>) {
         if !line.contains([' ', '=']) && !line.starts_with(['#', '[']) {
             placed.push(start + line.rfind(':').map_or(0, |at| at + 1)..start + line.len());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_place_is_missed_for_want_of_a_cue() {
+        super::PLACED.check();
     }
 }

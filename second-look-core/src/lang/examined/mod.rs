@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Tree;
 
 pub(crate) use self::matching::Matching;
@@ -43,7 +44,11 @@ pub(crate) struct Examined<'a> {
     matching: OnceLock<Matching>,
 }
 
+/// All that parsing gives an [`Examined`] file.
+pub(crate) type Parsed = ([Outline; 2], Vec<Broken>, Vec<NotDone>);
+
 /// A function that cannot be parsed.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Broken {
     pub side: Side,
     /// Its index among that side's entities.
@@ -88,26 +93,13 @@ impl Trees {
 }
 
 impl<'a> Examined<'a> {
-    pub fn new(
-        index: usize,
-        file: &'a ChangedFile,
-        noise: Option<Noise>,
-        excluded: bool,
-        cancel: &Cancel,
-    ) -> (Self, Trees) {
-        let languages = [&file.base, &file.head]
-            .into_iter()
-            .flatten()
-            .map(|version| syntax::language_of(&version.entry.path, version.text.as_str()));
-        let languages: Vec<Option<&'static Language>> = languages.collect();
-        let is_text = matches!(file.content, FileContent::Text | FileContent::Excerpt);
-        let kind = |language: Option<&Language>| language.map(|language| (language.name, language.component));
-        let one_language = languages.windows(2).all(|pair| kind(pair[0]) == kind(pair[1]));
+    /// It has no outline until it is given one by [`Self::parse`] or [`Self::recall`].
+    pub fn new(index: usize, file: &'a ChangedFile, noise: Option<Noise>, excluded: bool) -> Self {
         let mut examined = Self {
             index,
             file,
             role: Role::of(&file.path),
-            language: languages.last().copied().flatten().filter(|_| is_text && one_language),
+            language: None,
             excluded,
             in_sight: None,
             noise,
@@ -117,13 +109,37 @@ impl<'a> Examined<'a> {
             outlines: Default::default(),
             matching: OnceLock::new(),
         };
-        let trees = examined.parse(&languages, cancel).unwrap_or_else(|(what, why)| {
-            let is_no_code = matches!(examined.role, Role::Docs | Role::Configuration);
+        let languages = examined.languages();
+        let is_text = matches!(file.content, FileContent::Text | FileContent::Excerpt);
+        let kind = |language: Option<&Language>| language.map(|language| (language.name, language.component));
+        let one_language = languages.windows(2).all(|pair| kind(pair[0]) == kind(pair[1]));
+        examined.language = languages.last().copied().flatten().filter(|_| is_text && one_language);
+        examined
+    }
+
+    /// The language of each side that is there.
+    pub fn languages(&self) -> Vec<Option<&'static Language>> {
+        let versions = [&self.file.base, &self.file.head].into_iter().flatten();
+        versions.map(|version| syntax::language_of(&version.entry.path, version.text.as_str())).collect()
+    }
+
+    /// Parses and outlines both sides, or notes what cannot be done, and why.
+    pub fn parse(&mut self, cancel: &Cancel) -> Trees {
+        self.try_parse(cancel).unwrap_or_else(|(what, why)| {
+            let is_no_code = matches!(self.role, Role::Docs | Role::Configuration);
             let routine = why == IS_NOISE || why == NO_GRAMMAR && is_no_code;
-            examined.not_done.push(NotDone { routine, ..NotDone::new(what, why).at(&file.path) });
+            self.not_done.push(NotDone { routine, ..NotDone::new(what, why).at(&self.file.path) });
             Trees::default()
-        });
-        (examined, trees)
+        })
+    }
+
+    /// Its [`Parsed`], to be stored.
+    pub fn parsed(&self) -> impl Serialize {
+        (&self.outlines, &self.broken, &self.not_done)
+    }
+
+    pub fn recall(&mut self, parsed: Parsed) {
+        (self.outlines, self.broken, self.not_done) = parsed;
     }
 
     /// Empty for a side that is absent or was not parsed.
@@ -143,12 +159,7 @@ impl<'a> Examined<'a> {
         index.map_or(0..0, |index| self.outline(side).items[index].rows.clone())
     }
 
-    /// Parses and outlines both sides, or says what cannot be done, and why.
-    fn parse(
-        &mut self,
-        languages: &[Option<&'static Language>],
-        cancel: &Cancel,
-    ) -> Result<Trees, (&'static str, String)> {
+    fn try_parse(&mut self, cancel: &Cancel) -> Result<Trees, (&'static str, String)> {
         let file = self.file;
         let skip = |why: &str| Err((NEEDS_SYNTAX, why.to_owned()));
         match file.content {
@@ -176,7 +187,7 @@ impl<'a> Examined<'a> {
         }
         // A file renamed into another language, such as `.js` to `.ts`, is outlined side by side,
         // but nothing can be proved by comparing trees of two grammars.
-        let Some(languages) = languages.iter().copied().collect::<Option<Vec<_>>>() else {
+        let Some(languages) = self.languages().into_iter().collect::<Option<Vec<_>>>() else {
             return skip(NO_GRAMMAR);
         };
         let mut trees = Trees::default();

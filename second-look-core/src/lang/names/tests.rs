@@ -160,7 +160,7 @@ fn stored_symbols_give_the_same_review_and_survive_damage() {
     assert_eq!((first.len(), &first), (1, &uses()));
     let stored: Vec<_> =
         std::fs::read_dir(cache.path().join("symbols")).unwrap().map(|file| file.unwrap().path()).collect();
-    assert_eq!(stored.len(), 3);
+    assert_eq!(stored.len(), 2);
     for path in stored {
         let mut bytes = std::fs::read(&path).unwrap();
         assert!(!bytes.windows(5).any(|window| window == b"total"));

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::EntityKind;
 use crate::base::text::Text;
 
 /// What is kept of a syntax tree. The bodies of functions that the change does not touch are not
 /// looked into, so what is inside them is absent here.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
     /// In the order of their starts, so each follows its parent.
     pub items: Vec<Item>,
@@ -24,7 +26,7 @@ pub(crate) struct Outline {
 }
 
 /// An entity in one version of a file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Item {
     /// Its own name, such as `total`.
     pub name: String,

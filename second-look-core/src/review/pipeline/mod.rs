@@ -1,33 +1,34 @@
 //! The plain review, from a change to its ranked parts.
 
 mod conclude;
+mod examine;
 mod findings;
 mod folding;
 mod hide;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
 use self::conclude::{Learned, conclude};
+use self::examine::examine;
 use crate::base::digest::Digest;
 use crate::change::diff::{self, ChangedFile};
 use crate::change::settings::Settings;
 use crate::checks::folds::Found;
 use crate::checks::outcome::{Outcome, Proven, Rows};
 use crate::checks::secrets::Masker;
-use crate::checks::{folds, lockfile, merged, noise, proof, rules, secrets};
+use crate::checks::{folds, lockfile, merged, noise, proof, rules};
 use crate::lang::examined::Examined;
-use crate::lang::names::{self, Names, Symbols};
+use crate::lang::names::Names;
 use crate::model::Kept;
 use crate::review::parts::{self, Sketch};
 use crate::review::rank::Measure;
 use crate::review::row_map::RowMap;
 use crate::review::uses;
-use crate::{Change, Error, FileChange, Noise, Options, Result, Review, Side, Stage, Timings};
+use crate::{Change, Error, FileChange, Options, Result, Review, Side, Stage, Timings};
 
 /// The version of the JSON form of a [`Review`].
 const FORMAT_VERSION: u32 = 1;
@@ -64,10 +65,9 @@ pub fn review_exactly(change: &Change, options: &Options) -> Result<(Review, Exa
     options.report(Stage::Comparing, 0, 0);
     let settings = Settings::read(change, options, &mut not_done)?;
     let changed = diff::changed_files(change, cancel, &mut not_done)?;
-    let masker = change.masker_of(&changed, cancel)?;
     let labels = noise::label(change, &changed, &settings, &mut outcome)?;
 
-    let mut each = examine(change, &changed, labels, &settings, options)?;
+    let (mut each, masker) = examine(change, &changed, labels, &settings, options)?;
     for found in each.secrets {
         outcome.hits.extend(found.hits);
         outcome.notes.extend(found.notes);
@@ -171,53 +171,6 @@ fn id_of(files: &[ChangedFile]) -> String {
         };
     }
     format!("sha256:{}", digest.finish())
-}
-
-/// What each file showed alone, by the file's index.
-#[derive(Default)]
-struct EachFile<'a> {
-    files: Vec<Examined<'a>>,
-    proofs: Vec<proof::Evidence>,
-    rules: Vec<rules::Evidence>,
-    secrets: Vec<Outcome>,
-    symbols: Vec<[Option<Symbols>; 2]>,
-}
-
-/// Does all that needs a file's trees at once, so that only one file's are alive on each thread.
-fn examine<'a>(
-    change: &Change,
-    changed: &'a [ChangedFile],
-    labels: Vec<Option<Noise>>,
-    settings: &Settings,
-    options: &Options,
-) -> Result<EachFile<'a>> {
-    let crates = proof::Crates::new(&*change.head);
-    let symbols = names::Store::new(change, options);
-    let done = AtomicUsize::new(0);
-    let one = |(index, (file, label)): (usize, (&'a ChangedFile, Option<Noise>))| {
-        options.cancel.check()?;
-        // A file does not escape the rules by moving into an excluded folder.
-        let excluded = settings.excludes(&file.path) && file.old_path().is_none_or(|old| settings.excludes(old));
-        let (examined, trees) = Examined::new(index, file, label, excluded, &options.cancel);
-        let found = (
-            proof::examine(&examined, &trees, &crates, &options.cancel),
-            rules::examine(&examined, &trees),
-            secrets::examine(&examined),
-            names::examine(&examined, &trees, &symbols, &options.cancel),
-        );
-        options.report(Stage::Parsing, done.fetch_add(1, Ordering::Relaxed) + 1, changed.len());
-        Ok((examined, found))
-    };
-    let results: Vec<_> = changed.par_iter().zip(labels).enumerate().with_max_len(1).map(one).collect::<Result<_>>()?;
-    let mut each = EachFile::default();
-    for (examined, (proofs, rules, secrets, symbols)) in results {
-        each.files.push(examined);
-        each.proofs.push(proofs);
-        each.rules.push(rules);
-        each.secrets.push(secrets);
-        each.symbols.push(symbols);
-    }
-    Ok(each)
 }
 
 fn divide<'a>(files: &'a [Examined<'a>], proven: &[Proven], masker: &Masker) -> Vec<Sketch<'a>> {

@@ -33,6 +33,21 @@ impl Masker {
         super::merged(self.spans_of(version), reader).into_iter().map(rows)
     }
 
+    /// Whether nothing of a changed file is hidden from a person.
+    pub fn shows_all(&self, version: &Version) -> bool {
+        self.spans_of(version).iter().all(|span| span.is_public_id)
+    }
+
+    /// Whether nothing of it is hidden from a model either.
+    pub fn is_clean(&self, version: &Version) -> bool {
+        self.spans_of(version).is_empty() && !self.may_report(version)
+    }
+
+    /// False if it surely has no secret to make a finding of.
+    pub fn may_report(&self, version: &Version) -> bool {
+        self.reportable.contains(&super::key(version))
+    }
+
     pub fn hides_any(&self, version: &Version) -> bool {
         self.hides(version, 0..usize::MAX)
     }
@@ -106,6 +121,6 @@ impl Masker {
     }
 
     fn spans_of(&self, version: &Version) -> &[Span] {
-        self.files.get(&(version.entry.path.clone(), version.digest)).map_or(&[], Vec::as_slice)
+        self.files.get(&super::key(version)).map_or(&[], Vec::as_slice)
     }
 }

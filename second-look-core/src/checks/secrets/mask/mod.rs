@@ -44,6 +44,8 @@ pub(crate) struct Masker {
     numbers: HashMap<String, (usize, &'static str)>,
     /// What is hidden in each side of each changed file, by its path and the digest of its content.
     files: HashMap<(RepoPath, ContentId), Vec<Span>>,
+    /// The sides that may hold a secret that is sure enough for a finding.
+    reportable: HashSet<(RepoPath, ContentId)>,
     /// The changed files that are environment files, on either side.
     environment_files: HashSet<RepoPath>,
     /// The hidden values that need no salt.
@@ -55,8 +57,11 @@ pub(crate) struct Masker {
 
 impl Masker {
     /// Learns the values on both sides of every changed file, withheld ones too, and in what the author said.
-    pub fn of(change: &Change, files: &[ChangedFile], cancel: &Cancel) -> Result<Self> {
-        let versions: Vec<&Version> = files.iter().flat_map(|file| [&file.base, &file.head]).flatten().collect();
+    pub fn of(change: &Change, files: &[ChangedFile], clean: &[bool], cancel: &Cancel) -> Result<Self> {
+        let sides = files.iter().enumerate().flat_map(|(index, file)| {
+            [&file.base, &file.head].into_iter().flatten().map(move |side| (side, clean.get(index) == Some(&true)))
+        });
+        let (versions, clean): (Vec<&Version>, Vec<bool>) = sides.unzip();
         let no_file = RepoPath::from(NO_FILE);
         let said = [&change.title, &change.description].into_iter().flatten().map(|text| (&no_file, text.as_str()));
         let of_files = versions.iter().map(|version| {
@@ -64,7 +69,10 @@ impl Masker {
         });
         let texts: Vec<(&RepoPath, &str)> = of_files.chain(said).collect();
 
-        let scanned = texts.par_iter().map(|&(path, text)| cancel.check().map(|()| Scanned::new(Some(path), text)));
+        let scanned = texts.par_iter().enumerate().map(|(index, &(path, text))| {
+            cancel.check()?;
+            Ok(if clean.get(index) == Some(&true) { Scanned::unscanned(text) } else { Scanned::new(Some(path), text) })
+        });
         let scanned: Vec<Scanned<'_>> = scanned.collect::<Result<_>>()?;
         let known = Known::new(scanned.iter().flat_map(Scanned::values))
             .ok_or_else(|| Error::TooLarge("the change holds too many secrets to hide. Review less at once".into()))?;
@@ -85,7 +93,13 @@ impl Masker {
         let masker = Self {
             known,
             numbers,
-            files: versions.iter().map(|version| (version.entry.path.clone(), version.digest)).zip(spans).collect(),
+            files: versions.iter().map(|version| key(version)).zip(spans).collect(),
+            reportable: versions
+                .iter()
+                .zip(&scanned)
+                .filter(|(_, it)| it.may_report())
+                .map(|(it, _)| key(it))
+                .collect(),
             environment_files: environment.map(|&(path, _)| path.clone()).collect(),
             unguessable: scanned.iter().flat_map(Scanned::unguessable).map(str::to_owned).collect(),
             hiding: HashMap::new(),
@@ -147,6 +161,10 @@ impl Masker {
             None => mark::of(None, kind, value),
         })
     }
+}
+
+fn key(version: &Version) -> (RepoPath, ContentId) {
+    (version.entry.path.clone(), version.digest)
 }
 
 fn replaced<'a>(text: &'a str, spans: &[Span], reader: Reader, mark: impl Fn(&str, &str) -> String) -> Cow<'a, str> {

@@ -41,7 +41,9 @@ impl<'a> Scanned<'a> {
 
     pub fn unscanned(text: &'a str) -> Self {
         let (mut gone, mut count) = (Vec::new(), 0);
-        for (at, invisible) in text.match_indices(is_invisible) {
+        let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
+        let all_plain = text.bytes().fold(true, |all, byte| all & is_plain(byte));
+        for (at, invisible) in (if all_plain { "" } else { text }).match_indices(is_invisible) {
             gone.push((at - count, count + invisible.len()));
             count += invisible.len();
         }
@@ -51,6 +53,11 @@ impl<'a> Scanned<'a> {
             plain.to_mut().replace_range(bytes.clone(), &format!("[{}]", "_".repeat(bytes.len() - 2)));
         }
         Self { plain, gone, ours, secrets: Vec::new(), key_lines: Vec::new() }
+    }
+
+    /// Whether a scan of the text as it was given may find a secret that is sure enough for a finding.
+    pub fn may_report(&self) -> bool {
+        matches!(self.plain, Cow::Owned(_)) || self.secrets.iter().any(|secret| secret.severity.is_some())
     }
 
     /// The values to hide elsewhere too. One that is written in pieces is known whole, and by each piece.

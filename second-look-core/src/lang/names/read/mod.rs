@@ -36,7 +36,12 @@ pub(crate) fn examine(examined: &Examined<'_>, trees: &Trees, store: &Store, can
         let tree = trees.get(side).cloned();
         let tree =
             tree.or_else(|| is_needed().then(|| syntax::parse(language, version.text.as_str(), cancel).ok())?)?;
-        store.get_or_put(&version.entry, || Some(read(language, &tree, &version.text)))
+        let read = || Some(read(language, &tree, &version.text));
+        // No later change is likely to start from the base's version.
+        match side {
+            Side::Base => store.get(&version.entry).or_else(read),
+            Side::Head => store.get_or_put(&version.entry, read),
+        }
     })
 }
 
@@ -215,10 +220,12 @@ impl<'s> Reader<'s> {
 
     /// Reads all that is in a node, and gives the value of the last.
     fn last(&mut self, node: Node<'_>) -> Expr {
-        if node.named_child_count() == 0 {
-            return Expr::UNKNOWN;
+        // Most nodes need no cursor, which is costly to make.
+        match node.named_child_count() {
+            0 => Expr::UNKNOWN,
+            1 => node.named_child(0).filter(|only| !only.is_extra()).map_or(Expr::UNKNOWN, |only| self.read(only)),
+            _ => children(node).into_iter().fold(Expr::UNKNOWN, |_, child| self.read(child)),
         }
-        children(node).into_iter().fold(Expr::UNKNOWN, |_, child| self.read(child))
     }
 
     /// Reads all that is in a node whose own value is not known.
