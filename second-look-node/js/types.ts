@@ -3403,6 +3403,8 @@ export interface Typed {
   text: string;
   /** Where its lines are now, or where they were. */
   place: Place;
+  /** Whether the reviewer has put it aside. */
+  isAside: boolean;
   /** Whether its lines or its file are no longer in the review. */
   isOutdated: boolean;
   /** The id of the finding that it is on. */
@@ -3424,8 +3426,10 @@ export type TypedAction =
     name: string;
     /** What it is for. Only the first write under a name settles that. */
     on: TypedOn;
-    /** Its Markdown so far. */
+    /** Its Markdown so far, with its suggestion as a fenced `suggestion` block. */
     text: string;
+    /** Whether the reviewer has put it aside, and is not writing it now. */
+    aside?: boolean | undefined;
   }
   /** Makes a text a pending comment, or the new wording of the one that it edits. */
   | {

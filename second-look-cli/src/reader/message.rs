@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use crossterm::event::Event;
 use regex::Regex;
 use second_look_engine::{AskRequest, CommentAction, Comments, Commit, Draft, Extent, FetchRequest, FixRequest, Fixes};
-use second_look_engine::{
-    Comment, FileText, RepoPath, SendRequest, Sent, Side, Source, UndoRequest, View, ViewOptions,
-};
+use second_look_engine::{FileText, RepoPath, SendRequest, Sent, Side, Source, UndoRequest, View, ViewOptions};
 use second_look_engine::{
     NamePlace, PartView, Preview, PullRequestContext, PullRequestList, Result, ReviewRequest, Reviewed,
 };
@@ -28,17 +26,19 @@ pub enum Message {
     Note(String),
     /// The reviewer's editor has ended, with the comment if it was given one.
     Edited(Result<Option<String>>),
-    /// What was typed and not saved in earlier runs.
+    /// The texts that the engine has, at their places in the review that is open.
     Recovered(Vec<Typed>),
+    /// A text could not be stored at its place, and is as this one now.
+    Displaced(Typed),
 }
 
 pub enum Effect {
     Do(Box<Job>),
     /// The rows that are wanted now, most urgent first. Those that were wanted before no longer are.
     Rows(Vec<Wish>),
-    /// Writes typed text to disk. An empty text is removed.
+    /// Stores typed text before it is drawn. An empty text is dropped.
     Keep(Typed),
-    Recover(String),
+    Recover,
     EditText(String),
     EditFile(PathBuf, u32),
     /// Asks the terminal to put this on the clipboard.
@@ -89,14 +89,8 @@ pub enum Job {
         undo: bool,
     },
     Comment(CommentAction),
-    /// Makes a comment of typed text. `old` is the one that it edits, and `again` reviews a change that has moved on.
-    Save {
-        typed: Typed,
-        old: Option<Comment>,
-        again: Option<ReviewRequest>,
-    },
-    /// Finds the lines of text that was typed on an earlier state of the change.
-    Follow(Typed),
+    /// Makes a comment of typed text.
+    Save(Typed),
     Preview(SendRequest),
     Send(SendRequest),
     /// `is_offer` if the reviewer did not ask for it by its key.
@@ -116,8 +110,6 @@ pub enum Job {
 pub enum Why {
     /// It is the same change, as it is now.
     Again,
-    /// As `Again`, after a comment was saved there. What was said of the comment stays.
-    Saved,
     /// It is the commit with this index, or with none the whole change.
     Step(Option<usize>),
     /// It is another change.
@@ -128,8 +120,6 @@ pub enum Outcome {
     Loaded(Box<Loaded>),
     /// Whether the change is no longer the one reviewed, and the seconds to rest before looking again.
     Watched(bool, u64),
-    /// Text at its place in a later state of the change.
-    Followed(Box<Typed>),
     Context(Option<Box<PullRequestContext>>),
     Commits(Vec<Commit>),
     Places(Vec<NamePlace>),
@@ -197,15 +187,7 @@ impl Job {
         use Job::*;
         matches!(
             self,
-            Refresh
-                | Mark { .. }
-                | Dismiss { .. }
-                | Comment(_)
-                | Save { .. }
-                | Preview(_)
-                | Send(_)
-                | Fix(_)
-                | Unfix(_)
+            Refresh | Mark { .. } | Dismiss { .. } | Comment(_) | Save(_) | Preview(_) | Send(_) | Fix(_) | Unfix(_)
         )
     }
 

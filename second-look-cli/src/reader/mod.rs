@@ -14,10 +14,9 @@ mod state;
 mod text;
 mod typed;
 mod update;
-mod written;
 
 pub use self::draw::draw;
-pub use self::host::{Headless, Worker};
-pub(crate) use self::host::{Screen, run};
+pub(crate) use self::host::run;
+pub use self::host::{Headless, Screen, Worker};
 pub use self::message::{Effect, Message};
 pub use self::state::{Reader, Setup};

@@ -82,6 +82,8 @@ pub struct Reader {
     pub(super) notice: Option<Notice>,
     pub(super) typed: Vec<Typed>,
     pub(super) typed_so_far: usize,
+    /// Whether the texts of earlier runs on this change have arrived.
+    pub(super) has_recovered: bool,
     pub(super) undo: Vec<Undo>,
     /// The jobs that have not ended.
     pub(super) jobs: Vec<Job>,
@@ -166,6 +168,7 @@ impl Reader {
             notice: None,
             typed: Vec::new(),
             typed_so_far: 0,
+            has_recovered: false,
             undo: Vec::new(),
             jobs: Vec::new(),
             rest: 0,

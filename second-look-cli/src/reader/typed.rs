@@ -1,33 +1,21 @@
 //! A comment that is being written.
 
-use second_look_engine::{Comment, CommentAction, Place, Side};
-use serde::{Deserialize, Serialize};
+use second_look_engine::{Comment, Place, Side, TypedAction, TypedOn};
 
-use super::written::Written;
 use crate::render::remarks::with_suggestion;
 
-/// Text that is not yet a pending comment. It is on disk from its first letter.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// Text that is not yet a pending comment. The engine has it from its first letter, and follows its lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Typed {
-    /// Names its file.
-    #[serde(skip)]
     pub name: String,
-    /// The pull request, or the working tree.
-    pub subject: String,
-    /// The exact change that `place` counts in.
-    pub snapshot: String,
     pub place: Place,
-    /// The lines that it was started on. They may show secrets, and so are not stored.
-    #[serde(skip)]
-    pub written: Option<Box<Written>>,
     pub purpose: Purpose,
     pub text: String,
-    /// Whether the reviewer was still writing, and did not put it aside.
+    /// Whether the reviewer is still writing, and has not put it aside.
     pub is_open: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Purpose {
     New,
     /// It is on the finding with this id.
@@ -39,51 +27,41 @@ pub enum Purpose {
 impl Typed {
     pub fn title(&self) -> String {
         let verb = if let Purpose::Edit(_) = self.purpose { "Edit the comment" } else { "Comment" };
+        let on = self.place.in_file().unwrap_or_else(|| "the whole review".to_owned());
         match &self.place {
             Place::Reply { resolve: true, .. } => "Reply, and resolve the thread".to_owned(),
             Place::Reply { .. } => "Reply".to_owned(),
-            Place::File { path } => format!("{verb} on {path}"),
-            Place::Lines { path, side, from, to } => {
-                let end = if from == to { String::new() } else { format!("-{to}") };
-                format!("{verb} on {path}:{from}{end}{}", if *side == Side::Base { " (old side)" } else { "" })
-            }
-            _ => format!("{verb} on the whole review"),
+            Place::Lines { side: Side::Base, .. } => format!("{verb} on {on} (old side)"),
+            _ => format!("{verb} on {on}"),
         }
     }
 
-    /// What saves it. `old` is the comment that it edits, if that is still pending.
-    pub fn actions(&self, old: Option<&Comment>) -> Vec<CommentAction> {
-        let is_on_head = matches!(self.place, Place::Lines { side: Side::Head, .. });
-        let (body, suggestion) = is_on_head.then(|| split(&self.text)).flatten().unwrap_or((self.text.clone(), None));
-        let add = CommentAction::Add { place: self.place.clone(), body: body.clone(), suggestion: suggestion.clone() };
-        match (&self.purpose, old) {
-            (Purpose::Finding(id), _) if suggestion.is_none() => {
-                vec![CommentAction::AddFinding { finding: id.clone(), body: Some(body) }]
-            }
-            // An edit cannot take a suggestion away.
-            (_, Some(old)) if old.suggestion.is_some() && suggestion.is_none() => {
-                vec![add, CommentAction::Remove { numbers: vec![old.number] }]
-            }
-            (_, Some(old)) => vec![CommentAction::Edit { number: old.number, body: Some(body), suggestion }],
-            _ => vec![add],
-        }
+    /// What stores it. An empty text is dropped.
+    pub fn action(&self) -> TypedAction {
+        let (name, text) = (self.name.clone(), self.text.clone());
+        let on = match &self.purpose {
+            _ if text.is_empty() => return TypedAction::Drop { name },
+            Purpose::New => TypedOn::Place { place: self.place.clone() },
+            Purpose::Finding(id) => TypedOn::Finding { finding: id.clone() },
+            &Purpose::Edit(number) => TypedOn::Comment { number },
+        };
+        TypedAction::Write { name, on, text, aside: !self.is_open }
+    }
+}
+
+impl From<second_look_engine::Typed> for Typed {
+    fn from(kept: second_look_engine::Typed) -> Self {
+        let place = match kept.place {
+            // Other lines have those numbers now.
+            Place::Lines { path, .. } if kept.is_outdated => Place::File { path },
+            place => place,
+        };
+        let purpose = kept.edits.map(Purpose::Edit).or(kept.finding.map(Purpose::Finding)).unwrap_or(Purpose::New);
+        Self { name: kept.name, place, purpose, text: kept.text, is_open: !kept.is_aside }
     }
 }
 
 /// A pending comment as it is edited.
 pub fn text_of(comment: &Comment) -> String {
     with_suggestion(&comment.body, comment.suggestion.as_deref())
-}
-
-/// The words around a suggestion, and its lines.
-fn split(text: &str) -> Option<(String, Option<String>)> {
-    let lines: Vec<&str> = text.lines().collect();
-    let fence = |line: &&str| {
-        let fence = line.trim_end().strip_suffix("suggestion")?;
-        (fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`')).then(|| fence.to_owned())
-    };
-    let (start, fence) = lines.iter().enumerate().find_map(|(at, line)| Some((at, fence(line)?)))?;
-    let end = start + lines[start..].iter().position(|line| line.trim_end() == fence)?;
-    let suggestion = lines[start + 1..end].iter().map(|line| format!("{line}\n")).collect();
-    Some(([&lines[..start], &lines[end + 1..]].concat().join("\n"), Some(suggestion)))
 }

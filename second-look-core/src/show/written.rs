@@ -120,6 +120,8 @@ fn beside<'a>(old: impl Iterator<Item = &'a String>, new: impl Iterator<Item = &
     let (old, new): (Vec<&String>, Vec<&String>) = (old.collect(), new.take(CONTEXT + GROWTH).collect());
     let last = differences(&old, &new).pop().filter(|(gone, came)| gone.end == old.len() && came.end == new.len());
     match last {
+        // Both sides run to the file's edge.
+        Some((gone, came)) if old.len() < CONTEXT && !gone.is_empty() && came.len() <= CONTEXT => (old.len(), new.len()),
         // The new side runs on past the lines that were kept, so only a line that starts alike counts as a new form.
         Some((gone, came)) => {
             let start = |line: &str| line.trim().chars().take(EVIDENCE / 2).collect::<String>();
@@ -173,6 +175,10 @@ mod tests {
         );
         assert_eq!(after(3, "    charge(total)\n", ""), (Changed, Some(3), "-charge(total)".into()));
         assert_eq!(after(5, "    total = order.total()\n", ""), (Nearby, Some(4), "-total = order.total()".into()));
+        assert_eq!(
+            after(8, "undo(order)\n    return None", "undo(order)\n    raise Stop"),
+            (Nearby, Some(8), "-return None +raise Stop".into())
+        );
         assert_eq!(after(3, FILE, "x = 1"), (Gone, None, "-charge(total)".into()));
     }
 

@@ -107,3 +107,18 @@ fn a_quoted_claim_keeps_its_quotes_outside_its_code() {
     let said = escape::prose(r#"A comment says "`get` calls retry_once", and "@ada agrees…", which is refuted"#);
     assert_eq!(said, r#"A comment says "`get` calls `retry_once`", and "`@ada` agrees…", which is refuted"#);
 }
+
+#[test]
+fn a_text_holds_its_comment_s_suggestion() {
+    let repo = started();
+    let save = |on: Value, text: &str| {
+        write(&repo, "s", on, text);
+        act(&repo, "typed", json!({ "kind": "add", "name": "s" }));
+        let comment = act(&repo, "comment", json!({ "kind": "list" }))["comments"][0].take();
+        json!([comment["body"], comment["suggestion"]])
+    };
+    let (new, old) = (json!({ "kind": "place", "place": on_line(2) }), json!({ "kind": "comment", "number": 1 }));
+    assert_eq!(save(new, "Shorter\n```suggestion\nstep\n```"), json!(["Shorter", "step\n"]));
+    assert_eq!(save(old.clone(), "````suggestion\n```\n````"), json!(["", "```\n"]));
+    assert_eq!(save(old, "Never mind"), json!(["Never mind", null]));
+}

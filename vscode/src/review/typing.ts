@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 
-import type { Typed, TypedAction, TypedOn } from "second-look";
+import type { Comment, Typed, TypedAction, TypedOn } from "second-look";
 import * as vscode from "vscode";
 
 import type { Page } from "../../shared/protocol";
@@ -36,7 +36,7 @@ export class Typing {
       if (begun) return begun.name;
       const edited = comments?.comments.find(({ number }) => on.kind === "comment" && on.number === number);
       const name = randomUUID();
-      await this.#do({ kind: "write", name, on, text: text ?? edited?.body ?? "" });
+      await this.#do({ kind: "write", name, on, text: text ?? (edited ? textOf(edited) : "") });
       return name;
     });
     if (page === "steps") {
@@ -73,6 +73,14 @@ export class Typing {
   #request(action: TypedAction): Promise<Typed[]> {
     return this.#session.request("typed", (review) => ({ review, action }));
   }
+}
+
+/** A comment as one text, with its suggestion written as on GitHub. */
+function textOf({ body, suggestion }: Comment): string {
+  if (suggestion === null) return body;
+  const fence = "`".repeat(Math.max(2, ...(suggestion.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const end = suggestion === "" || suggestion.endsWith("\n") ? "" : "\n";
+  return `${body}\n${fence}suggestion\n${suggestion}${end}${fence}`;
 }
 
 function isOn({ edits, finding, place, isOutdated }: Typed, on: TypedOn): boolean {

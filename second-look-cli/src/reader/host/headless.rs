@@ -52,7 +52,7 @@ impl<'a> Headless<'a> {
     /// Carries out the oldest effect, if there is one. Those that need a terminal are dropped.
     pub fn step(&mut self) -> bool {
         let Some((effect, reviews)) = self.effects.pop_front() else { return false };
-        let (control, kept) = (Control::new(), self.worker.kept());
+        let control = Control::new();
         match effect {
             Effect::Do(job) => {
                 let outcome = self.worker.perform(&job, &reviews, &control);
@@ -64,8 +64,8 @@ impl<'a> Headless<'a> {
                 self.effects.push_front((Effect::Rows(wishes), reviews));
                 self.tell(Message::Rows(wish, rows));
             }
-            Effect::Keep(typed) => kept.write(&typed).unwrap_or_else(|error| self.tell(Message::Note(error.message))),
-            Effect::Recover(subject) => self.tell(Message::Recovered(kept.read(&subject))),
+            Effect::Keep(typed) => self.worker.keep(typed, &reviews[0].id).into_iter().for_each(|said| self.tell(said)),
+            Effect::Recover => self.tell(self.worker.recover(&reviews[0].id)),
             _ => {}
         }
         true

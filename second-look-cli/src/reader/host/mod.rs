@@ -1,7 +1,6 @@
 //! Runs the reader: the terminal, the threads, and the loop that carries out effects.
 
 mod headless;
-mod kept;
 mod screen;
 mod work;
 
@@ -14,11 +13,11 @@ use std::time::{Duration, Instant};
 use second_look_engine::{Cancel, Control, Error, ErrorKind, Event, Result, Reviewed};
 
 pub use self::headless::Headless;
-use self::kept::Kept;
-pub(crate) use self::screen::Screen;
+pub use self::screen::Screen;
 pub use self::work::Worker;
 use super::message::{Effect, Job, Message, Outcome, Wish};
 use super::state::{Reader, Setup};
+use super::typed::Typed;
 use crate::render::words::count;
 use crate::terminal::{Terminal, interrupt};
 
@@ -31,7 +30,8 @@ struct Host<'scope, 'a> {
     worker: &'a Worker<'a>,
     terminal: &'a Terminal<'a>,
     screen: Screen,
-    kept: Kept,
+    /// The newest wording of a text, with its review's id. Keys that are typed ahead are stored as one.
+    unkept: Option<(Typed, String)>,
     scope: &'scope Scope<'scope, 'a>,
     answers: Sender<Message>,
     in_turn: Sender<(Job, [Reviewed; 2])>,
@@ -56,14 +56,14 @@ pub(crate) fn run(
         let ended = std::thread::scope(|scope| {
             Host::start(screen, worker, terminal, scope, answers, &signal).turn(&mut reader, effects, &arrived, &signal)
         });
-        finish(&mut reader, &arrived, &worker.kept(), terminal);
+        finish(&mut reader, &arrived, worker, terminal);
         let whole = reader.whole();
         ended.map(|()| worker.engine.refreshed(whole, &Control::new()).unwrap_or_else(|_| whole.clone()))
     })
 }
 
 /// Says on stderr what ended after the screen was given back.
-fn finish(reader: &mut Reader, arrived: &Receiver<Message>, kept: &Kept, terminal: &Terminal<'_>) {
+fn finish(reader: &mut Reader, arrived: &Receiver<Message>, worker: &Worker<'_>, terminal: &Terminal<'_>) {
     for message in arrived.try_iter() {
         match &message {
             Message::Done(job, Err(error)) if job.is_in_turn() => terminal.failure(error),
@@ -74,13 +74,20 @@ fn finish(reader: &mut Reader, arrived: &Receiver<Message>, kept: &Kept, termina
         }
         for effect in reader.update(message) {
             if let Effect::Keep(typed) = effect {
-                kept.write(&typed).unwrap_or_else(|error| terminal.failure(&error));
+                worker.keep(typed, &reader.reviewed().id);
             }
         }
     }
     if !reader.typed.is_empty() {
-        let texts = count(reader.typed.len(), "text");
-        terminal.note(&format!("not saved as a comment: {texts}. The reader has it for you next time"));
+        // The last chance for a text that could not be stored.
+        let kept =
+            reader.typed.iter().filter_map(|typed| Some((typed, worker.keep(typed.clone(), &reader.reviewed().id)?)));
+        let lost: Vec<_> = kept.filter(|(_, said)| matches!(said, Message::Note(_))).collect();
+        lost.iter().for_each(|(typed, _)| terminal.note(&format!("this text could not be stored: {}", typed.text)));
+        if lost.len() < reader.typed.len() {
+            let texts = count(reader.typed.len() - lost.len(), "text");
+            terminal.note(&format!("not saved as a comment: {texts}. The reader has it for you next time"));
+        }
     }
 }
 
@@ -142,7 +149,7 @@ impl<'scope, 'a> Host<'scope, 'a> {
             scope.spawn(move || read_rows(worker, &wanted, &stop, &answers));
             rows
         });
-        Self { worker, terminal, screen, kept: worker.kept(), scope, answers, in_turn, rows, cancels }
+        Self { worker, terminal, screen, unkept: None, scope, answers, in_turn, rows, cancels }
     }
 
     fn turn(
@@ -176,6 +183,7 @@ impl<'scope, 'a> Host<'scope, 'a> {
                 Err(_) => self.screen.event(wait).map_err(lost)?.map(Message::Input),
             };
             if dirty_since.is_some_and(|since| message.is_none() && !is_due || since.elapsed() > PATIENCE) {
+                self.keep();
                 self.screen.draw(reader).map_err(lost)?;
                 dirty_since = None;
             }
@@ -190,7 +198,16 @@ impl<'scope, 'a> Host<'scope, 'a> {
         Ok(())
     }
 
+    fn keep(&mut self) {
+        if let Some(said) = self.unkept.take().and_then(|(typed, review)| self.worker.keep(typed, &review)) {
+            let _ = self.answers.send(said);
+        }
+    }
+
     fn carry_out(&mut self, effect: Effect, reader: &Reader) -> Result<Vec<Message>> {
+        if !matches!((&effect, &self.unkept), (Effect::Keep(new), Some((old, _))) if new.name == old.name) {
+            self.keep();
+        }
         let reviews = || [reader.reviewed().clone(), reader.whole().clone()];
         let mut messages = Vec::new();
         match effect {
@@ -206,10 +223,8 @@ impl<'scope, 'a> Host<'scope, 'a> {
                     let _ = lane.send((wishes, reader.reviewed().clone()));
                 }
             }
-            Effect::Keep(typed) => {
-                messages.extend(self.kept.write(&typed).err().map(|error| Message::Note(error.message)))
-            }
-            Effect::Recover(subject) => messages.push(Message::Recovered(self.kept.read(&subject))),
+            Effect::Keep(typed) => self.unkept = Some((typed, reader.reviewed().id.clone())),
+            Effect::Recover => messages.push(self.worker.recover(&reader.reviewed().id)),
             Effect::StopAgent => std::mem::take(&mut self.cancels[0]).cancel(),
             Effect::EditText(text) => {
                 let edited = self.screen.away(|| self.terminal.edit(&text, Ok)).map_err(lost)?;
@@ -229,9 +244,10 @@ impl<'scope, 'a> Host<'scope, 'a> {
     }
 }
 
-/// However the loop ends, the slow jobs stop.
+/// However the loop ends, the last letters are stored and the slow jobs stop.
 impl Drop for Host<'_, '_> {
     fn drop(&mut self) {
+        self.keep();
         self.cancels.iter().for_each(Cancel::cancel);
     }
 }

@@ -26,7 +26,7 @@ static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 /// The wait for input sleeps only for whole milliseconds, and spins for the rest. With this, it does not fall just short.
 const SLACK: Duration = Duration::from_micros(50);
 
-pub(crate) struct Screen {
+pub struct Screen {
     terminal: ratatui::Terminal<CrosstermBackend<BufWriter<File>>>,
     /// Whether the terminal is another program's, so that signals act as usual.
     is_away: Arc<AtomicBool>,
@@ -77,7 +77,7 @@ impl Screen {
         Message::Input(Event::Resize(width, height))
     }
 
-    pub(super) fn enter(&mut self) -> io::Result<()> {
+    pub fn enter(&mut self) -> io::Result<()> {
         self.is_away.store(false, Ordering::SeqCst);
         self.must_stop.store(false, Ordering::SeqCst);
         IS_TAKEN.store(true, Ordering::SeqCst);
@@ -110,7 +110,7 @@ impl Screen {
         self.must_stop.store(cfg!(unix), Ordering::SeqCst);
     }
 
-    pub(super) fn must_end(&self) -> bool {
+    pub fn must_end(&self) -> bool {
         self.must_end.load(Ordering::SeqCst) || HAS_PANICKED.load(Ordering::SeqCst)
     }
 

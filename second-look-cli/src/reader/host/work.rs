@@ -2,15 +2,14 @@
 
 use std::time::Instant;
 
-use second_look_engine::{Comment, Place, ReviewRequest};
 use second_look_engine::{
     CommentAction, CommentRequest, ContextRequest, Control, DismissRequest, DraftRequest, Engine,
 };
 use second_look_engine::{DefinitionsRequest, Part, ReadFileRequest, Source, UsesRequest, ViewOptions, Which};
 use second_look_engine::{Error, ErrorKind, ListRequest, MarkRequest, PartView, PassesRequest, Result, Reviewed, Row};
+use second_look_engine::{Place, TypedAction, TypedRequest};
 
-use super::Kept;
-use crate::reader::message::{Job, Loaded, Outcome, RowsKey, Wish};
+use crate::reader::message::{Job, Loaded, Message, Outcome, RowsKey, Wish};
 use crate::reader::typed::{Purpose, Typed};
 use crate::render;
 
@@ -18,8 +17,6 @@ use crate::render;
 const SEARCHED: usize = 64;
 /// A part of more lines than this shows before its changed words are found.
 const LARGE: u32 = 2000;
-/// To save a comment, a change that keeps moving is reviewed again at most so often.
-const RETRIES: usize = 5;
 
 pub struct Worker<'a> {
     pub engine: &'a Engine,
@@ -32,10 +29,6 @@ pub struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    pub(super) fn kept(&self) -> Kept {
-        Kept::in_folder(self.engine.settings().data_dir.as_deref())
-    }
-
     fn loaded(&self, reviewed: Reviewed) -> Loaded {
         let list = CommentRequest::new(Which::Open(reviewed.id.clone()), CommentAction::List);
         Loaded { comments: self.engine.comment(&list, &Control::new()).map(Some), ..Loaded::new(reviewed) }
@@ -71,60 +64,25 @@ impl Worker<'_> {
         Ok(self.engine.view_of(&reviewed, options, control)?.parts)
     }
 
-    /// The text on its lines in this review. If they are gone it is on their file, or failing that on the review.
-    fn follow(&self, typed: &Typed, reviewed: &Reviewed, control: &Control) -> Result<Typed> {
-        let review = &reviewed.review;
-        let Some(written) = typed.written.as_ref().filter(|_| typed.snapshot != review.snapshot) else {
-            return Ok(typed.clone());
-        };
-        let (files, path, side) = (|| review.files.iter(), &written.path, written.side);
-        let file = files().find(|file| file.path == *path);
-        let place = match file.or_else(|| files().find(|file| file.old_path.as_ref() == Some(path))) {
-            Some(file) => {
-                let request = ReadFileRequest::new(&reviewed.id, side, file.path.clone()).reveal(self.reveal);
-                let text = match self.engine.read_file(&request, control) {
-                    Err(error) if error.kind == ErrorKind::NotFound => String::new(),
-                    read => read?.text.unwrap_or_default(),
-                };
-                let path = file.path.clone();
-                match written.find(&text.lines().collect::<Vec<_>>()) {
-                    Some(rows) => Place::Lines { path, side, from: rows.start as u32 + 1, to: rows.end as u32 },
-                    None => Place::File { path },
-                }
-            }
-            None => Place::Review,
-        };
-        // A finding's id counts in its own review.
-        let purpose = if let Purpose::Finding(_) = typed.purpose { Purpose::New } else { typed.purpose.clone() };
-        Ok(Typed { snapshot: review.snapshot.clone(), place, purpose, ..typed.clone() })
+    fn typed(&self, review: &str, action: TypedAction) -> Result<Vec<second_look_engine::Typed>> {
+        self.engine.typed(&TypedRequest::new(Which::open(review), action), &Control::new())
     }
 
-    /// Gives the text with the place that it was saved at.
-    fn save(
-        &self,
-        typed: &Typed,
-        old: Option<&Comment>,
-        again: Option<&ReviewRequest>,
-        reviewed: &Reviewed,
-        control: &Control,
-    ) -> Result<Typed> {
-        // An edit leaves its comment where it is.
-        let stays = matches!(typed.actions(old)[..], [CommentAction::Edit { .. }]);
-        let save_in = |reviewed: &Reviewed| -> Result<Typed> {
-            let typed = if stays { typed.clone() } else { self.follow(typed, reviewed, control)? };
-            for action in typed.actions(old) {
-                self.engine.comment(&CommentRequest::new(Which::Open(reviewed.id.clone()), action), control)?;
-            }
-            Ok(typed)
-        };
-        let mut saved = save_in(reviewed);
-        for request in again.into_iter().cycle().take(RETRIES) {
-            if !saved.as_ref().is_err_and(|error| matches!(error.kind, ErrorKind::Stale | ErrorKind::NotFound)) {
-                break;
-            }
-            saved = self.engine.review(request, control).and_then(|now| save_in(&now));
+    /// Stores a text. If its place takes none, it is stored on the whole review.
+    pub(super) fn keep(&self, typed: Typed, review: &str) -> Option<Message> {
+        let error = self.typed(review, typed.action()).err()?;
+        let typed = Typed { place: Place::Review, purpose: Purpose::New, ..typed };
+        Some(match error.kind != ErrorKind::Io && self.typed(review, typed.action()).is_ok() {
+            true => Message::Displaced(typed),
+            false => Message::Note(format!("What you type is not safe from a crash: {}", error.message)),
+        })
+    }
+
+    pub(super) fn recover(&self, review: &str) -> Message {
+        match self.typed(review, TypedAction::List) {
+            Ok(all) => Message::Recovered(all.into_iter().map(Typed::from).collect()),
+            Err(error) => Message::Note(format!("What you typed earlier is left out: {}", error.message)),
         }
-        saved
     }
 
     /// The reviews are the one that is open, and that of the whole change.
@@ -193,13 +151,11 @@ impl Worker<'_> {
                 engine.comment(&CommentRequest::new(which(), action.clone()), control)?;
                 refreshed().unwrap_or(Outcome::Nothing)
             }
-            Job::Save { typed, old, again } => {
-                match self.save(typed, old.as_ref(), again.as_ref(), reviewed, control)? {
-                    saved if saved.snapshot == typed.snapshot => refreshed().unwrap_or(Outcome::Nothing),
-                    saved => Outcome::Followed(Box::new(saved)),
-                }
+            Job::Save(typed) => {
+                self.typed(&reviewed.id, typed.action())?;
+                self.typed(&reviewed.id, TypedAction::Add { name: typed.name.clone(), resolve: false })?;
+                refreshed().unwrap_or(Outcome::Nothing)
             }
-            Job::Follow(typed) => Outcome::Followed(Box::new(self.follow(typed, reviewed, control)?)),
             Job::Preview(request) => Outcome::Preview(engine.preview(request, control)?),
             Job::Send(request) => Outcome::Sent(engine.send(request, control)?),
             Job::Pulls { .. } => {

@@ -22,7 +22,8 @@ impl Reader {
         if self.setup.asks.is_some() && !self.loaded.view.parts.is_empty() {
             self.start(Job::Passes);
         }
-        self.effects.push(Effect::Recover(self.subject()));
+        (self.typed, self.has_recovered) = (Vec::new(), false);
+        self.effects.extend((!self.reviewed().id.is_empty()).then_some(Effect::Recover));
     }
 
     fn start_reading(&mut self) {
@@ -50,7 +51,7 @@ impl Reader {
         if let Some(at) = self.jobs.iter().position(|own| discriminant(own) == discriminant(&job)) {
             self.jobs.remove(at);
         }
-        if let Job::Save { typed, .. } = &job {
+        if let Job::Save(typed) = &job {
             self.saved(&typed.name, outcome.is_ok());
         }
         // Even a job that failed may have stored something.
@@ -59,7 +60,7 @@ impl Reader {
             self.refresh();
         }
         match (job, outcome) {
-            (Job::Watch(_) | Job::Commits | Job::Follow(_), Err(_)) => {}
+            (Job::Watch(_) | Job::Commits, Err(_)) => {}
             (Job::Pulls { is_offer: true }, Err(_)) if !self.reviewed().id.is_empty() => {}
             (_, Err(error)) if error.kind == ErrorKind::Cancelled => {}
             (_, Err(error)) => self.fail(&error),
@@ -76,8 +77,6 @@ impl Reader {
                     self.review_again();
                 }
             }
-            (Job::Follow(_), Ok(Outcome::Followed(typed))) => self.followed(*typed),
-            (_, Ok(Outcome::Followed(typed))) => self.saved_later(&typed),
             (_, Ok(Outcome::Context(context))) => {
                 self.context = context;
                 self.anchor();
@@ -150,13 +149,11 @@ impl Reader {
             return;
         }
         match why {
-            Why::Again | Why::Saved => {
+            Why::Again => {
                 let is_same = loaded.reviewed.review.snapshot == self.reviewed().review.snapshot;
                 self.replace(loaded);
-                self.follow_typed();
                 let new = self.loaded.view.parts.iter().filter(|part| part.is_new).count();
                 match (is_same, new) {
-                    _ if why == Why::Saved => {}
                     (true, _) => self.say("The change is as it was."),
                     (_, 0) => self.say("The change has moved on."),
                     _ => self.say(format!("The change has moved on: {}.", count(new, "new part"))),
@@ -175,6 +172,7 @@ impl Reader {
                 return self.begin();
             }
         }
+        self.effects.push(Effect::Recover);
         match &self.reviewed().pull_request {
             _ if self.step.is_some() => {}
             Some(_) => [Job::Context, Job::Commits].into_iter().for_each(|job| self.start(job)),

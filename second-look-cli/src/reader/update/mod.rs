@@ -62,6 +62,7 @@ impl Reader {
             Message::Note(text) => self.say(text),
             Message::Edited(text) => self.edited(text),
             Message::Recovered(typed) => self.recovered(typed),
+            Message::Displaced(typed) => self.displaced(typed),
         }
         self.settle()
     }

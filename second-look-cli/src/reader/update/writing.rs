@@ -6,21 +6,15 @@ use ratatui_textarea::{CursorMove, TextArea, WrapMode};
 use second_look_engine::{Anchor, Comment, CommentAction, Draft, Finding, LineRow, Place, Result, Side, SpanRole};
 
 use crate::reader::layers::{Compose, Layer};
-use crate::reader::message::{Effect, Job, Why};
+use crate::reader::message::{Effect, Job};
 use crate::reader::sheet::Item;
 use crate::reader::state::{Reader, Undo};
 use crate::reader::typed::{Purpose, Typed, text_of};
-use crate::reader::written::Written;
 use crate::render::remarks::{Remark, with_suggestion};
 
 impl Reader {
     pub(in crate::reader) fn is_writing(&self) -> bool {
         matches!(self.layer, Some(Layer::Compose(_)))
-    }
-
-    pub(super) fn subject(&self) -> String {
-        let folder = || self.reviewed().root.as_ref().map(|root| root.to_string_lossy().into_owned());
-        self.reviewed().pull_request.clone().or_else(folder).unwrap_or_default()
     }
 
     /// The remark that the cursor is on, or else the first under its line that fits.
@@ -135,15 +129,10 @@ impl Reader {
                 Some((job(false), job(true), "The finding is dismissed. u raises it again."))
             }
             Remark::Comment(comment) => {
-                let job = Job::Comment;
-                let (place, body, suggestion) =
-                    (comment.place.clone(), comment.body.clone(), comment.suggestion.clone());
-                let remove = job(CommentAction::Remove { numbers: vec![comment.number] });
-                Some((
-                    remove,
-                    job(CommentAction::Add { place, body, suggestion }),
-                    "The comment is removed. u brings it back.",
-                ))
+                let number = comment.number;
+                let actions = [CommentAction::Remove { numbers: vec![number] }, CommentAction::Restore { number }];
+                let [remove, restore] = actions.map(Job::Comment);
+                Some((remove, restore, "The comment is removed. u brings it back."))
             }
             Remark::Thread(_) => None,
         });
@@ -173,10 +162,7 @@ impl Reader {
 
     fn fresh(&mut self, place: Place, purpose: Purpose, text: String) -> Typed {
         self.typed_so_far += 1;
-        let (name, snapshot) =
-            (format!("{}-{}", self.setup.run, self.typed_so_far), self.reviewed().review.snapshot.clone());
-        let written = self.sheet.as_ref().and_then(|sheet| Written::at(&place, sheet)).map(Box::new);
-        Typed { name, subject: self.subject(), snapshot, place, written, purpose, text, is_open: true }
+        Typed { name: format!("{}-{}", self.setup.run, self.typed_so_far), place, purpose, text, is_open: true }
     }
 
     /// Starts a comment with this text, or goes on with one that was put aside there.
@@ -253,11 +239,8 @@ impl Reader {
         if typed.text.trim().is_empty() || !is_saved && given.as_ref() == Some(&typed.text) {
             self.keep(Typed { text: String::new(), ..typed });
         } else if is_saved {
-            let old = self.remarks().comments.iter().find(|comment| typed.purpose == Purpose::Edit(comment.number));
-            let can_move = typed.written.is_some() && self.step.is_none() && self.reviewed().pull_request.is_none();
-            let again = can_move.then(|| self.setup.request.clone());
-            self.start(Job::Save { typed: typed.clone(), old: old.cloned(), again });
-            self.keep(typed);
+            self.keep(typed.clone());
+            self.start(Job::Save(typed));
         } else {
             self.keep(Typed { is_open: false, ..typed });
             self.lay_out();
@@ -268,19 +251,13 @@ impl Reader {
     /// A comment that could not be saved opens again.
     pub(super) fn saved(&mut self, name: &str, is_saved: bool) {
         let Some(typed) = self.typed.iter().find(|typed| typed.name == name).cloned() else { return };
-        if is_saved { self.keep(Typed { text: String::new(), ..typed }) } else { self.resume(typed) }
-    }
-
-    /// Says where a comment went that was saved in a later state of the change, and opens that state.
-    pub(super) fn saved_later(&mut self, typed: &Typed) {
-        self.say(match &typed.place {
-            Place::Lines { path, from, .. } => format!("The change has moved on. The comment is at {path}:{from}."),
-            Place::File { path } => format!("The comment's lines are gone, so it is on the whole of {path}."),
-            _ => "The comment's file is no longer in the change, so it is on the whole review.".to_owned(),
-        });
-        if typed.snapshot != self.reviewed().review.snapshot && self.step.is_none() {
-            self.start(Job::Open { request: self.setup.request.clone(), known: None, why: Why::Saved });
+        if !is_saved {
+            return self.resume(typed);
         }
+        self.keep(Typed { text: String::new(), ..typed });
+        // The files were not watched while it was written.
+        self.rest = 0;
+        self.tick();
     }
 
     fn keep(&mut self, typed: Typed) {
@@ -289,47 +266,37 @@ impl Reader {
         self.effects.push(Effect::Keep(typed));
     }
 
-    pub(super) fn recovered(&mut self, typed: Vec<Typed>) {
-        let open = typed.iter().rfind(|typed| typed.is_open).map(|typed| typed.name.clone());
-        self.typed = typed.into_iter().map(|typed| Typed { is_open: false, ..typed }).collect();
-        self.follow_typed();
-        if let Some(typed) = self.typed.iter().find(|typed| Some(&typed.name) == open.as_ref()).cloned() {
+    /// Takes the places of the texts that are put aside. The first time, it also takes the texts of earlier runs.
+    pub(super) fn recovered(&mut self, mut all: Vec<Typed>) {
+        for own in &mut self.typed {
+            let kept = all.extract_if(.., |kept| kept.name == own.name).last();
+            kept.into_iter().filter(|_| !own.is_open).for_each(|kept| own.place = kept.place);
+        }
+        let is_first = !std::mem::replace(&mut self.has_recovered, true);
+        all.retain(|typed| is_first && !typed.text.trim().is_empty());
+        self.typed.extend(all.iter().map(|typed| Typed { is_open: false, ..typed.clone() }));
+        if let Some(typed) = all.iter().rfind(|typed| typed.is_open) {
             if let Place::Lines { path, side, to, .. } = &typed.place {
                 self.open_line(path, *side, *to);
             }
-            self.resume(typed);
-            self.say("You were writing this when the reader last ended. Ctrl-S saves it; Esc puts it aside.");
-        } else if !self.typed.is_empty() {
+            self.resume(typed.clone());
+            return self.say("You were writing this when the reader last ended. Ctrl-S saves it; Esc puts it aside.");
+        }
+        if !self.typed.is_empty() {
             self.lay_out();
+        }
+        if !all.is_empty() {
             self.say("Text that you typed earlier is not saved as a comment yet. L lists it.");
         }
     }
 
-    /// Has text follow its lines to the review that is open. If they are not known, it moves to their file.
-    pub(super) fn follow_typed(&mut self) {
-        let (snapshot, mut jobs) = (&self.loaded.reviewed.review.snapshot, Vec::new());
-        for typed in self.typed.iter_mut().filter(|typed| typed.snapshot != *snapshot && typed.purpose == Purpose::New)
-        {
-            if typed.written.is_some() {
-                jobs.push(Job::Follow(typed.clone()));
-            } else if let Place::Lines { path, .. } = &typed.place {
-                typed.place = Place::File { path: path.clone() };
-            }
+    pub(super) fn displaced(&mut self, now: Typed) {
+        let written = if let Some(Layer::Compose(compose)) = &mut self.layer { Some(&mut compose.typed) } else { None };
+        for typed in self.typed.iter_mut().chain(written).filter(|typed| typed.name == now.name) {
+            (typed.place, typed.purpose) = (now.place.clone(), now.purpose.clone());
         }
-        jobs.into_iter().for_each(|job| self.start(job));
-    }
-
-    /// Moves text that is put aside. Text that is open finds its lines when it is saved.
-    pub(super) fn followed(&mut self, Typed { name, snapshot, place, .. }: Typed) {
-        let Some(typed) = self.typed.iter().find(|typed| typed.name == name && !typed.is_open).cloned() else { return };
-        if snapshot != self.reviewed().review.snapshot {
-            return;
-        }
-        if matches!(typed.place, Place::Lines { .. }) && !matches!(place, Place::Lines { .. }) {
-            self.say("The lines of text that you put aside are gone. L lists it.");
-        }
-        self.keep(Typed { snapshot, place, ..typed });
         self.lay_out();
+        self.say("That place is not in the change as it is now, so the text is on the whole review.");
     }
 }
 

@@ -66,6 +66,22 @@ fn a_signal_gives_the_terminal_back_and_no_ending_loses_typed_text() {
     assert_says(&cli.run(&["comment"]).success(), &["First TERM INT HUP QUIT KILL"]);
 }
 
+/// The test runs itself on the terminal, since no input makes the binary panic.
+#[test]
+fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
+    if std::env::var_os("TAKES_THE_TERMINAL").is_some() {
+        let mut screen = second_look_cli::reader::Screen::find().unwrap();
+        screen.enter().unwrap();
+        assert!(std::thread::spawn(|| panic!("a worker failed")).join().is_err() && screen.must_end());
+        // Dropping the screen would give the terminal back too.
+        std::process::exit(0);
+    }
+    let repo = Repo::new();
+    let cli = Cli::at(repo.path()).env("TAKES_THE_TERMINAL", std::env::current_exe().unwrap().to_str().unwrap());
+    let line = format!("\"$TAKES_THE_TERMINAL\" --nocapture a_panic_on_any_thread && {IS_COOKED}");
+    assert_says(&Pty::start(&cli, &line).end(), &["a worker failed"]);
+}
+
 #[test]
 fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
     let repo = shop();

@@ -135,7 +135,7 @@ fn a_comment_is_saved_on_its_line_though_the_file_changed_while_it_was_typed() {
         while_writing(
             |cart| cart.replace(old, new),
             |user, reading| {
-                reading.keys(SAVE).shows(&format!("The comment is at cart.py:{line}.")).shows("pending comment 1");
+                reading.keys(SAVE).shows("The change has moved on").shows("pending comment 1");
                 assert_eq!(last(user), json!(["head", line, line, "Stop at zero", null]));
             },
         );
@@ -154,15 +154,42 @@ fn text_that_is_put_aside_follows_its_line() {
 }
 
 #[test]
-fn a_comment_whose_line_is_gone_goes_on_the_file_and_says_so() {
+fn a_comment_whose_line_is_gone_still_quotes_it() {
+    let line = "    return sum(item.price for item in items) - coupon";
     while_writing(
-        |cart| cart.replace("    return sum(item.price for item in items) - coupon\n", ""),
+        |cart| cart.replace(&format!("{line}\n"), ""),
         |user, reading| {
-            reading.keys(SAVE).shows("lines are gone, so it is on the whole of cart.py");
-            assert_eq!(last(user), json!([null, null, null, "Stop at zero", null]));
-            assert_eq!(user.pending()[0]["place"]["path"], "cart.py");
+            reading.keys(SAVE).keys("t").shows("Stop at zero").shows("Since then");
+            assert_eq!(user.pending()[0]["quote"], json!([line]));
         },
     );
+}
+
+#[test]
+fn a_text_is_on_the_line_that_was_shown_though_its_file_changed_before_its_first_letter() {
+    let repo = shop();
+    repo.git(&["reset", "-q", "main"]);
+    let user = User::at(&repo);
+    let mut reading = user.open(Target::Worktree, (80, 40));
+    reading.find("- coupon").keys("c");
+    repo.write("cart.py", format!("import os\n{}", std::fs::read_to_string(repo.path().join("cart.py")).unwrap()));
+    reading.keys("Stop at zero");
+    drop(reading);
+    user.open(Target::Worktree, (80, 40)).shows("Comment on cart.py:10").keys(SAVE);
+    assert_eq!(last(&user), json!(["head", 10, 10, "Stop at zero", null]));
+}
+
+#[test]
+fn text_that_is_put_aside_stays_aside_and_outlasts_the_comment_that_it_edits() {
+    with_pull_request(|user, _| {
+        let mut reading = user.read(PULL, SMALL);
+        reading.find("coupon=0").keys("cOld").keys(SAVE).keys("e");
+        user.cli.run(&["comment", "remove", "1"]).success();
+        reading.keys("er").shows("Comment on the whole review").keys("\u{1b}");
+        drop(reading);
+        user.read(PULL, SMALL).lacks("Ctrl-S").shows("L lists it").keys("L1").keys(SAVE);
+        assert_eq!(last(user), json!([null, null, null, "Older", null]));
+    });
 }
 
 #[test]

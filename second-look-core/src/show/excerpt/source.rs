@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Excerpt, HOLE, Reach, Values, path_on, shown, within};
 use crate::base::text::Text;
+use crate::checks::secrets::with_plain_marks;
 use crate::show::colour::{Parsed, Syntax};
 use crate::{Cancel, Change, Entry, FileChange, Part, RepoPath, Result, Review, Side};
 
@@ -20,6 +21,8 @@ pub struct Sources {
     /// The change's files, which take a walk over both snapshots to list.
     entries: OnceLock<HashMap<(Side, RepoPath), Entry>>,
     kept: Mutex<HashMap<(RepoPath, bool), Arc<Source>>>,
+    /// The texts of the last excerpts with hidden values.
+    excerpted: Mutex<HashMap<(RepoPath, Side), Arc<Text>>>,
 }
 
 /// Both versions of a changed file.
@@ -45,8 +48,21 @@ impl Sources {
         change.masker(cancel)?;
         let reach = Reach { context: context as usize, hole: if context == 0 { 0 } else { HOLE } };
         within(reach, review, parts, cancel, &|file: &FileChange, side| {
-            shown(values, change, entries, file, side, cancel)
+            let text = shown(values, change, entries, file, side, cancel)?;
+            let mut excerpted = self.excerpted.lock().unwrap_or_else(PoisonError::into_inner);
+            if excerpted.len() > 2 * KEPT {
+                excerpted.clear();
+            }
+            excerpted.extend((values == Values::Hidden).then(|| ((file.path.clone(), side), text.clone())));
+            Ok(text)
         })
+    }
+
+    /// As [`shown_lines`](crate::versions::shown_lines), of a changed file that had an excerpt lately. They are the
+    /// lines that were reviewed, whatever has become of the file.
+    pub fn excerpted_lines(&self, path: &RepoPath, side: Side) -> Option<Vec<String>> {
+        let text = self.excerpted.lock().unwrap_or_else(PoisonError::into_inner).get(&(path.clone(), side))?.clone();
+        Some(text.as_str().lines().map(|line| with_plain_marks(line).into_owned()).collect())
     }
 
     fn entries(&self, change: &Change, cancel: &Cancel) -> Result<&HashMap<(Side, RepoPath), Entry>> {

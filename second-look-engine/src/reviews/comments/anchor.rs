@@ -4,10 +4,12 @@ use std::cell::OnceCell;
 
 use second_look_core::Change;
 use second_look_core::identity::with_plain_marks;
+use second_look_core::lines::Sources;
 use second_look_core::versions::shown_lines;
 use serde::{Deserialize, Serialize};
 
 use super::Place;
+use crate::reviews::open::Open;
 use crate::sources::context::Context;
 use crate::store::Saved;
 use crate::{Error, ErrorKind, FileChange, RepoPath, Result, Side};
@@ -41,11 +43,17 @@ pub(crate) struct Files<'a> {
     pub(super) context: &'a Context<'a>,
     /// Opened only if lines are needed, since the cache that holds them may be gone.
     change: OnceCell<Result<Change>>,
+    shown: Option<&'a Sources>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(saved: &'a Saved, context: &'a Context<'a>) -> Self {
-        Self { saved, context, change: OnceCell::new() }
+        Self { saved, context, change: OnceCell::new(), shown: None }
+    }
+
+    /// With the change of an open review, and the lines that it has shown.
+    pub fn of_open(self, open: &'a Open) -> Self {
+        Self { change: Ok(open.change.clone()).into(), shown: Some(&open.held.sources), ..self }
     }
 
     /// The changed file that has or had this path.
@@ -137,6 +145,9 @@ impl<'a> Files<'a> {
 
     /// Every line of one side. With no limit on context, the excerpts of a file's parts cover it.
     fn lines(&self, file: &FileChange, side: Side) -> Result<Vec<String>> {
+        if let Some(lines) = self.shown.and_then(|shown| shown.excerpted_lines(&file.path, side)) {
+            return Ok(lines);
+        }
         let parts: Vec<_> = self.saved.review.parts.iter().filter(|part| part.paths.contains(&file.path)).collect();
         let cancel = &self.context.control.cancel;
         let excerpts = second_look_core::excerpts(self.change()?, &self.saved.review, &parts, u32::MAX, cancel)?;

@@ -17,6 +17,19 @@ pub(crate) fn in_place(comment: &Comment) -> String {
     ])
 }
 
+/// The words around a suggestion, and its lines, if a text has one.
+pub(super) fn without_suggestion(text: &str) -> Option<(String, String)> {
+    let lines: Vec<&str> = text.lines().collect();
+    let fence = |line: &str| {
+        let fence = line.trim_end().strip_suffix("suggestion")?;
+        (fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`')).then(|| fence.to_owned())
+    };
+    let (start, fence) = lines.iter().enumerate().find_map(|(at, line)| Some((at, fence(line)?)))?;
+    let end = start + lines[start..].iter().position(|line| line.trim_end() == fence)?;
+    let suggestion = lines[start + 1..end].iter().map(|line| format!("{line}\n")).collect();
+    Some(([&lines[..start], &lines[end + 1..]].concat().join("\n"), suggestion))
+}
+
 /// A comment away from its place, which it names and quotes. Its suggestion can no longer be applied.
 pub(crate) fn quoted(Pending { comment, anchor, .. }: &Pending) -> String {
     let place = match &comment.place {

@@ -41,9 +41,10 @@ impl Engine {
                 let (comment, anchor) = of_finding(&saved, &files, finding, body.as_deref())?;
                 add(&store, comment, anchor)?
             }
-            CommentAction::Edit { number, body, suggestion } => {
-                edit(&store, *number, body.clone(), suggestion.clone())?
-            }
+            CommentAction::Edit { number, body, suggestion } => edit(&store, *number, |comment| {
+                body.iter().for_each(|body| comment.body.clone_from(body));
+                comment.suggestion = suggestion.clone().or(comment.suggestion.take());
+            })?,
             CommentAction::Remove { numbers } => {
                 let _lock = store.lock()?;
                 let (numbers, mut removed) = (std::collections::BTreeSet::from_iter(numbers), Vec::new());
@@ -114,17 +115,11 @@ fn add(store: &PendingStore<'_>, comment: Comment, anchor: Anchor) -> Result<Pen
     })
 }
 
-fn edit(
-    store: &PendingStore<'_>,
-    number: u32,
-    body: Option<String>,
-    suggestion: Option<String>,
-) -> Result<PendingFile> {
+fn edit(store: &PendingStore<'_>, number: u32, edit: impl FnOnce(&mut Comment)) -> Result<PendingFile> {
     let _lock = store.lock()?;
     store.update(|file| {
         let mut pending = file.withdraw(number)?;
-        pending.comment.body = body.unwrap_or(pending.comment.body);
-        pending.comment.suggestion = suggestion.or(pending.comment.suggestion);
+        edit(&mut pending.comment);
         put_back(file, pending)
     })
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::anchor::Anchor;
+use super::markdown::without_suggestion;
 use super::{Comment, Files, Pending, PendingStore, Place, add, edit, new_comment, of_finding};
 use crate::store::{Store, Subject, TYPED};
-use crate::{Control, Engine, Result, Which};
+use crate::{Control, Engine, Result, Side, Which};
 
 /// Asks to change or list the texts that are not yet pending comments.
 #[derive(Debug, Clone, Serialize, Deserialize, schemars::JsonSchema)]
@@ -40,8 +41,11 @@ pub enum TypedAction {
         name: String,
         /// What it is for. Only the first write under a name settles that.
         on: TypedOn,
-        /// Its Markdown so far.
+        /// Its Markdown so far, with its suggestion as a fenced `suggestion` block.
         text: String,
+        /// Whether the reviewer has put it aside, and is not writing it now.
+        #[serde(default)]
+        aside: bool,
     },
     /// Makes a text a pending comment, or the new wording of the one that it edits.
     Add {
@@ -91,6 +95,8 @@ pub struct Typed {
     pub text: String,
     /// Where its lines are now, or where they were.
     pub place: Place,
+    /// Whether the reviewer has put it aside.
+    pub is_aside: bool,
     /// Whether its lines or its file are no longer in the review.
     pub is_outdated: bool,
     /// The id of the finding that it is on.
@@ -105,6 +111,8 @@ struct Kept {
     /// Its number is that of the comment that it edits, or 0.
     comment: Comment,
     anchor: Anchor,
+    #[serde(default)]
+    aside: bool,
 }
 
 impl Engine {
@@ -112,18 +120,27 @@ impl Engine {
     pub fn typed(&self, request: &TypedRequest, control: &Control) -> Result<Vec<Typed>> {
         let context = self.context(control);
         let saved = self.saved(&request.review, control)?;
-        let (files, comments) = (Files::new(&saved, &context), PendingStore::new(context.store, &saved.subject));
+        let open = if let Which::Open(id) = &request.review { Some(self.open.get(id)?) } else { None };
+        let files = open.iter().fold(Files::new(&saved, &context), |files, open| files.of_open(open));
+        let comments = PendingStore::new(context.store, &saved.subject);
         let change = |edit: &dyn Fn(&mut Vec<Kept>) -> Result<()>| {
             context.store.update(&saved.subject, TYPED, |all: &mut Vec<Kept>| edit(all).map(|()| all.clone()))
         };
         let all = match &request.action {
             TypedAction::List => context.store.read(&saved.subject, TYPED)?,
-            TypedAction::Write { name, on, text } => change(&|all| {
+            TypedAction::Write { name, on, text, aside } => change(&|all| {
                 if all.iter().all(|kept| kept.name != *name) {
                     let (comment, anchor) = start(on, &files, &comments)?;
-                    all.push(Kept { name: name.clone(), comment, anchor });
+                    all.push(Kept {
+                        name: name.clone(),
+                        comment: Comment { suggestion: None, ..comment },
+                        anchor,
+                        aside: false,
+                    });
                 }
-                all.iter_mut().filter(|kept| kept.name == *name).for_each(|kept| kept.comment.body.clone_from(text));
+                for kept in all.iter_mut().filter(|kept| kept.name == *name) {
+                    (kept.comment.body, kept.aside) = (text.clone(), *aside);
+                }
                 Ok(())
             })?,
             TypedAction::Add { name, resolve } => change(&|all| {
@@ -159,8 +176,14 @@ fn start(on: &TypedOn, files: &Files<'_>, comments: &PendingStore<'_>) -> Result
 impl Kept {
     /// An edit of a comment that was sent or removed meanwhile becomes a new comment in its place.
     fn add(mut self, resolve: bool, comments: &PendingStore<'_>) -> Result<()> {
+        if let Place::Lines { side: Side::Head, .. } = self.comment.place
+            && let Some((body, suggestion)) = without_suggestion(&self.comment.body)
+        {
+            (self.comment.body, self.comment.suggestion) = (body, Some(suggestion));
+        }
         if comments.read()?.position(self.comment.number).is_ok() {
-            return edit(comments, self.comment.number, Some(self.comment.body), None).map(drop);
+            let Comment { number, body, suggestion, .. } = self.comment;
+            return edit(comments, number, |old| (old.body, old.suggestion) = (body, suggestion)).map(drop);
         }
         if let Place::Reply { resolve: own, .. } = &mut self.comment.place {
             *own |= resolve;
@@ -169,9 +192,13 @@ impl Kept {
     }
 
     fn listed(self, files: &Files<'_>) -> Typed {
-        let Comment { number, commit, place, body, finding, .. } = files.placed(&self.comment, &self.anchor);
+        // Each letter is answered with this list, so no file is read for a text on the head in hand.
+        let is_in_place = self.comment.commit == files.saved.comment_commit()
+            && !matches!(self.comment.place, Place::Lines { side: Side::Base, .. });
+        let Comment { number, commit, place, body, finding, .. } =
+            if is_in_place { self.comment } else { files.placed(&self.comment, &self.anchor) };
         let (is_outdated, edits) = (commit != files.saved.comment_commit(), (number > 0).then_some(number));
-        Typed { name: self.name, text: body, place, is_outdated, finding, edits }
+        Typed { name: self.name, text: body, place, is_aside: self.aside, is_outdated, finding, edits }
     }
 }
 
