@@ -9,7 +9,7 @@ use crate::base::text::{counted, sentence};
 use crate::checks::folds::Found;
 use crate::{FoldKind, Part, RepoPath, Side};
 
-/// A repeated edit is cut after this many bytes in a part's name.
+/// A repeated edit of more bytes than this does not name a part, unless nothing else can.
 const NAME_BYTES: usize = 72;
 
 /// The lines, files and notes of all the pieces. The rest is the first piece's, and its file leads.
@@ -83,7 +83,12 @@ pub(crate) fn subject(group: &Bonded, members: &[&Sketch<'_>], folds: &[Found<'_
     let named = subject_of(&titles);
     match group.bond {
         Bond::Fold(fold) if !folds[fold].is_quotable => "one repeated edit".to_owned(),
-        Bond::Fold(fold) if folds[fold].blocks.is_empty() => sentence(&folds[fold].summary, NAME_BYTES),
+        Bond::Fold(fold) if folds[fold].blocks.is_empty() => match named {
+            Some(named) if folds[fold].kind == FoldKind::Repeated && folds[fold].summary.len() > NAME_BYTES => {
+                format!("one edit of {named}")
+            }
+            _ => sentence(&folds[fold].summary, NAME_BYTES),
+        },
         Bond::Fold(fold) if folds[fold].kind == FoldKind::Copied => {
             format!("{}, copied", named.as_deref().unwrap_or("lines"))
         }

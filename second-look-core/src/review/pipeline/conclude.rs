@@ -116,7 +116,7 @@ fn odd_ones(folds: &[Found<'_>], sketches: &[Sketch<'_>]) -> HashMap<usize, (At,
     let placed = |odd: &crate::checks::folds::Exception| {
         Some((
             owners.get(odd.file?, Side::Head, odd.row)?,
-            ((odd.file?, Side::Head, odd.row), format!("the odd one out: line {} {}", odd.row + 1, odd.note)),
+            ((odd.file?, Side::Head, odd.row), format!("line {} is the odd one out", odd.row + 1)),
         ))
     };
     rare.filter_map(placed).collect()

@@ -1,6 +1,6 @@
 //! The facts of a part that is joined from several.
 
-use super::{Facts, Grave, summary};
+use super::{Facts, Grave, Novelty, summary};
 use crate::Signal;
 use crate::lang::role::Role;
 use crate::review::uses::Used;
@@ -47,11 +47,18 @@ pub(crate) fn joined(pieces: &[(Role, &Facts)], changed: u32) -> Facts {
     // What only comments or imports are says nothing beside code.
     let has_code = |facts: &Facts| facts.adds_code || facts.removed > 0;
     let any_code = pieces.iter().any(|(_, facts)| has_code(facts));
-    let mut texts: Vec<&str> = Vec::new();
-    for (_, facts) in pieces.iter().filter(|(own, facts)| has_code(facts) || !any_code || *own == Role::Docs) {
-        let what = facts.signals.first().map(|what| what.text.as_str());
-        texts.extend(what.filter(|what| texts.len() < 3 && !texts.contains(what)));
+    let kept = pieces.iter().filter(|(own, facts)| has_code(facts) || !any_code || *own == Role::Docs);
+    let mut texts: Vec<(&str, String)> = Vec::new();
+    for (facts, what) in kept.filter_map(|(_, facts)| Some((facts, &facts.signals.first()?.text))) {
+        // New and removed code together are changed code.
+        let noun = what.strip_prefix(facts.novelty.key()).unwrap_or(what);
+        match texts.iter_mut().find(|(own, _)| *own == noun) {
+            Some((_, text)) if text != what => *text = format!("{}{noun}", Novelty::Changed.key()),
+            Some(_) => {}
+            None => texts.push((noun, what.clone())),
+        }
     }
+    let texts: Vec<String> = texts.into_iter().take(3).map(|(_, text)| text).collect();
     let what = Signal { key: all.novelty.key().to_owned(), text: texts.join(", "), value: None };
     all.signals = summary::counted([vec![what], roles].concat(), &all, changed, role);
     all

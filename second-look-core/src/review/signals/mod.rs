@@ -12,7 +12,6 @@ mod summary;
 mod tokens;
 pub(crate) mod traits;
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -183,12 +182,11 @@ pub(crate) fn facts(
     let hidden = files.par_iter().map(hidden).collect();
     let mut around = Surroundings { settings, hidden, folded, lines, words, shapes, tested, definitions };
     readings.iter().enumerate().for_each(|(part, reading)| around.note(part, reading));
-    let moved: HashMap<usize, HashSet<&str>> = moved::names(sketches, ends);
+    let moved = moved::ends(sketches, files, ends);
     readings.par_iter().enumerate().map(|(part, reading)| of(reading, moved.get(&part), &uses[part], &around)).collect()
 }
 
-/// `moved` has the names of its entities that moved, if it is an end of a move.
-fn of(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used, around: &Surroundings<'_>) -> Facts {
+fn of(reading: &Reading<'_>, moved: Option<&moved::Moved<'_>>, used: &Used, around: &Surroundings<'_>) -> Facts {
     let is_import = |side: Side, line: &Line<'_>| reading.examined.outline(side).is_import(line.row);
     let mut facts = Facts { hides: reading.sketch.rows.iter().any(|rows| around.hides(rows)), ..Facts::default() };
     let is_shown = |side: Side, row: u32| around.folded.get(reading.examined.index, side, row).is_none();

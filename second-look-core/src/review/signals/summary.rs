@@ -1,8 +1,7 @@
 //! A part's signals, as a review lists them.
 
-use std::collections::HashSet;
-
 use super::edit::Reading;
+use super::moved::Moved;
 use super::traits::TRAITS;
 use super::{Facts, Novelty, Surface};
 use crate::change::diff::Version;
@@ -17,7 +16,7 @@ fn plural(count: u32) -> &'static str {
 }
 
 /// The gravest thing that the part does to public entities, and how widely its entities are used.
-pub(super) fn surface(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, used: &Used) -> Surface {
+pub(super) fn surface(reading: &Reading<'_>, moved: Option<&Moved<'_>>, used: &Used) -> Surface {
     let entities = reading.sketch.entities.iter().filter(|_| reading.sketch.role == Role::Code);
     let all_public = entities.clone().filter(|entity| entity.item.public || entity.was.is_some_and(|was| was.public));
     let public = || all_public.clone().filter(|entity| !has_moved(entity, moved));
@@ -50,13 +49,13 @@ pub(super) fn comments(reading: &Reading<'_>, is_shown: impl Fn(Side, u32) -> bo
     each_row(&reading.sketch.rows).filter(is_comment).count() as u32
 }
 
-fn has_moved(entity: &Touched<'_>, moved: Option<&HashSet<&str>>) -> bool {
+fn has_moved(entity: &Touched<'_>, moved: Option<&Moved<'_>>) -> bool {
     matches!(entity.change, EntityChange::Added | EntityChange::Removed)
-        && moved.is_some_and(|names| names.contains(entity.item.name.as_str()))
+        && moved.is_some_and(|moved| moved.names.contains(entity.item.name.as_str()))
 }
 
 /// What the part is, such as `new code` or `changed tests`.
-pub(super) fn novelty(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, facts: &Facts) -> (Novelty, String) {
+pub(super) fn novelty(reading: &Reading<'_>, moved: Option<&Moved<'_>>, facts: &Facts) -> (Novelty, String) {
     let (sketch, file) = (reading.sketch, reading.examined.file);
     let (_, mut what) = role(sketch.role);
     let all = |change: EntityChange| {
@@ -85,8 +84,8 @@ pub(super) fn novelty(reading: &Reading<'_>, moved: Option<&HashSet<&str>>, fact
                 None => "empty file",
             }
         }
-        _ if moved.is_some() && (is_mostly_folded || are_all_moved) => {
-            return (Novelty::Changed, format!("moved {what}"));
+        _ if let Some(moved) = moved.filter(|_| is_mostly_folded || are_all_moved) => {
+            return (Novelty::Changed, format!("moved {}", moved.way));
         }
         _ if sketch.role == Role::Docs && is_translation(&file.path) => what = "translations",
         _ if sketch.noise.is_some() || sketch.role == Role::Docs => {}

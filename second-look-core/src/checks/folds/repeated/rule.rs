@@ -160,8 +160,9 @@ impl<'a> Rule<'a> {
 impl fmt::Display for Rule<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sides = [&self.from, &self.to].map(|side| Self::side(side));
-        // A scrap of code would run into the words around it.
-        let is_scrap = !self.is_clear() || sides.iter().any(|side| matches!(side.len(), 1..=3));
+        // A scrap of code, or one of several words, would run into the words around it.
+        let has_words = |side: &String| side.replace(", ", ",").contains(' ');
+        let is_scrap = !self.is_clear() || sides.iter().any(|side| matches!(side.len(), 1..=3) || has_words(side));
         let [from, to] = sides.map(|side| if is_scrap && !side.is_empty() { format!("`{side}`") } else { side });
         match self.of_layout() {
             Some(words) => out.write_str(words),

@@ -59,7 +59,7 @@ fn insertions_removals_and_edits_of_several_lines_fold() {
     assert_eq!(folded(" order.@ = 1\n-audit.flush(order)"), "audit.flush(order) is removed, in 5 places");
     assert_eq!(
         folded("-handle = acquire(order.@)\n-handle.release()\n+touch(order.@)"),
-        "handle = acquire($1) ⏎ handle.release() becomes touch($1), in 5 places"
+        "`handle = acquire($1) ⏎ handle.release()` becomes `touch($1)`, in 5 places"
     );
 }
 
