@@ -61,10 +61,14 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
     if has_agent {
         terminal.used(&last.review.usage);
     }
-    View::of(&last, &ViewOptions::default()).opening.progress.iter().for_each(|progress| terminal.note(progress));
+    let opening = View::of(&last, &ViewOptions::default()).opening;
+    opening.progress.as_ref().and(opening.standing()).into_iter().for_each(|standing| terminal.note(standing));
+    let comments = |kind| count(last.memory.pending, kind);
     if last.memory.pending > 0 && last.pull_request.is_some() {
-        terminal
-            .note(&format!("{}; `second-look send` sends the review", count(last.memory.pending, "pending comment")));
+        terminal.note(&format!("{}; `second-look send` sends the review", comments("pending comment")));
+    } else if last.memory.pending > 0 && std::io::stdout().is_terminal() {
+        let command = "second-look comment list --format markdown";
+        terminal.note(&format!("{}; `{command}` prints what to hand over", comments("open comment")));
     }
     // A program that started the reader gets the comments as its answer.
     if last.memory.pending > 0 && !std::io::stdout().is_terminal() {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use second_look_engine::{DocLinksRequest, Engine, Finding, PassesRequest, Result, ReviewRequest, Reviewed};
+use second_look_engine::{DocLinksRequest, Engine, ErrorKind, Finding, PassesRequest, Result, ReviewRequest, Reviewed};
 
 use super::showing::{Showing, print};
 use crate::Exit;
@@ -122,14 +122,19 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
     }
 
     // A person reads the plain review while the agent works. A program gets one document.
-    let is_live = output.format == Format::Human;
+    let (is_live, passes) = (output.format == Format::Human, arguments.passes(&plain.id));
+    let is_renumbered = is_live && plain.review.parts.len() > 1 && engine.renumbers(&passes)?;
+    let showing = Showing { is_renumbered, ..showing };
     if is_live {
         print(&Showing { awaits_passes: true, ..showing }, output, engine, terminal)?;
     }
-    let mut reviewed = match terminal.with_agent(|control| engine.passes(&arguments.passes(&plain.id), control)) {
+    let mut reviewed = match terminal.with_agent(|control| engine.passes(&passes, control)) {
         Ok(reviewed) => reviewed,
-        Err(error) if is_live => return Err(error),
-        Err(error) => return print(&showing, output, engine, terminal).and(Err(error)),
+        Err(error) if is_live && (!is_renumbered || error.kind == ErrorKind::Cancelled) => return Err(error),
+        Err(error) => {
+            return print(&Showing { shown: is_live.then_some(&plain), ..showing }, output, engine, terminal)
+                .and(Err(error));
+        }
     };
     terminal.used(&reviewed.review.usage);
     // What was said with the plain review is not said twice.

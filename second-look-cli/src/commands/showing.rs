@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use second_look_engine::{Anchored, CommentAction, CommentRequest, ContextRequest, Control, Engine, ExcerptsRequest};
-use second_look_engine::{Result, Reviewed, View, ViewOptions, Which};
+use second_look_engine::{Result, Reviewed, UsesRequest, View, ViewOptions, Which};
 
 use crate::arguments::{Format, Output};
 use crate::render::{self, Report, Theme};
@@ -22,16 +22,18 @@ pub struct Showing<'a> {
     pub shown: Option<&'a Reviewed>,
     /// Whether passes are about to run. Then the diff waits, no pager holds the screen, and nothing is called not checked.
     pub awaits_passes: bool,
+    /// Whether those passes can give the parts other numbers.
+    pub is_renumbered: bool,
 }
 
 impl<'a> Showing<'a> {
     pub fn of(reviewed: &'a Reviewed) -> Self {
-        Self { reviewed, parts: &[], stale: None, logs: &[], shown: None, awaits_passes: false }
+        Self { reviewed, parts: &[], stale: None, logs: &[], shown: None, awaits_passes: false, is_renumbered: false }
     }
 }
 
 pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: &Terminal<'_>) -> Result<()> {
-    let Showing { reviewed, parts, stale, logs, shown, awaits_passes } = *showing;
+    let Showing { reviewed, parts, stale, logs, shown, awaits_passes, is_renumbered } = *showing;
     let is_asked = output.diff || output.reveal || output.context_lines.is_some();
     let (diff, is_human) = (is_asked && !awaits_passes || !parts.is_empty(), output.format == Format::Human);
     let is_paged = is_human && (diff || output.all) && !output.no_pager && !awaits_passes;
@@ -67,6 +69,8 @@ pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: 
     let list = CommentRequest::new(Which::Open(reviewed.id.clone()), CommentAction::List);
     let has_pending = diff && is_human && reviewed.memory.pending > 0;
     let pending = has_pending.then(|| engine.comment(&list, &Control::new()).ok()).flatten();
+    let of_part = |part| engine.uses(&UsesRequest::new(&reviewed.id, part), &Control::new()).unwrap_or_default();
+    let uses: Vec<_> = parts.iter().filter(|_| is_human).flat_map(of_part).collect();
     // The rows wait for the threads that stand under them.
     let is_diff_later = is_human && diff && parts.is_empty();
     let later_view = Cell::new(is_diff_later.then(|| std::mem::replace(&mut view, View::of(reviewed, &options))));
@@ -74,7 +78,7 @@ pub fn print(showing: &Showing<'_>, output: &Output, engine: &Engine, terminal: 
         let mut report = Report::of(reviewed, view, options.clone());
         (report.excerpts, report.context) = (excerpts.as_deref(), context);
         report.comments = pending.as_ref().map(|pending| &pending.comments[..]).unwrap_or_default();
-        (report.stale, report.shown) = (stale, shown);
+        (report.stale, report.shown, report.is_renumbered, report.uses) = (stale, shown, is_renumbered, &uses);
         (report.awaits_passes, report.awaits_diff) = (awaits_passes, is_diff_later);
         report
     };

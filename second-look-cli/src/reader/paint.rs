@@ -59,10 +59,11 @@ pub fn heading(reader: &Reader, width: usize) -> Vec<Runs> {
 
 /// A part's size, and whether it is read.
 fn standing(view: &PartView) -> Runs {
-    let sizes = [(ADDED, "+", view.added, ""), (REMOVED, "-", view.removed, ""), (FAINT, " ", view.folded, " folded")];
-    let sizes = sizes.into_iter().filter(|&(_, _, lines, _)| lines > 0);
+    let sizes = [(ADDED, "+", view.added), (REMOVED, "-", view.removed)];
+    let sizes = sizes.into_iter().filter(|&(_, _, lines)| lines > 0);
     let mut runs = vec![run(PLAIN, " ")];
-    runs.extend(sizes.map(|(style, sign, lines, word)| run(style, format!(" {sign}{}{word}", number(lines)))));
+    runs.extend(sizes.map(|(style, sign, lines)| run(style, format!(" {sign}{}", number(lines)))));
+    runs.extend(view.to_read().map(|text| run(FAINT, format!("  {text}"))));
     runs.extend(view.is_marked.then(|| run(ADDED, "  ✓ reviewed")));
     runs.extend((view.is_new && !view.is_marked).then(|| run(NOTE, "  new")));
     runs
@@ -143,7 +144,8 @@ impl Painter<'_> {
         runs.extend(line.lacks_break.then(|| run(FAINT, "  \\ no line break")));
         let room = width.saturating_sub(digits + 3).max(2);
         let row = |(at, text): (usize, Runs)| {
-            let number = number.filter(|_| at == 0).map_or("↳".to_owned(), |number| number.to_string());
+            let number =
+                if at == 0 { number.map(|number| number.to_string()).unwrap_or_default() } else { "↳".to_owned() };
             let gutter = match (is_chosen, &line.focus) {
                 (true, _) => theme.chosen().bold(),
                 (_, Some(_)) => NOTE,
@@ -212,6 +214,11 @@ impl Painter<'_> {
                     self.reader.loaded.reviewed.memory.numbers.get(&finding.id).map(|number| format!("F{number}  "));
                 title.push(run(FAINT, format!("  {}{}", name.unwrap_or_default(), finding.rule)));
                 title.extend(finding.fix.is_some().then(|| run(ADDED, "  has a fix")));
+                // A plain rule gives the same advice each time.
+                let first = self.reader.remarks().findings.iter().find(|other| other.rule == finding.rule);
+                if finding.pass.is_none() && !has_cursor && first.is_some_and(|first| first.id != finding.id) {
+                    texts.truncate(1);
+                }
             }
             Remark::Thread(thread) if thread.resolved && !has_cursor => texts.clear(),
             _ => {}

@@ -29,7 +29,8 @@ struct Writer<'a> {
 
 /// `logs` names the jobs whose logs were asked for, which are never folded.
 pub fn context<'a>(report: &'a Report<'a>, context: &PullRequestContext, logs: &[String]) -> Outline {
-    let numbers = report.review.parts.iter().map(|part| part.id.as_str()).zip(1..).collect();
+    let numbered = report.review.parts.iter().filter(|_| report.lists_parts());
+    let numbers = numbered.map(|part| part.id.as_str()).zip(1..).collect();
     let mut writer = Writer { report, numbers, outline: Outline::default() };
     if report.is_narrowed() {
         writer.of_parts(context);

@@ -123,7 +123,8 @@ fn list(
 fn title(part: &PartView) -> String {
     let size =
         part.without_lines.clone().unwrap_or_else(|| format!("+{} -{}", number(part.added), number(part.removed)));
-    let size = tag(part).map_or_else(|| size.clone(), |tag| format!("{size}, {tag}"));
+    let size =
+        part.to_read().as_deref().into_iter().chain(tag(part)).fold(size, |size, more| format!("{size}, {more}"));
     let subject = if part.title.subject.is_empty() { String::new() } else { code(&part.title.subject) };
     let at = part.opens.as_ref().map(|at| part.title.joint.clone() + &place(at));
     format!("{subject}{} ({size})", at.unwrap_or_default())

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use second_look_engine::words::squeezed;
 use second_look_engine::{Comment, Excerpt, Finding, FindingView, LineKind, LineRow, Location, Memory, Part, PartView};
-use second_look_engine::{PullRequestContext, Review, Reviewed, Section, View, ViewOptions};
+use second_look_engine::{NamePlace, PullRequestContext, Review, Reviewed, Section, View, ViewOptions};
 
 use super::remarks::Remarks;
 use super::words::{count, shortened};
@@ -33,6 +33,10 @@ pub struct Report<'a> {
     pub shown: Option<&'a Reviewed>,
     /// Whether this is the plain review, with passes about to run.
     pub awaits_passes: bool,
+    /// Whether the passes can give the parts other numbers, so that the parts are listed after them and not before.
+    pub is_renumbered: bool,
+    /// The code of the named parts' uses.
+    pub uses: &'a [NamePlace],
     /// Whether the diff is printed after this.
     pub awaits_diff: bool,
     is_local: bool,
@@ -60,6 +64,8 @@ impl<'a> Report<'a> {
             stale: None,
             shown: None,
             awaits_passes: false,
+            is_renumbered: false,
+            uses: &[],
             awaits_diff: false,
             is_local: reviewed.pull_request.is_none(),
             findings: reviewed.review.findings.iter().map(|finding| finding.id.as_str()).zip(0..).collect(),
@@ -69,6 +75,11 @@ impl<'a> Report<'a> {
     /// `most`, or no limit with `--all`.
     pub fn limit(&self, most: usize) -> usize {
         if self.options.all { usize::MAX } else { most }
+    }
+
+    /// Whether the parts are listed here, and not in the other half of a review with passes.
+    pub fn lists_parts(&self) -> bool {
+        self.shown.is_some() == self.is_renumbered
     }
 
     /// `text` on one line, and cut if it is long.
@@ -111,7 +122,7 @@ impl<'a> Report<'a> {
     /// The sentences that follow a review's totals, with the flags and commands that go with them.
     pub fn standing(&self) -> Vec<String> {
         let (opening, only_new) = (&self.view.opening, self.options.new);
-        let mut said = Vec::from_iter(opening.left.iter().chain(&opening.progress).cloned());
+        let mut said = Vec::from_iter(opening.standing().map(str::to_owned));
         if self.review.passed_over_commits > 0 {
             said.push("--branch --worktree shows the branch's commits and these edits as one change.".to_owned());
         }

@@ -110,15 +110,11 @@ pub fn sent(sent: &Sent, mut page: Page) -> String {
 /// The text stands behind a bar and is not wrapped, so that it is exact and cannot pass for anything else.
 fn entry(page: &mut Page, number: Option<u32>, place: &Place, note: Option<&str>, text: &str) {
     let place = match place {
-        Place::File { path } => path.to_string(),
-        Place::Lines { path, side, from, to } => {
-            let end = if from == to { String::new() } else { format!("-{to}") };
-            format!("{path}:{from}{end}{}", if *side == Side::Base { " (base)" } else { "" })
-        }
+        Place::Lines { side: Side::Base, .. } => format!("{} (base)", place.in_file().unwrap_or_default()),
         Place::Reply { thread, resolve } => {
             format!("reply in {thread}{}", if *resolve { ", resolving it" } else { "" })
         }
-        _ => "the whole review".to_owned(),
+        _ => place.in_file().unwrap_or_else(|| "the whole review".to_owned()),
     };
     let label = number.map_or("-   ".to_owned(), |number| format!("{number:<3} "));
     let line = Line::new().whole(style::PLACE, &place).apart().text(style::WARNING, note.unwrap_or_default());

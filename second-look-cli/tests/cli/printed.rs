@@ -127,3 +127,46 @@ fn a_part_names_the_tests_of_the_change_that_use_it() {
         .commit("Sum");
     assert_says(&Cli::at(repo.path()).run(&["review", "HEAD"]).success(), &["Tested in part 2 (test_sum)"]);
 }
+
+/// The review of a commit that writes these files over those, with its space squeezed.
+fn review_of(base: &[(&str, String)], head: &[(&str, String)], message: &str, flags: &[&str]) -> String {
+    let repo = Repo::new();
+    for (files, message) in [(base, "Start"), (head, message)] {
+        files.iter().fold(&repo, |repo, (path, text)| repo.write(path, text)).commit(message);
+    }
+    let text = Cli::at(repo.path()).run(&[&["review", "HEAD"], flags].concat()).success();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_repeated_message_and_a_commit_s_credits_take_no_reading() {
+    let (base, head) = ([("a.py", "a = 0\n".to_owned())], [("a.py", "a = b  # noqa\nc = d(1)  # noqa\n".to_owned())]);
+    let review =
+        |flags| review_of(&base, &head, "Edit\n\nFixed-by: a test.\nSo it is.\n\nSigned-off-by: author", flags);
+    let text = review(&[]);
+    assert_says(&text, &["a.py:2 the same F2", "Fixed-by: a test. │ So it is. 3 changed lines"]);
+    assert_eq!(text.matches("adds the suppression").count(), 1, "{text}");
+    assert_says(&review(&["--all"]), &["Signed-off-by: author"]);
+}
+
+#[test]
+fn an_exception_is_spelled_out_once_and_what_is_left_of_a_part_is_counted() {
+    let jobs = |limit: &str, last: &str| {
+        let job =
+            |n| format!("def job_{n}(size):\n    return size {} {limit} * {n}\n\n\n", if n == 7 { last } else { "<" });
+        [("jobs.py", (1..=7).map(job).collect::<String>())]
+    };
+    for flags in [&[][..], &["--diff"]] {
+        let text = review_of(&jobs("old_limit", "<"), &jobs("new_limit", "<="), "Rename", flags);
+        assert_says(&text, &["line 26 is the odd one out", "+6 -6 2 to read"]);
+        assert_eq!(text.matches("<=` where the edit gives").count(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_part_that_adds_and_removes_tests_is_changed_test_code_and_is_not_tested() {
+    let base = [("test_a.py", "def test_old():\n    assert stock() == 0\n".to_owned())];
+    let head = "def order():\n    return [1]\n\n\ndef test_new():\n    assert order()\n";
+    let text = review_of(&base, &[("test_a.py", head.to_owned())], "Test", &[]);
+    assert!(!text.contains("test code, ") && !text.contains("Tested in"), "{text}");
+}

@@ -121,7 +121,9 @@ fn beside<'a>(old: impl Iterator<Item = &'a String>, new: impl Iterator<Item = &
     let last = differences(&old, &new).pop().filter(|(gone, came)| gone.end == old.len() && came.end == new.len());
     match last {
         // Both sides run to the file's edge.
-        Some((gone, came)) if old.len() < CONTEXT && !gone.is_empty() && came.len() <= CONTEXT => (old.len(), new.len()),
+        Some((gone, came)) if old.len() < CONTEXT && !gone.is_empty() && came.len() <= CONTEXT => {
+            (old.len(), new.len())
+        }
         // The new side runs on past the lines that were kept, so only a line that starts alike counts as a new form.
         Some((gone, came)) => {
             let start = |line: &str| line.trim().chars().take(EVIDENCE / 2).collect::<String>();

@@ -59,6 +59,12 @@ impl PassesRequest {
 }
 
 impl Engine {
+    /// Whether these passes can join the parts or put them in another order, so that their numbers do not hold yet.
+    pub fn renumbers(&self, request: &PassesRequest) -> Result<bool> {
+        let passes = request.passes(&*self.open.get(&request.review)?)?;
+        Ok(passes.names().any(|name| matches!(name, "grouping" | "ranking")))
+    }
+
     /// Runs passes, and saves each result as it arrives. A pass that fails is no error: its report says why.
     pub fn passes(&self, request: &PassesRequest, control: &Control) -> Result<Reviewed> {
         let open = self.open.get(&request.review)?;

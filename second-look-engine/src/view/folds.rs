@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::words::{count, grouped, list, number, split};
 use super::{Row, ViewOptions};
-use crate::{ExceptionKind, Fold, FoldKind, Memory, Part, RepoPath, Reread, Review, Side, Start};
+use crate::{
+    ExceptionKind, Fold, FoldException, FoldKind, LineRange, Memory, Part, RepoPath, Reread, Review, Side, Start,
+};
 
 const FILES: usize = 4;
 const LINES_OF_A_FILE: usize = 6;
@@ -37,7 +39,8 @@ pub(super) fn listed(review: &Review, options: &ViewOptions) -> Vec<FoldView> {
         let first = fold.example.last().or(fold.lines.iter().find(|range| range.side == Side::Head));
         let first = first.or(fold.lines.first());
         let part = first.and_then(|at| Some(*owners.range(..=(&at.path, at.side, at.from)).next_back()?.1));
-        FoldView { id: fold.id.clone(), part, places: places(fold, options), exceptions: exceptions(fold, options) }
+        let exceptions = exceptions(&Vec::from_iter(&fold.exceptions), options);
+        FoldView { id: fold.id.clone(), part, places: places(fold, options), exceptions }
     };
     review.folds.iter().map(view).collect()
 }
@@ -56,10 +59,13 @@ fn places(fold: &Fold, options: &ViewOptions) -> Option<String> {
         .then(|| format!("at {}", named.iter().map(of_file).chain(more).collect::<Vec<_>>().join("; ")))
 }
 
-fn exceptions(fold: &Fold, options: &ViewOptions) -> Vec<String> {
-    let (named, rest) = split(&fold.exceptions, options.limit(EXCEPTIONS));
-    let more = (!rest.is_empty()).then(|| format!("and {}", count(rest.len(), "more exception")));
-    named.iter().map(|odd| format!("{}:{} {}", odd.path, odd.line, odd.note)).chain(more).collect()
+fn exceptions(all: &[&FoldException], options: &ViewOptions) -> Vec<String> {
+    let (named, rest) = split(all, options.limit(EXCEPTIONS));
+    let mut said: Vec<String> = named.iter().map(|odd| format!("{}:{} {}", odd.path, odd.line, odd.note)).collect();
+    if let Some(last) = said.last_mut().filter(|_| !rest.is_empty()) {
+        *last += &format!("; and {}", count(rest.len(), "more exception"));
+    }
+    said
 }
 
 /// The folds of one review, for making rows.
@@ -120,7 +126,13 @@ impl<'a> Folding<'a> {
                 (_, false) => format!("{} folded", count(lines, "line")),
             };
             let see = home.filter(|_| !fold.example.is_empty()).map(|home| format!(" (see part {home})"));
-            let exceptions = view.exceptions.iter().map(|text| format!("except: {text}"));
+            // One on the part's own lines is said under its line.
+            let is_elsewhere = |odd: &&FoldException| {
+                let holds = |own: &LineRange| own.side == Side::Head && (own.from..=own.to).contains(&odd.line);
+                !part.lines.iter().any(|own| holds(own) && own.path == odd.path)
+            };
+            let elsewhere = Vec::from_iter(fold.exceptions.iter().filter(|odd| home.is_none() && is_elsewhere(odd)));
+            let exceptions = exceptions(&elsewhere, self.options).into_iter().map(|text| format!("except: {text}"));
             Row::Fold {
                 fold: fold.id.clone(),
                 lines,
@@ -135,8 +147,7 @@ impl<'a> Folding<'a> {
     /// The row for the lines of a part that are as they were read, if only its news is shown.
     pub fn news(&self, part: &Part) -> Option<Row> {
         let lines = self.reread?.get(&part.id)?.same.iter().map(|range| range.count() as usize).sum();
-        let rest = if lines > 0 { format!("; {} as before", count(lines, "line")) } else { String::new() };
-        Some(Row::Summary { lines, text: format!("only what differs from the version that you read{rest}") })
+        Some(Row::Summary { lines, text: "only what differs from the version that you read".to_owned() })
     }
 
     /// What is odd about a head line.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::ViewOptions;
 use super::parts::{lines_of, read_before};
 use super::words::{self, count, number, split};
-use crate::{FileStatus, FoldKind, Importance, Look, Review, Reviewed, SetAsideAs, Since};
+use crate::{FileStatus, FoldKind, Importance, Look, PassOutcome, Review, Reviewed, SetAsideAs, Since};
 
 const AUTHORS: usize = 2;
 const NAMES: usize = 5;
@@ -76,6 +76,13 @@ pub struct News {
     pub dropped: Option<String>,
 }
 
+impl Opening {
+    /// The one sentence on how far the reviewer has come, if there is anything to say.
+    pub fn standing(&self) -> Option<&str> {
+        self.left.as_deref().or(self.progress.as_deref())
+    }
+}
+
 pub(super) fn of(reviewed: &Reviewed, options: &ViewOptions, spared: &[usize]) -> Opening {
     let (review, memory) = (&*reviewed.review, &reviewed.memory);
     let all = lines_of(&review.parts);
@@ -99,8 +106,10 @@ pub(super) fn of(reviewed: &Reviewed, options: &ViewOptions, spared: &[usize]) -
     let is_less = folded > 0 || !memory.reread.is_empty();
     let lines = LineTally { read, left: all - read - confirmed - folded, confirmed, folded };
     let progress = (!marked.is_empty()).then(|| {
+        let is_done = review.parts.iter().all(|part| part.is_confirmed() || marked.contains(&part.id));
+        let rest = if is_done && marked.len() < review.parts.len() { " The rest is confirmed noise." } else { "" };
         let lines = words::progress(memory.marked_lines as usize, all);
-        format!("{lines}, in {} of {}.", number(marked.len()), count(review.parts.len(), "part"))
+        format!("{lines}, in {} of {}.{rest}", number(marked.len()), count(review.parts.len(), "part"))
     });
     let how = |why| if why == SetAsideAs::Sent { "sent" } else { "dismissed" };
     let aside: Vec<String> =
@@ -108,16 +117,21 @@ pub(super) fn of(reviewed: &Reviewed, options: &ViewOptions, spared: &[usize]) -
     // A local change that shares no part with the last one is other work, not a second round.
     let is_told =
         |since: &&Since| options.new || since.new.len() < review.parts.len() || reviewed.pull_request.is_some();
-    let is_clean = review.findings.is_empty() && aside.is_empty();
+    let has_ended = review.passes.iter().all(|pass| pass.outcome != PassOutcome::Running);
+    let findings = match !review.passes.is_empty() && has_ended && review.defects_not_sought().is_none() {
+        _ if !review.findings.is_empty() || !aside.is_empty() => "",
+        true => "; no findings",
+        false => "; no findings from the plain checks",
+    };
     Opening {
         authors: authors(review, options),
         size: count(all, "changed line"),
         shares: shares.map(share).into(),
-        extent: extent(review, if is_less { 0 } else { confirmed }) + if is_clean { "; no findings" } else { "" },
+        extent: extent(review, if is_less { 0 } else { confirmed }) + findings,
         left: is_less.then(|| left(reviewed, lines, as_before)),
         lines,
         progress,
-        news: memory.since.as_ref().filter(is_told).map(|since| news(since, options)),
+        news: memory.since.as_ref().filter(is_told).map(|since| news(since, is_less, options)),
         set_aside: some_of("Set aside", &aside, "more finding", options),
     }
 }
@@ -142,7 +156,11 @@ fn left(reviewed: &Reviewed, lines: LineTally, as_before: usize) -> String {
         .filter(|list| !list.is_empty())
         .map(|list| format!(" The others: {list}."));
     let gone = reviewed.memory.reread.values().flat_map(|part| &part.gone).map(|gone| gone.lines.len()).sum();
-    let gone = if gone > 0 { format!(", and {} now gone", number(gone)) } else { String::new() };
+    let gone = match gone {
+        0 => String::new(),
+        1 => ", and 1 that has gone since you read it".to_owned(),
+        _ => format!(", and {} that have gone since you read them", number(gone)),
+    };
     format!("Left to read: {}{gone}.{}", count(lines.left, "line"), others.unwrap_or_default())
 }
 
@@ -165,11 +183,13 @@ fn extent(review: &Review, confirmed: usize) -> String {
     extent
 }
 
-fn news(since: &Since, options: &ViewOptions) -> News {
+/// If `is_less`, not all lines of the new parts are to be read, and another sentence says how many are.
+fn news(since: &Since, is_less: bool, options: &ViewOptions) -> News {
     let look = if since.look == Look::Submitted { "your last submitted review" } else { "your last look" };
     let at = since.head.as_ref().map(|head| format!(" ({head:.7})")).unwrap_or_default();
     let text = match since.new.len() {
         0 => format!("Nothing is new since {look}{at}."),
+        parts if is_less => format!("New since {look}{at}: {}.", count(parts, "part")),
         parts => {
             format!("New since {look}{at}: {}, {}.", count(parts, "part"), count(since.new_lines as usize, "line"))
         }

@@ -11,6 +11,8 @@ use crate::{FileContent, Importance, NoiseLabel, NoiseState, Part, RepoPath, Rev
 
 /// So many of the tests of a part are named.
 const TESTS: usize = 2;
+/// A test with a longer name goes by its part's number.
+const TEST_NAME: usize = 40;
 
 /// How a [`Part`] is shown.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -120,6 +122,22 @@ impl PartView {
     pub fn of<'a>(&self, review: &'a Review) -> &'a Part {
         &review.parts[self.number - 1]
     }
+
+    /// How many of its lines are neither folded nor read before.
+    pub fn lines_in_sight(&self) -> usize {
+        (self.added + self.removed).saturating_sub(self.folded + self.read_before)
+    }
+
+    /// Such as `8 to read` or `all folded`, if it is unread and its size overstates the reading.
+    pub fn to_read(&self) -> Option<String> {
+        match (self.lines_in_sight(), self.folded, self.read_before) {
+            (0, 1.., 0) => Some("all folded".to_owned()),
+            (_, 0, 0) => None,
+            _ if self.is_marked => None,
+            (0, ..) => Some("only lines that have gone".to_owned()),
+            (lines, ..) => Some(format!("{} to read", words::number(lines))),
+        }
+    }
 }
 
 pub(super) fn listed(
@@ -184,11 +202,18 @@ fn uses(part: &Part) -> Option<String> {
 
 /// `owners` has the number of the part of each run of added lines, by its first line.
 fn tested_in(number: usize, review: &Review, owners: &BTreeMap<(&RepoPath, u32), usize>) -> Option<String> {
-    let uses = review.parts[number - 1].uses.iter().filter(|used| used.test && used.changed);
+    let part = &review.parts[number - 1];
+    let has = |key: &str| part.signals.iter().any(|signal| signal.key == key);
+    // A test's helper is used by other tests, not tested by them.
+    let is_tested = has("code") || !has("test");
+    let uses = part.uses.iter().filter(|used| is_tested && used.test && used.changed);
     let tests = uses.filter_map(|used| Some(*owners.range(..=(&used.path, used.line)).next_back()?.1));
     let tests = Vec::from_iter(tests.filter(|&test| test != number).collect::<BTreeSet<_>>());
     let (named, rest) = words::split(&tests, TESTS);
-    let named = named.iter().map(|&test| format!("{test} ({})", title(&review.parts[test - 1]).short));
+    let named = named.iter().map(|&test| match title(&review.parts[test - 1]).short {
+        name if name.len() <= TEST_NAME => format!("{test} ({name})"),
+        _ => test.to_string(),
+    });
     let all = words::list(named.chain((!rest.is_empty()).then(|| format!("{} more", rest.len()))).collect());
     (!tests.is_empty()).then(|| format!("Tested in part{} {all}", if tests.len() > 1 { "s" } else { "" }))
 }
@@ -224,10 +249,14 @@ pub(super) fn sections(review: &Review, parts: &[PartView]) -> Vec<Section> {
     let section = |(kind, members): (SectionKind, Vec<usize>)| {
         let own = || members.iter().map(|&index| parts[index].of(review));
         let spots = grouped(own().filter_map(|part| part.noise.as_ref()), |&noise| &noise.blind_spot);
+        let shown = || members.iter().map(|&index| &parts[index]);
+        let left: usize = shown().filter(|part| part.is_left).map(PartView::lines_in_sight).sum();
+        let is_less = left > 0 && shown().any(|part| part.is_left && part.folded + part.read_before > 0);
+        let left = if is_less { format!(", {} to read", words::number(left)) } else { String::new() };
         Section {
             kind,
             title: heading(kind),
-            size: format!("{}, {}", count(members.len(), "part"), count(lines_of(own()), "line")),
+            size: format!("{}, {}{left}", count(members.len(), "part"), count(lines_of(own()), "line")),
             blind_spots: spots.into_iter().map(|(spot, _)| spot.clone()).collect(),
             parts: members,
         }

@@ -180,14 +180,14 @@ pub(super) fn fill(
         let shown = in_sight(part, review);
         let excerpt = shown.as_ref().and_then(|_| excerpts.next());
         let mut own = excerpt.map_or_else(Vec::new, |excerpt| rows.of(excerpt, &part.of(review).focus));
+        own.splice(0..0, shown.as_ref().and_then(|shown| folding.news(shown)));
         own.splice(0..0, shown.iter().flat_map(|shown| folding.rows(part.number, shown)));
         let lines = part.added + part.removed - shown.as_ref().map_or(0, |shown| shown.changed_lines() as usize);
-        own.extend(shown.as_ref().and_then(|shown| folding.news(shown)));
         if lines > 0 || shown.is_none() {
             let size = count(lines, if own.is_empty() { "line" } else { "more line" });
             let text = match &part.of(review).noise {
                 _ if part.is_marked && !part.is_confirmed => format!("{size}: reviewed"),
-                Some(noise) if !part.is_confirmed => format!("{size} not shown; {}", noise.blind_spot),
+                Some(_) if !part.is_confirmed => format!("{size} not shown"),
                 Some(_) => format!("{size}: {}", part.noise.as_deref().unwrap_or_default()),
                 None => format!("{size} of the lock file not shown"),
             };

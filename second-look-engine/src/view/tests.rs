@@ -105,6 +105,9 @@ fn the_view_follows_marks_and_tells_only_of_a_second_round() {
     let view = desk.view(json!({}));
     assert_eq!(view["opening"]["lines"], json!({ "read": 2, "left": 5, "confirmed": 2, "folded": 0 }));
     assert_eq!(["old", "total", "formatting"].map(|name| part(&view, name)["isLeft"] == true), [false, true, false]);
+    desk.ask("mark", json!({ "review": desk.reviewed["id"], "parts": ["first", "total"] }));
+    let progress = "Reviewed 7 of 9 lines (77%), in 3 of 4 parts. The rest is confirmed noise.";
+    assert_eq!(desk.view(json!({}))["opening"]["progress"], progress);
 
     desk.repo.write("other.py", "def other():\n    pass\n").commit("Do other work");
     desk.reviewed = desk.ask("review", json!({}));

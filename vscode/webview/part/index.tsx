@@ -102,10 +102,13 @@ function Open({ state, open, part, listed }: { state: State; open: OpenPart; par
         <p>
           <Message text={part.reason} />
         </p>
-        {listed.uses && (
-          <p class="quiet">
-            <Message text={listed.uses} />
-          </p>
+        {[listed.uses, listed.testedIn].map(
+          (text) =>
+            text && (
+              <p class="quiet">
+                <Message text={text} />
+              </p>
+            ),
         )}
         {part.noise && (
           <p>

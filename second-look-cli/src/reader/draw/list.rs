@@ -60,7 +60,7 @@ fn part(reader: &Reader, part: &PartView, width: usize) -> Runs {
         let sign = if let Anchor::Finding { .. } = each.anchor { "! " } else { "● " };
         Some(run(reader.remarks().get(&each.anchor)?.label().0, sign))
     });
-    let size = match part.added + part.removed - part.folded {
+    let size = match part.lines_in_sight() {
         0 if part.folded > 0 => "▸".to_owned(),
         lines => number(lines),
     };

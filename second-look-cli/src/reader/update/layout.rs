@@ -50,8 +50,10 @@ impl Reader {
         let remark = |anchor: &Anchor| remarks.get(anchor).map(|_| Item::Remark(anchor.clone()));
         let (notes, rest) = split(&part.notes, if self.look.all { usize::MAX } else { NOTES });
         let more = (!rest.is_empty()).then(|| format!("and {}; Z lists them", count(rest.len(), "more note")));
-        let uses =
-            view.uses.clone().map(|uses| if part.uses.is_empty() { uses } else { format!("{uses}; * lists them") });
+        let uses = view
+            .uses
+            .clone()
+            .map(|uses| if part.uses.is_empty() { uses } else { format!("{uses} (* lists the uses)") });
         let notes = notes.iter().chain(&view.without_lines).cloned().chain(more).chain(uses);
         let notes = notes.chain(view.tested_in.clone()).map(Item::Note);
         let aside: Vec<_> = self.typed.iter().filter(|typed| !typed.is_open).collect();

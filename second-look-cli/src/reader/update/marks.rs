@@ -49,6 +49,9 @@ impl Reader {
             None if self.reviewed().pull_request.is_some() => {
                 self.say("Everything is read. S sends your review; q leaves.")
             }
+            None if self.reviewed().memory.pending > 0 => {
+                self.say("Everything is read. y copies your comments; q leaves.")
+            }
             None => self.say("Everything is read. q leaves."),
         }
     }

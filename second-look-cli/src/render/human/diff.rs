@@ -92,6 +92,9 @@ impl Human<'_> {
             let state = if used.changed { "in this change" } else { "not in this change" };
             self.page
                 .indented(5, Line::new().whole(PLAIN, &at).text(FAINT, &format!("  {} ({kind}{state})", used.entity)));
+            if let Some(code) = self.report.uses.iter().find(|own| own.line == used.line && own.path == used.path) {
+                self.page.row(&[(PLAIN, "       "), (PLAIN, &code.text)]);
+            }
         }
         if is_asked && !rest.is_empty() {
             self.more(5, &format!("and {}", words::count(rest.len(), "more use")));
@@ -102,7 +105,8 @@ impl Human<'_> {
     fn focus(&mut self, rows: &[Row]) {
         fn why(row: &Row) -> Option<(u32, &str)> {
             let Row::Line(line) = row else { return None };
-            line.head.or(line.base).zip(line.focus.as_deref())
+            // What is odd about a line is said under it.
+            line.head.or(line.base).zip(line.focus.as_deref()).filter(|_| line.odd.is_none())
         }
         let runs = rows.chunk_by(|a, b| why(a).zip(why(b)).is_some_and(|(a, b)| (a.0 + 1, a.1) == b));
         let place = |run: &[Row]| match (why(&run[0])?, run.len() as u32) {

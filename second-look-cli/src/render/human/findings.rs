@@ -25,6 +25,7 @@ impl<'a> Human<'a> {
         }
         self.heading(STRONG, heading, &summary::severities(findings));
         let (cards, others) = summary::cards(findings);
+        let mut above = cards.last().copied();
         for card in cards {
             self.card(card);
             self.page.gap();
@@ -32,7 +33,11 @@ impl<'a> Human<'a> {
         let (shown, rest) = words::split(&others, self.report.limit(LINES));
         for finding in shown {
             let label = format!("{}  ", finding.severity);
-            let line = self.located(finding).text(PLAIN, &self.clipped(&finding.message));
+            let is_said = above.replace(finding).is_some_and(|above| above.message == finding.message);
+            let line = match is_said && finding.severity != Severity::MustFix && !self.report.options.all {
+                true => self.located(finding).text(FAINT, "the same"),
+                false => self.located(finding).text(PLAIN, &self.clipped(&finding.message)),
+            };
             let line = self.named(line, finding);
             self.page.wrap((PLAIN, "  "), (severity_style(finding.severity), &format!("{label:12}")), line);
         }

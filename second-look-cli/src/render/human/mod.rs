@@ -8,7 +8,7 @@ mod said;
 use std::collections::HashSet;
 
 use anstyle::Style;
-use second_look_engine::{Anchor, Finding, Gap, Importance, Location, Review, Side, View};
+use second_look_engine::{Anchor, Finding, Gap, Importance, Location, Side, View};
 
 pub(super) use self::findings::severity_style;
 use super::page::style::{FAINT, GRAVE, PLACE, PLAIN, STRONG, WARNING};
@@ -46,6 +46,7 @@ pub fn overview<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String 
     folds::outline(report).write(&mut human.page);
     passes::closing(report).write(&mut human.page);
     human.gaps();
+    human.closing(false);
     human.page.finish()
 }
 
@@ -59,7 +60,8 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
     let (review, shown) = (report.review, report.shown.map(|shown| &*shown.review));
     match shown {
         None => human.opening(),
-        Some(shown) => human.after(shown),
+        Some(_) if review.passes.is_empty() => {}
+        Some(_) => human.page.row(&[(FAINT, "-------- with the agent's passes --------")]),
     }
     // What an agent said earlier comes with its new results, and not before them too.
     if !report.awaits_passes {
@@ -73,22 +75,21 @@ pub fn human<'a>(report: &'a Report<'a>, page: Page, way: &'a Way) -> String {
         }
         None => human.findings("Findings", &review.findings),
     }
-    if shown.is_none_or(|shown| passes::grouping::is_reordered(shown, review)) {
+    if report.lists_parts() {
         human.parts();
-    }
-    if shown.is_none() && !report.awaits_diff {
-        folds::outline(report).write(&mut human.page);
+        if !report.awaits_diff {
+            folds::outline(report).write(&mut human.page);
+        }
+    } else if report.awaits_passes {
+        human.page.gap();
+        let text = "The parts follow once the agent has ranked them. `second-look show` lists them meanwhile.";
+        human.page.indented(0, Line::new().text(PLAIN, text));
     }
     if !report.awaits_passes {
         passes::closing(report).write(&mut human.page);
     }
     human.gaps();
-    if human.has_more && !report.awaits_diff && !report.awaits_passes {
-        human.page.gap();
-        human
-            .page
-            .indented(0, Line::new().text(FAINT, "--all lists everything; --diff shows the lines in this order."));
-    }
+    human.closing(human.has_more && !report.awaits_diff && !report.awaits_passes);
     let text = human.page.finish();
     if shown.is_some() { format!("\n{text}") } else { text }
 }
@@ -143,14 +144,6 @@ impl<'a> Human<'a> {
         self.standing();
     }
 
-    /// Sets what the passes add apart from the plain review above it.
-    fn after(&mut self, shown: &Review) {
-        self.page.row(&[(FAINT, "-------- with the agent's passes --------")]);
-        if let Some(sentence) = passes::grouping::renumbered(shown, self.report.review) {
-            self.page.indented(0, Line::new().text(STRONG, &sentence));
-        }
-    }
-
     fn standing(&mut self) {
         self.report.standing().iter().for_each(|sentence| self.page.indented(0, Line::new().text(PLAIN, sentence)));
     }
@@ -195,6 +188,21 @@ impl<'a> Human<'a> {
         }
         if !rest.is_empty() {
             self.more(2, &format!("and {}", count(rest.len(), "other reason")));
+        }
+    }
+
+    fn closing(&mut self, has_more: bool) {
+        let Report { review, awaits_passes, .. } = self.report;
+        let is_plain = review.passes.is_empty() && !awaits_passes && !review.files.is_empty();
+        let sentences = [
+            is_plain.then_some("No model looked for defects; --agent chooses one."),
+            has_more.then_some("--all lists everything; --diff shows the lines in this order."),
+        ];
+        for (index, sentence) in sentences.into_iter().flatten().enumerate() {
+            if index == 0 {
+                self.page.gap();
+            }
+            self.page.indented(0, Line::new().text(FAINT, sentence));
         }
     }
 

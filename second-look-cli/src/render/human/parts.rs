@@ -87,9 +87,6 @@ impl Human<'_> {
             self.notes(label.len() + 1, part);
         }
         self.tail(2, rest);
-        if self.report.shown.is_some() {
-            return;
-        }
         let (shown, rest) = words::split(&section.blind_spots, self.report.limit(NOISE_PARTS));
         for spot in shown {
             self.page.wrap((PLAIN, "  "), (FAINT, "Blind spot: "), Line::new().text(FAINT, spot));
@@ -112,15 +109,7 @@ impl Human<'_> {
             (None, Some(removed)) => line.apart().whole(REMOVED, &removed),
             (None, None) => line.apart().whole(FAINT, part.without_lines.as_deref().unwrap_or_default()),
         };
-        let line = match part.folded {
-            0 => line,
-            folded if folded == part.added + part.removed => line.apart().whole(FAINT, "all folded"),
-            folded => line.apart().whole(FAINT, &format!("{} folded", number(folded))),
-        };
-        let line = match part.read_before {
-            0 => line,
-            lines => line.apart().whole(FAINT, &format!("{} read before", number(lines))),
-        };
+        let line = part.to_read().iter().fold(line, |line, text| line.apart().whole(FAINT, text));
         match tag(part) {
             Some(tag) => line.apart().whole(if part.is_marked { ADDED } else { NOTE }, &format!("[{tag}]")),
             None => line,

@@ -23,7 +23,12 @@ impl Human<'_> {
             }
         }
         // The description of a range is its commits' messages, which is news only where one has a body.
-        let lines: Vec<&str> = review.description.iter().flat_map(|text| text.trim().lines()).collect();
+        let mut lines: Vec<&str> = review.description.iter().flat_map(|text| text.trim().lines()).collect();
+        if !self.report.options.all {
+            let count = lines.len();
+            while lines.pop_if(|line| is_trailer(line)).is_some() {}
+            self.has_more |= lines.len() < count;
+        }
         let bodies = lines.iter().filter(|line| !line.trim().is_empty()).count() > review.commits.len();
         if lines.is_empty() || review.commits.len() > 1 && review.url.is_none() && !(bodies && self.report.options.all)
         {
@@ -31,6 +36,7 @@ impl Human<'_> {
         }
         self.page.gap();
         let (shown, rest) = words::split(&lines, self.report.limit(LINES));
+        let shown = shown.strip_suffix(&[""]).unwrap_or(shown);
         // It stands behind a bar, so that it cannot pass for a part of the review.
         for line in shown {
             let text = self.clipped(&line.trim_end().replace('\t', "    "));
@@ -42,4 +48,10 @@ impl Human<'_> {
             self.more(2, &format!("and {} of the description", count(rest.len(), "more line")));
         }
     }
+}
+
+/// Such as `Signed-off-by: Ada`, or a blank line or a rule before one.
+fn is_trailer(line: &str) -> bool {
+    let is_credit = |(key, _): (&str, &str)| !key.contains(' ') && key.to_lowercase().ends_with("-by");
+    line.trim().trim_matches('-').is_empty() || line.split_once(": ").is_some_and(is_credit)
 }

@@ -2,7 +2,6 @@
 
 use second_look_engine::{Part, Review, Span};
 
-use super::grouping;
 use crate::render::outline::Outline;
 use crate::render::page::Line;
 use crate::render::page::style::{NOTE, PLACE, PLAIN};
@@ -20,11 +19,7 @@ pub enum Run {
 pub(super) fn write(outline: &mut Outline, report: &Report<'_>) {
     let review = report.review;
     if !review.story.is_empty() {
-        let parts = match report.shown.filter(|shown| !grouping::is_reordered(&shown.review, review)) {
-            Some(shown) if grouping::renumbered(&shown.review, review).is_some() => "as joined",
-            Some(_) => "above",
-            None => "below",
-        };
+        let parts = if report.lists_parts() { "below" } else { "above" };
         outline.heading("Story", &format!("by the model; numbers are of the parts {parts}"));
         outline.paragraph(runs(&review.story, review));
     }

@@ -19,7 +19,13 @@ fn a_use_and_a_definition_are_one_key_away() {
     let repo = used();
     let user = User::at(&repo);
     let mut reading = user.read("HEAD", SMALL);
-    reading.shows("* lists them").keys("*").shows("Uses of total").shows("pay.py:3").lacks("q8Zr4").lacks("subtotal");
+    reading
+        .shows("(* lists the uses)")
+        .keys("*")
+        .shows("Uses of total")
+        .shows("pay.py:3")
+        .lacks("q8Zr4")
+        .lacks("subtotal");
     reading
         .keys("2")
         .shows("test_cart.py:5")
@@ -38,4 +44,5 @@ fn show_lists_the_uses_of_a_part() {
     user.cli.review(&["HEAD"]);
     let shown = user.cli.run(&["show", "total"]).stdout;
     assert!(shown.contains("pay.py:3") && shown.contains("total (test, not in this change)"), "{shown}");
+    crate::pull_request::assert_says(&shown, &["(not in this change) TOKEN = \"[redacted", "cart.total([1])"]);
 }

@@ -134,3 +134,13 @@ fn no_keys_at_any_size_break_it() {
     reading.tell(Message::Input(Event::Resize(80, 24))).keys(&"\u{1b}".repeat(20)).shows("acme/shop#12 Coupons");
     assert!(github.take_log().iter().all(|exchange| !exchange.request.is_write()));
 }
+
+#[test]
+fn a_rule_s_advice_is_given_once_unless_the_cursor_asks() {
+    let repo = Repo::new();
+    repo.write("a.py", "def a():\n    pass\n").commit("Start");
+    repo.write("a.py", "def a():\n    b()  # noqa\n    c()  # noqa\n").commit("Edit");
+    let user = User::at(&repo);
+    let mut reading = user.read("HEAD", (80, 30));
+    assert_eq!(["", "tt"].map(|keys| reading.keys(keys).screen().matches("Why:").count()), [1, 2]);
+}

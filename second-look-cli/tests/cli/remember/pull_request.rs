@@ -49,7 +49,7 @@ fn showing_and_marking_ask_nothing_of_github() {
     assert_eq!((marked(&review), new(&review)), (vec![TOTAL], vec![TAXED]));
 
     std::fs::remove_dir_all(cli.home().join(".cache")).unwrap();
-    says(&cli.run(&["show"]).success(), "Reviewed 2 of 4 lines");
+    says(&cli.run(&["show"]).success(), "The others: 2 reviewed");
     says(&cli.run(&["show", "1"]).failure(1), "can no longer be read");
 }
 

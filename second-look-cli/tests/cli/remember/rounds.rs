@@ -92,7 +92,7 @@ fn a_guard_that_was_read_and_has_gone_is_shown_where_it_stood() {
     let unguarded = WIPE.replace(GUARD, "");
     let (.., far) = after_guard_was_read(&unguarded, &unguarded.replace('1', "2"));
     says(&far, "1 def wipe(user): - require_admin(user) ⋮");
-    says(&far, "Left to read: 2 lines, and 1 now gone.");
+    says(&far, "Left to read: 2 lines, and 1 that has gone since you read it.");
     let (.., moved) = after_guard_was_read("", &unguarded.replace("drop(user)\n", &format!("drop(user)\n{GUARD}")));
     says(&moved, "- require_admin(user) 2 ~ lock(user) 3 ~ drop(user) 4 + require_admin(user)");
 }
