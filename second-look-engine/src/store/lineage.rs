@@ -33,14 +33,14 @@ impl Store {
         let own = all.iter().position(|subject| subject.key() == fresh.subject.key());
         let (mut found, mut is_first, mut orphans) = (Vec::new(), true, 0..ORPHANS);
         for subject in &all[..own.unwrap_or(all.len())] {
-            let Subject::Local { repository, branch } = subject else { continue };
+            let Subject::Local { repository, .. } = subject else { continue };
             let is_here = *repository == at.checkout.home.0 || *repository == at.checkout.own.0;
             let is_orphan = match is_here {
-                true => branch.as_deref().is_some_and(|branch| !(at.has_branch)(branch)),
+                true => subject.is_gone(at.has_branch),
                 false => own.is_none() && !Path::new(repository).exists(),
             };
             let is_wanted = match &fresh.subject {
-                Subject::PullRequest { .. } => is_here && branch.is_some() && branch.as_deref() == at.pull_branch,
+                Subject::PullRequest { .. } => is_here && at.pull_branch.is_some_and(|name| subject.is_branch(name)),
                 Subject::Local { .. } => {
                     is_here && std::mem::take(&mut is_first) || is_orphan && orphans.next().is_some()
                 }

@@ -30,7 +30,7 @@ pub(crate) use self::keys::{FileKeys, Gone, Keys, Unit, digest, place};
 pub(crate) use self::lineage::Whereabouts;
 pub(crate) use self::salt::Salt;
 pub(crate) use self::saved::{Origin, Reader, Saved};
-pub(crate) use self::subject::{Checkout, Home, Subject};
+pub(crate) use self::subject::{Checkout, Home, Subject, storable};
 use crate::{Error, ErrorKind, Result};
 
 /// The names of a subject's files that hold keys.

@@ -7,6 +7,7 @@ use second_look_github::{PullRequestName, Server};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::subject::stands_for;
 use super::{Checkout, Home, LOOKS, REVIEW, Reader, SHELF, Saved, Store, Subject, VERSIONS, file};
 use crate::{Error, ErrorKind, Hint, Result};
 
@@ -27,7 +28,7 @@ struct Recent {
     /// The git folder of the worktree that it was made in. Release 0.1.0 did not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     tree: Option<Home>,
-    /// The revision or range as it was given, or the former name of a pull request's repository.
+    /// The revision or range as it was given, but for its secrets, or the former name of a pull request's repository.
     named: Option<String>,
 }
 
@@ -68,11 +69,10 @@ impl Store {
         let saved = own.or(all.first()).map(|recent| self.saved(&recent.subject)).transpose()?.flatten();
         // A look at a commit or a patch is the last review, but not the branch's.
         let is_aside = |saved: &Saved| {
+            let Some((of, own)) = of.zip(own) else { return false };
             !saved.is_of_branch()
-                && matches!(&saved.subject, Subject::Local { branch, .. } if of.is_some() && branch.as_deref() == of)
-                && own.is_some_and(|own| {
-                    own.named.as_deref().is_none_or(|named| !named.ends_with(of.unwrap_or_default()))
-                })
+                && saved.subject.is_branch(of)
+                && own.named.as_deref().is_none_or(|named| !named.ends_with(of) && !stands_for(named, of))
         };
         let shelved =
             saved.as_ref().filter(|saved| is_aside(saved)).and_then(|saved| self.shelved(&saved.subject).ok());
@@ -96,7 +96,7 @@ impl Store {
     pub(super) fn put_first(&self, subject: &Subject, from: Option<Checkout>, named: Option<String>) -> Result<()> {
         let (from, tree) = from.map(|from| (from.home, from.own)).unzip();
         file::update(&self.recent()?, |all: &mut Vec<Recent>| {
-            all.retain(|recent| recent.subject != *subject || recent.from != from || !recent.is_in(&tree));
+            all.retain(|recent| !subject.is_same(&recent.subject) || recent.from != from || !recent.is_in(&tree));
             all.insert(0, Recent { subject: subject.clone(), from, tree, named });
             for old in all.split_off(all.len().min(SUBJECTS)) {
                 let key = old.subject.key();
@@ -146,8 +146,9 @@ impl Recent {
 
     fn answers_to(&self, of: &str, here: Option<&Home>) -> bool {
         match &self.subject {
-            Subject::Local { branch, .. } => {
-                self.from.as_ref() == here && [branch, &self.named].iter().any(|name| name.as_deref() == Some(of))
+            Subject::Local { .. } => {
+                self.from.as_ref() == here
+                    && (self.subject.is_branch(of) || self.named.as_ref().is_some_and(|named| stands_for(named, of)))
             }
             Subject::PullRequest { api, repository, number } => match of.parse::<PullRequestName>() {
                 Ok(name) => {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use second_look_core::Repository;
+use second_look_core::{Repository, mask_secrets};
 use second_look_github::{PullRequestName, Server};
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +25,40 @@ pub(crate) enum Subject {
         /// A [`Home`], or for a patch outside any repository, the current folder. With no branch, it is
         /// [`Checkout::own`], since each worktree has a `HEAD` of its own.
         repository: String,
-        /// `None` if `HEAD` is detached.
+        /// With any secret in it hidden. `None` if `HEAD` is detached.
         branch: Option<String>,
+        /// If some of the branch's name is hidden, the digest that its folder has from the whole name.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hidden: Option<String>,
     },
 }
 
 impl Subject {
+    pub fn local(repository: Home, branch: Option<&str>) -> Self {
+        let shown = branch.map(mask_secrets);
+        let hidden = branch.filter(|_| shown.as_deref() != branch).map(|name| digest([repository.0.as_str(), name]));
+        Self::Local { repository: repository.0, branch: shown.map(Into::into), hidden }
+    }
+
+    /// Whether it is the local branch that git knows by this name.
+    pub fn is_branch(&self, name: &str) -> bool {
+        match self {
+            Self::Local { repository, hidden: Some(hidden), .. } => *hidden == digest([repository.as_str(), name]),
+            Self::Local { branch, .. } => branch.as_deref() == Some(name),
+            Self::PullRequest { .. } => false,
+        }
+    }
+
+    /// Whether it is a branch that git no longer has. A hidden name cannot be looked up, so it counts as there.
+    pub fn is_gone(&self, has_branch: impl Fn(&str) -> bool) -> bool {
+        matches!(self, Self::Local { branch: Some(branch), hidden: None, .. } if !has_branch(branch))
+    }
+
+    /// Whether both are one, though only one of them may have its name hidden.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self == other || matches!(self, Self::Local { hidden: Some(_), .. }) && self.key() == other.key()
+    }
+
     /// For a name that a server gave, and so one that says which server.
     pub fn of_pull_request(name: &PullRequestName) -> Self {
         let server = name.repository().server().cloned().unwrap_or_else(Server::github_com);
@@ -63,7 +91,8 @@ impl Subject {
                 let host = Server::at_api(api).map_or_else(|_| api.clone(), |server| server.host().to_owned());
                 format!("pull-{number}-{}", digest([host.to_lowercase(), repository.to_lowercase()]))
             }
-            Self::Local { repository, branch } => {
+            Self::Local { hidden: Some(hidden), .. } => format!("local-{hidden}"),
+            Self::Local { repository, branch, .. } => {
                 format!("local-{}", digest([repository.as_str(), branch.as_deref().unwrap_or_default()]))
             }
         }
@@ -78,6 +107,19 @@ impl fmt::Display for Subject {
             Self::Local { branch: None, .. } => write!(out, "a local change"),
         }
     }
+}
+
+/// A revision or a range as it is stored: with a digest in place of any secret, to tell it from others.
+pub(crate) fn storable(revision: &str) -> String {
+    match mask_secrets(revision) {
+        shown if shown == revision => shown.into(),
+        shown => format!("{shown} {}", digest([revision])),
+    }
+}
+
+/// Whether [`storable`] made `stored` of this revision.
+pub(super) fn stands_for(stored: &str, revision: &str) -> bool {
+    stored == revision || stored.ends_with(&digest([revision]))
 }
 
 /// A local repository, by the git folder that all its worktrees share.

@@ -117,3 +117,36 @@ fn a_value_is_revealed_only_on_the_screen() {
     assert!(!stored(&cli).contains("Summer"));
     assert!(!cli.run(&["review", "HEAD", "--reveal", "--show-egress"]).success().contains("Summer"));
 }
+
+#[test]
+fn a_branch_named_after_a_token_is_not_stored_and_keeps_its_work() {
+    let (repo, token) = (shop(), ["ghp", "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC2dF4hJ6"].join("_"));
+    let (cli, branch) = (Cli::at(repo.path()), format!("fix-{token}"));
+    let range = format!("main...{branch}");
+    repo.git(&["branch", "-m", &branch]);
+    let first = cli.review(&["--branch"]);
+    cli.run(&["mark", &number(&first, TOTAL)]).success();
+    cli.run(&["comment", "add", "tax.py:2", "-m", "Why a fifth?"]).success();
+
+    // The first release stored the whole name, in a folder of the same digest.
+    let (recent, folder) = (data(&cli).join("recent.json"), subjects(&cli).remove(0));
+    for (file, pointer) in [(&recent, "/data/0/subject"), (&folder.join("review.json"), "/data/subject")] {
+        let mut all: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        let subject = all.pointer_mut(pointer).unwrap();
+        *subject = json!({"kind": "local", "repository": subject["repository"], "branch": branch});
+        fs::write(file, all.to_string()).unwrap();
+    }
+    assert_eq!(marked(&show(&cli, &["--of", &branch])), [TOTAL]);
+
+    for target in ["--branch", &range, &branch] {
+        assert_eq!(marked(&cli.review(&[target])), [TOTAL]);
+        assert_eq!(marked(&show(&cli, &["--of", if target == range { &range } else { &branch }])), [TOTAL]);
+        let listed = cli.run(&["comment", "list"]).success();
+        says(&listed, "Why a fifth?");
+        let all = [listed, stored(&cli), fs::read_to_string(&recent).unwrap()].concat();
+        assert!(!all.contains(&token) && subjects(&cli) == [folder.as_path()], "{all}");
+    }
+    repo.git(&["branch", "-m", "fix"]);
+    assert_eq!(marked(&cli.review(&["--branch"])), [TOTAL]);
+    says(&cli.run(&["comment", "list"]).success(), "Why a fifth?");
+}

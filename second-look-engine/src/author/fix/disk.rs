@@ -36,7 +36,7 @@ impl Tree {
 
     /// What its fixes are stored under, on whatever branch.
     pub(super) fn subject(&self) -> Subject {
-        Subject::Local { repository: Home::at(&self.root).0, branch: None }
+        Subject::local(Home::at(&self.root), None)
     }
 
     /// Hold it from reading a file to replacing it.

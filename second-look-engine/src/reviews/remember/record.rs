@@ -11,7 +11,9 @@ use crate::reviews::comments::take_over;
 use crate::sources::context::Context;
 use crate::sources::local;
 use crate::sources::source::Located;
-use crate::store::{Checkout, Home, Keys, Origin, STAGED, Saved, Subject, WHOLE, WORK, WORKTREE, Whereabouts, digest};
+use crate::store::{
+    Checkout, Home, Keys, Origin, STAGED, Saved, Subject, WHOLE, WORK, WORKTREE, Whereabouts, digest, storable,
+};
 use crate::{Result, Review, ReviewRequest, Target};
 
 /// Starts the scope of a review of one commit of a larger change.
@@ -91,7 +93,7 @@ pub(crate) fn record(
 
     if !request.no_save {
         let named = match target {
-            Target::Named { name } if located.pull.is_none() => Some(name.trim().to_owned()),
+            Target::Named { name } if located.pull.is_none() => Some(storable(name.trim())),
             _ => former_name,
         };
         // First, since the review that is replaced may be the only way to some former keys. A file that cannot be
@@ -120,7 +122,8 @@ fn inherit(saved: &Saved, located: &Located, checkout: &Checkout, context: &Cont
     for forerunner in found.iter().rev() {
         let from = &forerunner.saved.subject;
         context.store.copy_work(from, &saved.subject)?;
-        let is_renamed = matches!(from, Subject::Local { repository, branch } if *repository != checkout.home.0 || !branch.as_deref().is_some_and(has_branch));
+        let is_renamed = from.is_gone(has_branch)
+            || matches!(from, Subject::Local { repository, branch, .. } if *repository != checkout.home.0 || branch.is_none());
         let count =
             if forerunner.is_left { take_over(from, saved, is_renamed && pull_branch.is_none(), context)? } else { 0 };
         if count > 0 && *from.to_string() != *saved.subject.to_string() {
@@ -144,10 +147,7 @@ fn subject(target: &Target, located: &Located, from: Option<&Checkout>, context:
         end.filter(|end| repository.has_ref(end)).map(str::to_owned).or_else(|| local::branch(repository, context))
     });
     let home = from.map(|from| if branch.is_some() { &from.home } else { &from.own });
-    Subject::Local {
-        repository: home.cloned().unwrap_or_else(|| Home::at(context.environment.current_dir())).0,
-        branch,
-    }
+    Subject::local(home.cloned().unwrap_or_else(|| Home::at(context.environment.current_dir())), branch.as_deref())
 }
 
 fn origin(request: &ReviewRequest, located: &Located, review: &Review, context: &Context<'_>) -> Origin {
@@ -170,7 +170,7 @@ fn origin(request: &ReviewRequest, located: &Located, review: &Review, context: 
 /// Looks are kept apart by what they were at, so that a hook's look at the index is none at the branch.
 fn scope(target: &Target, located: &Located, review: &Review) -> String {
     match target {
-        Target::Named { name } if located.pull.is_none() => return format!("revision {}", name.trim()),
+        Target::Named { name } if located.pull.is_none() => return format!("revision {}", storable(name.trim())),
         Target::Patch { .. } | Target::PatchFile { .. } => "patch",
         Target::Paths { paths } => {
             return format!("paths {}", digest(paths.iter().map(|path| path.as_os_str().as_encoded_bytes())));
