@@ -217,3 +217,13 @@ fn only_fresh_drops_it() {
     assert_eq!(found(&cli.review(&["--fresh"])).len(), 0);
     assert_eq!(found(&cli.review(&[])).len(), 0);
 }
+
+#[test]
+fn a_comment_on_a_patch_with_no_base_quotes_its_own_line() {
+    let repo = shop();
+    let cli = Cli::at(repo.path());
+    repo.write("far.diff", "--- a/far.py\n+++ b/far.py\n@@ -50,3 +50,3 @@\n a = 1\n-b = 2\n+b = 3\n c = 4\n");
+    cli.review(&["--patch", "far.diff"]);
+    cli.run(&["comment", "add", "far.py:51", "-m", "Why three?"]).success();
+    says(&cli.run(&["comment", "list", "--format", "markdown"]).success(), "`far.py:51` ``` b = 3 ``` Why three?");
+}

@@ -2,10 +2,9 @@
 
 use std::cell::OnceCell;
 
-use second_look_core::Change;
-use second_look_core::identity::with_plain_marks;
 use second_look_core::lines::Sources;
-use second_look_core::versions::shown_lines;
+use second_look_core::versions::{reviewed_lines, shown_lines};
+use second_look_core::{Change, FileContent};
 use serde::{Deserialize, Serialize};
 
 use super::Place;
@@ -143,20 +142,18 @@ impl<'a> Files<'a> {
         self.change.get_or_init(|| self.saved.change(self.context)).as_ref().map_err(Error::clone)
     }
 
-    /// Every line of one side. With no limit on context, the excerpts of a file's parts cover it.
+    /// Every line of one side, as it was reviewed. Only text has any.
     fn lines(&self, file: &FileChange, side: Side) -> Result<Vec<String>> {
         if let Some(lines) = self.shown.and_then(|shown| shown.excerpted_lines(&file.path, side)) {
             return Ok(lines);
         }
-        let parts: Vec<_> = self.saved.review.parts.iter().filter(|part| part.paths.contains(&file.path)).collect();
-        let cancel = &self.context.control.cancel;
-        let excerpts = second_look_core::excerpts(self.change()?, &self.saved.review, &parts, u32::MAX, cancel)?;
-        let passages = excerpts.into_iter().flat_map(|excerpt| excerpt.passages);
-        let lines = passages.filter(|passage| passage.path == file.path).flat_map(|passage| passage.lines);
-        let numbered: std::collections::BTreeMap<u32, String> = lines
-            .filter_map(|line| Some((if side == Side::Base { line.base } else { line.head }?, line.text)))
-            .collect();
-        Ok(numbered.values().map(|text| with_plain_marks(text.trim_end_matches(['\r', '\n'])).into_owned()).collect())
+        match reviewed_lines(self.change()?, side, file, &self.context.control.cancel)? {
+            None if matches!(file.content, FileContent::Text | FileContent::Excerpt) => {
+                let message = format!("{} is no longer the file that was reviewed. Review the change again", file.path);
+                Err(second_look_core::Error::NotFound(message).into())
+            }
+            lines => Ok(lines.unwrap_or_default()),
+        }
     }
 }
 
