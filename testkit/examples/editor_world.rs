@@ -116,6 +116,10 @@ fn describe(pull: &mut Pull, scene: &Value) {
 fn model(waiting: Waiting) -> Model {
     let next = AtomicU64::new(0);
     Model::start(move |request| {
+        // Only lines that were read can be cited.
+        if request.pass == "library-verdict" && request.results.is_empty() {
+            return Reply::call("read_file", json!({ "path": "tiny_http/client.py" }));
+        }
         let (id, (sender, answer)) = (next.fetch_add(1, Ordering::Relaxed), mpsc::channel());
         waiting.lock().unwrap().insert(id, sender);
         println!("{}", json!({ "model": id, "pass": request.pass, "task": request.task }));

@@ -6,11 +6,16 @@ use testkit::model::{Reply, Request};
 
 use super::case::{Anchor, Case};
 
-/// The [`answer`], after a look at the tests that `cover` will cite.
+/// The [`answer`], after a look at the tests or the library's files that it will cite.
 pub fn reply(case: &Case, request: &Request, is_careful: bool) -> Reply {
     let read = |anchor: &Anchor| ("read_file", json!({ "path": case.line(anchor).path }));
-    match request.pass == "cover" && request.results.is_empty() && !case.labels.tests.is_empty() {
-        true => Reply::calls(case.labels.tests.iter().map(read)),
+    let cited: Vec<&Anchor> = match request.pass.as_str() {
+        "cover" => case.labels.tests.iter().collect(),
+        "library-verdict" => case.labels.library.iter().flat_map(|claim| &claim.at).collect(),
+        _ => Vec::new(),
+    };
+    match request.results.is_empty() && !cited.is_empty() {
+        true => Reply::calls(cited.into_iter().map(read)),
         false => Reply::answer(answer(case, request, is_careful)),
     }
 }

@@ -72,7 +72,10 @@ fn a_part_is_explained_and_a_draft_waits_to_be_saved() {
 #[test]
 fn a_library_is_fetched_only_once_its_offer_is_agreed_to() {
     let libraries::Shop { cli, registry, repo: _repo, .. } = libraries::shop();
-    let ruling = |_: &_| libraries::ruling("refuted", "tiny_http/client.py", "def get(url, follow_redirects=False):");
+    let ruling = |request: &testkit::model::Request| match request.results.is_empty() {
+        true => testkit::model::Reply::call("read_file", serde_json::json!({ "path": "tiny_http/client.py" })),
+        false => libraries::ruling("refuted", "tiny_http/client.py", "def get(url, follow_redirects=False):"),
+    };
     let model = libraries::model(libraries::pinned(), ruling);
     let user = User { passes: Some("claims,verdicts"), ..with_agent(cli, &model) };
     let mut reading = user.read("HEAD", (100, 40));

@@ -8,7 +8,7 @@ use super::{Policy, Redactor};
 use crate::base::limits;
 use crate::base::text::Text;
 use crate::change::snapshot::files_under;
-use crate::{Access, Citation, Entry, EntryKind, RepoPath, Result, Snapshot, Within};
+use crate::{Access, Entry, EntryKind, RepoPath, Result, Snapshot};
 
 /// Past this many bytes of kept text, a file is redacted anew each time.
 const KEPT_BYTES: usize = 64 << 20;
@@ -34,12 +34,6 @@ impl Files {
         self.access(&path)?;
         let entry = self.entry(&path)?;
         Ok((path, self.text(&entry)?))
-    }
-
-    /// The quote that a model says is at this line of this file, or what is wrong with it.
-    pub fn cite(&self, within: Within, path: &str, line: u32, quote: &str) -> Result<Citation, String> {
-        let (path, text) = self.read(path).map_err(|why| format!("a cited file cannot be read: {why}"))?;
-        super::cite_near(&text, within, &path.to_string(), line, quote, |_| true)
     }
 
     /// Those of `names` that no path has, and no file that a model may read. `holds` says whether a text has a name.

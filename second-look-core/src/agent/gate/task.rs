@@ -168,9 +168,9 @@ impl Task<'_> {
         if listed.is_empty() { self } else { self.data("plain findings", Share::Findings, &listed) }
     }
 
-    /// Lets the model read these files through the tools.
+    /// Lets the model read these files through the tools. No line that it was shown before is one of theirs.
     pub fn reading(&mut self, files: &std::sync::Arc<Files>) -> &mut Self {
-        self.tools = Tools::over(files.clone(), None, self.gate.cancel.clone());
+        (self.tools, self.shown) = (Tools::over(files.clone(), None, self.gate.cancel.clone()), Shown::default());
         self
     }
 

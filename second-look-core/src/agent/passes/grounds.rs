@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::names::{Names, is_languages_own};
+use super::names::{Names, is_languages_own, is_source_file};
 use crate::agent::gate::{Files, Shown, Task};
 use crate::agent::session::Work;
 use crate::base::text::{squeezed, words};
@@ -111,6 +111,38 @@ pub(crate) fn keep_to<'c>(
     reason: &mut String,
     notes: &mut Vec<String>,
 ) {
+    take_out(seen, cited, reason, notes, |_, _| true);
+}
+
+/// As [`keep_to`], for a reason from memory or about a library, which rightly names what no file here has. It loses
+/// only such files and places, and a note lists its other such names.
+pub(crate) fn tell_remembered<'c>(
+    seen: &Names,
+    cited: impl Iterator<Item = &'c Citation>,
+    reason: &mut String,
+    notes: &mut Vec<String>,
+) {
+    let mut remembered: Vec<String> = Vec::new();
+    take_out(seen, cited, reason, notes, |word, unseen| {
+        let has_file = seen.strangers(word).iter().any(|name| is_source_file(name));
+        for name in unseen.into_iter().filter(|_| !has_file) {
+            remembered.extend((!remembered.contains(&name)).then_some(name));
+        }
+        has_file
+    });
+    if !remembered.is_empty() {
+        notes.push(format!("named from memory, and in nothing that the model read: {}", remembered.join(", ")));
+    }
+}
+
+/// `must_go` is given each word that has unseen names, and those names. A word with an unseen place always goes.
+fn take_out<'c>(
+    seen: &Names,
+    cited: impl Iterator<Item = &'c Citation>,
+    reason: &mut String,
+    notes: &mut Vec<String>,
+    mut must_go: impl FnMut(&str, Vec<String>) -> bool,
+) {
     let mut names = seen.clone();
     cited.for_each(|citation| _ = names.add(&format!("{}:{} {}", citation.path, citation.line, citation.quote)));
     let mut in_example = false;
@@ -120,8 +152,9 @@ pub(crate) fn keep_to<'c>(
         // A method may be named with its type, as no line spells it.
         let is_new =
             |name: &String| name.split('.').any(|it| !it.is_empty() && !is_languages_own(it) && !names.holds(it));
-        !is_example && names.lacking(&word.replace('`', " ")).iter().any(is_new)
-            || !names.lacking_places(word).is_empty()
+        let mut unseen = if is_example { Vec::new() } else { names.lacking(&word.replace('`', " ")) };
+        unseen.retain(is_new);
+        !names.lacking_places(word).is_empty() || !unseen.is_empty() && must_go(word, unseen)
     };
     let kept = reason.split(' ').map(|word| if is_unseen(word) { LEFT_OUT } else { word });
     let kept = kept.collect::<Vec<_>>().join(" ");

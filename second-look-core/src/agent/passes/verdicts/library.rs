@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::check::Ruling;
 use super::{Judged, listed, may_show, parts_of};
-use crate::agent::gate::Share;
-use crate::agent::passes::evidence::Cited;
+use crate::agent::gate::{Share, Shown};
+use crate::agent::passes::evidence::{Cited, reason};
 use crate::agent::passes::grounds;
 use crate::agent::session::{Question, Stop};
-use crate::{Claim, Error, Evidence, Needs, Result, Review, Session, Side, Snapshot, Verdict, Within};
+use crate::{Citation, Claim, Error, Evidence, Needs, Result, Review, Session, Side, Snapshot, Verdict, Within};
 
 const QUESTION: Question = Question { name: "library-verdict", version: 2, instructions: include_str!("library.md") };
 
@@ -30,7 +30,9 @@ impl Session {
         }
         let (work, files) = (self.work(QUESTION.name), self.gate.library(library));
         let within = if evidence == Evidence::Decompiled { Within::Decompiled } else { Within::Library };
-        let cite = |cited: &Cited| files.cite(within, &cited.path, cited.line(), &cited.quote);
+        let cite = |shown: &Shown, cited: &Cited| {
+            shown.cite(&files, Side::Head, &cited.path, cited.line(), &cited.quote).map(|it| Citation { within, ..it })
+        };
         let judge = || -> Result<Verdict, Stop> {
             may_show(&self.gate, claim)?;
             let mut task = self.gate.task();
@@ -44,17 +46,20 @@ impl Session {
             if evidence == Evidence::Decompiled {
                 task.say("Its files are decompiled, so they have no comments, and their local names are made up.");
             }
-            let checked = work.ask(&QUESTION, &task, |ruling: Ruling| match ruling.problem() {
+            let checked = work.ask_citing(&QUESTION, &task, |ruling: Ruling, shown| match ruling.problem() {
                 Some(problem) => Err(vec![problem.to_owned()]),
-                None => Ok(ruling.checked(claim, evidence, Needs::Library, cite, |_| None)),
+                None => {
+                    let mut verdict = ruling.checked(claim, evidence, Needs::Library, |it| cite(shown, it), |_| None);
+                    if verdict.reason == reason(&ruling.reason) {
+                        let seen = grounds::seen(&task, &[(Side::Head, &files)], shown);
+                        let cited = verdict.citations.iter().chain(&verdict.looked_at);
+                        grounds::keep_to(&seen, cited, &mut verdict.reason, &mut verdict.notes);
+                    }
+                    Ok(verdict)
+                }
             })?;
             let (library, offer) = (claim.verdict.library.clone(), claim.verdict.offer.clone());
-            let mut verdict = Verdict { library, offer, stamp: Some(checked.stamp), ..checked.value };
-            let mut seen = grounds::seen(&task, &[(Side::Head, &files)], &checked.shown);
-            let cited = || verdict.citations.iter().chain(&verdict.looked_at);
-            cited().filter_map(|it| files.read(&it.path).ok()).for_each(|(_, text)| _ = seen.add(text.as_str()));
-            grounds::keep_to(&seen, cited(), &mut verdict.reason, &mut verdict.notes);
-            Ok(verdict)
+            Ok(Verdict { library, offer, stamp: Some(checked.stamp), ..checked.value })
         };
         let verdict = judge();
         Judged::of(work, verdict)

@@ -25,8 +25,9 @@ impl Logs {
         Self { read, offered: background.passing_checks.iter().map(name).collect() }
     }
 
-    /// Adds each log, or its end if the prompt has no room for all.
-    pub fn show(&self, task: &mut Task<'_>) {
+    /// Adds each log, or its end if the prompt has no room for all. Gives how many lines it left out of each.
+    pub fn show(&self, task: &mut Task<'_>) -> Vec<u32> {
+        let mut left_out = Vec::new();
         for (index, (check, within, text)) in self.read.iter().enumerate() {
             let (is_asked, left) = (*within == Within::PassingLog, self.read.len() - index);
             let heading = format!("=== {check}\n");
@@ -38,6 +39,7 @@ impl Logs {
             };
             let numbered = (0..text.line_count()).rev().map(|row| format!("{}   {}\n", row + 1, text.line(row)));
             let mut lines: Vec<String> = numbered.map_while(fitting).collect();
+            left_out.push(text.line_count() - lines.len() as u32);
             if lines.len() < text.line_count() as usize {
                 task.notes.push(format!("the model saw only the last {} lines of the log of {check}", lines.len()));
             }
@@ -52,13 +54,16 @@ impl Logs {
             task.say("These checks passed. You cannot read their logs, but the reviewer can be offered one:");
             task.data("passing checks", Share::Subject, &self.offered.join("\n"));
         }
+        left_out
     }
 
-    /// The citation, or what is wrong with it. It is `None` if no log has that name.
-    pub fn cite(&self, cited: &Cited) -> Option<Result<Citation, String>> {
-        let named = self.read.iter().filter(|(check, ..)| check == cited.path.trim());
+    /// The citation, or what is wrong with it. It is `None` if no log has that name. `left_out` is from [`Self::show`].
+    pub fn cite(&self, cited: &Cited, left_out: &[u32]) -> Option<Result<Citation, String>> {
+        let named = self.read.iter().zip(left_out).filter(|((check, ..), _)| check == cited.path.trim());
         named
-            .map(|(check, within, text)| gate::cite_near(text, *within, check, cited.line(), &cited.quote, |_| true))
+            .map(|((check, within, text), &left_out)| {
+                gate::cite_near(text, *within, check, cited.line(), &cited.quote, |line| line > left_out)
+            })
             .reduce(Result::or)
     }
 }

@@ -144,12 +144,12 @@ fn judge(
     claims: &[&Claim],
 ) -> Result<Vec<Result<Verdict, Stop>>, Stop> {
     let mut task = evidence::task_with_diff(work, review, &parts_of(review, claims))?;
-    logs.show(task.say("The claims:").data("claims", Share::Subject, &listed(review, claims)));
+    let left_out = logs.show(task.say("The claims:").data("claims", Share::Subject, &listed(review, claims)));
     let checked = work.ask(question, &task, |answer: Answer| {
         evidence::one_each(answer.verdicts, ("claim", 'C'), claims.len(), |entry| &entry.claim, Entry::problem)
     })?;
     let seen = grounds::seen_in_change(work, &task, &checked.shown, &checked.calls);
-    let read = Read { review, logs, shown: &checked.shown, seen, ties: Ties::of(work.gate, &checked.shown) };
+    let read = Read { review, logs, left_out, shown: &checked.shown, seen, ties: Ties::of(work.gate, &checked.shown) };
     let verdict = |(entry, claim): (Result<Entry, Stop>, &&Claim)| {
         Ok(Verdict { stamp: Some(checked.stamp.clone()), ..entry?.checked(claim, work, &read) })
     };
@@ -160,6 +160,8 @@ fn judge(
 struct Read<'a> {
     review: &'a Review,
     logs: &'a Logs,
+    /// How many of each log's first lines did not fit.
+    left_out: Vec<u32>,
     shown: &'a Shown,
     seen: Names,
     ties: Ties,
@@ -207,8 +209,9 @@ impl Entry {
         })
     }
 
-    fn checked(&self, claim: &Claim, work: &Work<'_>, Read { review, logs, shown, seen, ties }: &Read<'_>) -> Verdict {
-        let cite = |cited: &Cited| match logs.cite(cited) {
+    fn checked(&self, claim: &Claim, work: &Work<'_>, read: &Read<'_>) -> Verdict {
+        let Read { review, logs, left_out, shown, seen, ties } = read;
+        let cite = |cited: &Cited| match logs.cite(cited, left_out) {
             Some(in_log) => in_log.or_else(|why| cited.in_head(work.gate, shown).map_err(|_| why)),
             None => cited.in_head(work.gate, shown),
         };
@@ -232,11 +235,12 @@ impl Entry {
             verdict.reason = format!("The model called it {called}, but cited only comments or documentation.");
             verdict.unsettle(needs);
         }
-        let is_models = verdict.reason == evidence::reason(&self.ruling.reason);
-        // A reason from memory, or about a library, rightly names what no file here has.
-        if is_models && evidence != Evidence::Memory && self.library.is_none() {
+        if verdict.reason == evidence::reason(&self.ruling.reason) {
             let cited = verdict.citations.iter().chain(&verdict.looked_at);
-            grounds::keep_to(seen, cited, &mut verdict.reason, &mut verdict.notes);
+            match evidence == Evidence::Memory || self.library.is_some() {
+                true => grounds::tell_remembered(seen, cited, &mut verdict.reason, &mut verdict.notes),
+                false => grounds::keep_to(seen, cited, &mut verdict.reason, &mut verdict.notes),
+            }
         }
 
         // The lines say whether it rests on a log, whatever the answer calls them.

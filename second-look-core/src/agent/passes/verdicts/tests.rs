@@ -216,10 +216,48 @@ fn a_reason_names_only_what_the_model_was_shown() {
         (kept, "change", kept),
         ("`clamp_tax` in money/limits.py or tax.py:88 does it.", "change", "[…] in […] or […] does it."),
         ("It raises ValueError.", "memory", "It raises ValueError."),
+        ("It fails in money/limits.py and at tax.py:88 too.", "memory", "It fails in […] and at […] too."),
     ] {
         let verdict =
             judged(json!({"verdict": "refuted", "reason": reason, "evidence": evidence})).claims.remove(0).verdict;
         assert_eq!((verdict.state, verdict.reason.as_str()), (Refuted, shown));
         assert_eq!(verdict.notes.is_empty(), reason == shown);
+    }
+}
+
+#[test]
+fn a_name_from_memory_is_told_apart_from_one_that_was_read() {
+    let reason = "`tax` calls math.copysign, then `clamp_tax`, and `clamp_tax` raises ValueError.";
+    for basis in [json!({"evidence": "memory"}), json!({"library": {"name": "money"}})] {
+        let verdict = judged(with(json!({"verdict": "refuted", "reason": reason}), basis)).claims.remove(0).verdict;
+        assert_eq!(verdict.reason, reason);
+        assert_eq!(verdict.notes, ["named from memory, and in nothing that the model read: math.copysign, clamp_tax"]);
+    }
+}
+
+#[test]
+fn a_line_of_a_log_or_a_library_counts_only_if_it_was_shown() {
+    let log: String = (1..=2_000).map(|line| format!("step {line} ran\n")).collect();
+    let background = Background::new().log("unit", false, &log).reported("It fails.", None, None);
+    for (line, state) in [(2_000, Verified), (1, Unverifiable)] {
+        let citations = json!({"citations": [cite("unit", line, &format!("step {line} ran"))]});
+        let agent = Scripted::new(move |_, _| json!({"claims": [], "verdicts": [verdict(citations.clone())]}));
+        let review = run(&agent, &change(), &background, SessionOptions::new().prompt_tokens(8_000));
+        assert_eq!(review.claims[0].verdict.state, state, "{:?}", review.claims);
+    }
+
+    // The diff has shown these lines of the change's own `tax.py`.
+    let passed = judged(json!({"library": {"name": "money"}}));
+    for (last, state, said) in [(2, Refuted, "It keeps"), (1, Unverifiable, "of tax.py that it had not read")] {
+        let agent = Scripted::new(move |run, _| {
+            run.tools.call("read_file", &json!({"path": "tax.py", "start_line": 1, "end_line": last}));
+            let citations = [cite("tax.py", 2, "int(x)")];
+            json!({"reason": "It keeps the sign.", "verdict": "refuted", "citations": citations, "lookedAt": []})
+        });
+        let library = Arc::new(snapshot(&[("tax.py", "def cents(x):\n    return int(x)\n")]));
+        let (_, session) = agent.session(&change(), SessionOptions::new());
+        let judged = session.judge_in_library(&passed, &passed.claims[0], library, Evidence::Library).unwrap();
+        let verdict = judged.verdict.unwrap();
+        assert!(verdict.state == state && verdict.reason.contains(said), "{verdict:?}");
     }
 }
