@@ -79,5 +79,7 @@ fn main() {
             passes.iter().for_each(|pass| merger.add(pass));
             merger.merged()
         });
+        // Merging makes two copies of each finding. Past the processor's cache, that alone grows faster than their number.
+        measure("copying its findings twice", *lines, || [passes[0].findings.clone(), passes[0].findings.clone()]);
     }
 }

@@ -102,6 +102,7 @@ impl Merger {
         self.answered.push(answered.map(|pass| pass.name.clone()).collect());
         let pass = self.answered.len() as u32;
         self.fixable.clear();
+        self.all.reserve(review.findings.len().saturating_sub(self.all.len()));
         for finding in &review.findings {
             let index = match self.known(finding, pass) {
                 Some(index) => self.see_again(index, finding),

@@ -1,5 +1,7 @@
 //! Makes one finding of several that have one cause.
 
+use std::collections::HashMap;
+
 use super::challenge::is_due;
 use crate::{Finding, Review, SameCause, Within};
 
@@ -11,19 +13,32 @@ const SPECIALISTS: [&str; 2] = ["correctness", "security"];
 pub(super) fn merge(Review { findings, .. }: &mut Review) {
     let mut order: Vec<usize> = (0..findings.len()).filter(|&at| findings[at].pass.is_some()).collect();
     order.sort_by_key(|&at| (!is_defect(&findings[at]), findings[at].severity));
-    let (mut kept, mut gone): (Vec<usize>, Vec<usize>) = Default::default();
-    for at in order {
-        match kept.iter().copied().find(|&first| explains(&findings[first], &findings[at])) {
+    // The findings that stay, as their places in `order`, by the files that they are about.
+    let mut kept: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut is_gone = vec![false; findings.len()];
+    for (place, &at) in order.iter().enumerate() {
+        let files = files(&findings[at]);
+        let explaining =
+            |file: &String| kept.get(file)?.iter().find(|&&it| explains(&findings[order[it]], &findings[at]));
+        match files.iter().filter_map(explaining).min().map(|&first| order[first]) {
             Some(first) => {
                 let other = findings[at].clone();
                 absorb(&mut findings[first], other);
-                gone.push(at);
+                is_gone[at] = true;
             }
-            None => kept.push(at),
+            None => files.into_iter().for_each(|file| kept.entry(file).or_default().push(place)),
         }
     }
-    gone.sort_unstable();
-    gone.into_iter().rev().for_each(|at| _ = findings.remove(at));
+    let mut is_gone = is_gone.into_iter();
+    findings.retain(|_| is_gone.next() != Some(true));
+}
+
+/// A defect's own file, or those that any other finding cites. One finding explains another only if they share one.
+fn files(finding: &Finding) -> Vec<String> {
+    match is_defect(finding) {
+        true => vec![finding.path.as_ref().map(ToString::to_string).unwrap_or_default()],
+        false => finding.citations.iter().map(|citation| citation.path.clone()).collect(),
+    }
 }
 
 /// Lets `kept` stand for `other` too.
