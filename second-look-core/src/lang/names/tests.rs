@@ -76,6 +76,40 @@ fn typescript_follows_exports_settings_and_workspaces() {
 }
 
 #[test]
+fn typescript_settings_mean_what_they_do_to_the_compiler() {
+    let options = |more: &str, options: &str| format!("{{{more} \"compilerOptions\": {{{options}}}}}");
+    let (right, wrong) = (r#""paths": {"$/sums/*": ["new/*"]}"#, r#""paths": {"$/sums/*": ["sums/*"]}"#);
+    let extends = r#""extends": "./a","#;
+    for [own, a, b] in [
+        [options("", r#""paths": {"$/*": ["./*"], "$/sums/*": ["new/*"]}"#), String::new(), String::new()],
+        [options(r#""extends": ["./a", "./b.json"],"#, ""), options("", wrong), options("", right)],
+        [options(extends, r#""paths": {"$/sums/*": ["*"]}"#), options("", r#""baseUrl": "new""#), String::new()],
+        [options(extends, r#""baseUrl": "new""#), options("", r#""paths": {"$/sums/*": ["*"]}"#), String::new()],
+        [options(r#""references": [{"path": "./a.json"}],"#, ""), options("", right), String::new()],
+    ] {
+        check(&[
+            ("tsconfig.json", &own),
+            ("a.json", &a),
+            ("b.json", &b),
+            ("sum.ts", "export function total() {}"),
+            ("sums/sum.ts", "export function total() {}"),
+            ("new/sum.ts", "export function ^total() {}"),
+            ("use.ts", "import { total } from '$/sums/sum'\n@total()"),
+        ]);
+    }
+}
+
+#[test]
+fn a_go_module_is_named_in_any_of_its_forms() {
+    for named in
+        ["module\texample.org/a", "module \"example.org/a\"// Ours", "// module b\nmodule (\n\texample.org/a\n)"]
+    {
+        let main = "package main\nimport \"example.org/a/cart\"\nfunc f() { cart.@Total() }";
+        check(&[("go.mod", named), ("cart/a.go", "package cart\nfunc ^Total() {}"), ("main.go", main)]);
+    }
+}
+
+#[test]
 fn typescript_follows_members() {
     let source = "class Base {\n^total() {} }\nclass Cart extends Base { pay() { this.@total()\nfunction f() { this.~total() } } }\n\
         class Shop { constructor(private cart?: Cart) {}\nasync all(): Promise<Cart[]> { this.cart!.@total() } }\n\

@@ -15,16 +15,21 @@ static BUILT_IN: LazyLock<HashSet<Word>> = LazyLock::new(|| {
     names.split(' ').map(Word::of).collect()
 });
 
+/// What a `go.mod` calls its module, on the line of `module` or in brackets after it.
+fn module_path(manifest: &str) -> Option<String> {
+    let lines = manifest.lines().map(|line| line.split("//").next().unwrap_or(line).trim());
+    let from_module = lines.skip_while(|line| line.split([' ', '\t', '(', '"']).next() != Some("module"));
+    let words = from_module.flat_map(|line| line.split([' ', '\t', '(', ')', '"', '`']));
+    words.filter(|word| !word.is_empty()).nth(1).map(str::to_owned)
+}
+
 impl Resolver<'_> {
     /// The folder that an import path leads to, by the `go.mod` files around the importing one.
     pub(super) fn go_package(self, from: &RepoPath, path: &str) -> Answer {
         let within = |folder: RepoPath| {
             let mut known = self.known().go_modules.borrow_mut();
-            let module = known.entry(folder.clone()).or_insert_with(|| {
-                let text = self.text(&folder.join("go.mod"))?;
-                let written = text.lines().find_map(|line| line.trim().strip_prefix("module "))?;
-                Some(written.split_whitespace().next()?.trim_matches('"').to_owned())
-            });
+            let module =
+                known.entry(folder.clone()).or_insert_with(|| module_path(&self.text(&folder.join("go.mod"))?));
             let rest = path.strip_prefix(module.as_deref()?).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             folder.follow(rest)
         };

@@ -13,8 +13,11 @@ use crate::{Entry, RepoPath};
 
 const ENDINGS: [&str; 10] = ["", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
 
-/// A `tsconfig.json` is followed through no more `extends` than this.
-const EXTENDS: usize = 4;
+/// No more files than this are read of those that a `tsconfig.json` extends, or of those that it refers to.
+const LINKED: usize = 8;
+
+/// A `tsconfig.json`, and its folder.
+type Project = (Arc<Value>, RepoPath);
 
 impl Resolver<'_> {
     pub(super) fn javascript_module(self, from: &RepoPath, path: &str) -> Answer {
@@ -68,28 +71,44 @@ impl Resolver<'_> {
             .clone()
     }
 
-    /// By the `paths` and `baseUrl` of the nearest `tsconfig.json`.
+    /// By the nearest `tsconfig.json`, or else by a project beside it that it refers to.
     fn by_settings(self, from: &RepoPath, path: &str) -> Option<Entry> {
         let files = from.folders().flat_map(|folder| ["tsconfig.json", "jsconfig.json"].map(|name| folder.join(name)));
-        let nearest = files.into_iter().find_map(|file| Some((self.settings(&file)?, file.parent()?)));
-        let extended = |(settings, folder): &(Arc<Value>, RepoPath)| {
-            let name = settings["extends"].as_str()?;
-            let file = folder.follow(&format!("{}.json", name.trim_end_matches(".json")))?;
-            Some((self.settings(&file)?, file.parent()?))
-        };
-        std::iter::successors(nearest, extended).take(EXTENDS).find_map(|(settings, folder)| {
-            let options = &settings["compilerOptions"];
-            let base = folder.follow(options["baseUrl"].as_str().unwrap_or("."))?;
-            let mapped = options["paths"].as_object().into_iter().flatten().find_map(|(pattern, targets)| {
-                let rest = match pattern.split_once('*') {
-                    Some((before, after)) => path.strip_prefix(before)?.strip_suffix(after)?,
-                    None => (pattern == path).then_some("")?,
-                };
-                let mut targets = targets.as_array()?.iter().filter_map(Value::as_str);
-                targets.find_map(|target| self.javascript_file(&base.follow(&target.replace('*', rest))?))
-            });
-            mapped.or_else(|| self.javascript_file(&base.follow(path).filter(|_| options["baseUrl"].is_string())?))
+        let (settings, folder) = files.into_iter().find_map(|file| Some((self.settings(&file)?, file.parent()?)))?;
+        self.in_project((settings.clone(), folder.clone()), path).or_else(|| {
+            let references = settings["references"].as_array()?.iter().take(LINKED);
+            let projects = references.filter_map(|it| self.project(&folder, it["path"].as_str()?));
+            projects.filter(|project| project.1 == folder).find_map(|project| self.in_project(project, path))
         })
+    }
+
+    fn project(self, folder: &RepoPath, name: &str) -> Option<Project> {
+        let file = folder.follow(&format!("{}.json", name.trim_end_matches(".json")))?;
+        Some((self.settings(&file)?, file.parent()?))
+    }
+
+    /// By its `paths` and `baseUrl`. Each comes whole from the nearest file that has it, and of several bases the last.
+    fn in_project(self, project: Project, path: &str) -> Option<Entry> {
+        let (mut files, mut waiting) = (Vec::new(), vec![project]);
+        while let Some((settings, folder)) = waiting.pop().filter(|_| files.len() < LINKED) {
+            let extends = &settings["extends"];
+            let names = extends.as_array().map_or(std::slice::from_ref(extends), Vec::as_slice);
+            waiting.extend(names.iter().take(LINKED).filter_map(|name| self.project(&folder, name.as_str()?)));
+            files.push((settings, folder));
+        }
+        let option = |key: &str| files.iter().find_map(|(it, folder)| Some((it["compilerOptions"].get(key)?, folder)));
+        let base = option("baseUrl").and_then(|(url, folder)| folder.follow(url.as_str()?));
+        let mapped = || {
+            let (paths, folder) = option("paths")?;
+            let matching = paths.as_object()?.iter().filter_map(|(pattern, targets)| match pattern.split_once('*') {
+                Some((before, after)) => Some((before.len(), path.strip_prefix(before)?.strip_suffix(after)?, targets)),
+                None => (pattern == path).then_some((usize::MAX, "", targets)),
+            });
+            let (_, rest, targets) = matching.max_by_key(|&(fixed, ..)| fixed)?;
+            let (base, mut targets) = (base.as_ref().unwrap_or(folder), targets.as_array()?.iter());
+            targets.find_map(|target| self.javascript_file(&base.follow(&target.as_str()?.replace('*', rest))?))
+        };
+        mapped().or_else(|| self.javascript_file(&base.as_ref()?.follow(path)?))
     }
 
     /// In the package of the repository that has this name, by its sources if it keeps them as is usual.
