@@ -161,6 +161,20 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
+/// The words of a name such as `userKey` or `LOAD_USER` in lower case, with spaces between them.
+pub(crate) fn spaced(name: &str) -> String {
+    let mut spaced = String::with_capacity(name.len() + 4);
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+        previous = c;
+    }
+    spaced
+}
+
 /// The name that starts at a byte, without a sign before it such as `#` or `r#`.
 pub(crate) fn word_at(text: &str, at: usize) -> &str {
     let rest = text.get(at..).unwrap_or_default().trim_start_matches("r#").trim_start_matches(['#', '@', '$']);

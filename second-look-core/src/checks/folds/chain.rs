@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Block;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, State};
 use super::tokens::{self, Bag};
+use crate::Side;
 use crate::checks::outcome::Rows;
 
 /// An edit inside a block passes over fewer rows than this on each side.
@@ -114,6 +115,22 @@ impl<'a> Ends<'_, 'a> {
             same.extend(rows.take_while(|pair| pair.1 < to || is_equal(pair, next.is_some())));
         }
         same
+    }
+
+    /// The first open row with words after each gap that only unchanged lines make, such as a bracket that did not move
+    /// with its block. It must stay in sight, since nothing else would show the place.
+    pub fn seams(&self, block: &Block) -> Vec<u32> {
+        let has = |sheet: &Sheet<'_>, mut rows: Range<u32>, state: State| {
+            rows.any(|row| sheet.state(row) == state && !sheet.is_blank(row))
+        };
+        // What a copy leaves out of its original is quoted.
+        let is_move = self.from.side == Side::Base;
+        let either = |(old, new): &(Range<u32>, Range<u32>), state: State| {
+            is_move && has(self.from, old.clone(), state) || has(self.to, new.clone(), state)
+        };
+        let unseen = block.gaps().filter(|gap| either(gap, State::Unchanged) && !either(gap, State::Open));
+        let is_seen = |&row: &u32| self.to.is_open(row) && self.to.weight(row) > 0;
+        unseen.filter_map(|(_, new)| (new.end..block.to.rows.end).find(is_seen)).collect()
     }
 
     /// The chain's rows, with the edited lines at its ends, such as a signature with a new name.

@@ -6,6 +6,7 @@ use super::chain::{Chain, Ends, Index, Shift};
 use super::sheet::{Sheets, State};
 use super::tokens::{self, is_word};
 use super::{Block, Exception, Found, Site, one_row, summary};
+use crate::base::text::spaced;
 use crate::{Cancel, ExceptionKind, FoldKind, Result, Side};
 
 /// The least weight of a copy's equal lines, and the fewest lines with words that it folds.
@@ -152,14 +153,13 @@ fn adapt(ends: &Ends<'_, '_>, mut block: Block, shift: Shift<'_>) -> Copy {
     sites.extend(adapted.iter().map(|pair| pair.1));
     block.same.extend(adapted);
     block.same.sort_unstable();
+    let seams = ends.seams(&block);
+    sites.retain(|row| !seams.contains(row));
     let site = |row| Site { base: None, head: Some(one_row(to.file(), Side::Head, row)), is_typical: false };
     Copy { block, sites: sites.into_iter().map(site).collect(), exceptions }
 }
 
 /// Whether `stem` is one of the words of a name such as `userKey` or `LOAD_USER`.
 fn has_stem(name: &str, stem: &str) -> bool {
-    let words = name.as_bytes().chunk_by(|a, b| {
-        a.is_ascii_alphabetic() && (b.is_ascii_lowercase() || a.is_ascii_uppercase() && b.is_ascii_uppercase())
-    });
-    words.into_iter().any(|word| word.eq_ignore_ascii_case(stem.as_bytes()))
+    spaced(name).split(' ').any(|word| word.eq_ignore_ascii_case(stem))
 }

@@ -133,6 +133,8 @@ fn fold<'a>(sheets: &mut Sheets<'a>, mut block: Block, shift: Shift<'a>, gaps: &
     block.same.extend(also_same);
     block.same.sort_unstable();
     let summary = summary::moved(sheets, &block, shift);
+    let seams = Ends { from, to, is_origin: &|_| true }.seams(&block);
     sheets.take(&sites);
+    sites.retain(|site| site.head.as_ref().is_none_or(|head| !seams.iter().any(|row| head.rows.contains(row))));
     Found { blocks: vec![block], ..Found::new(FoldKind::Moved, summary, sites) }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::name::{self, Kind, Name, is_in, is_name_char};
 use super::{Secret, Source, ahead, behind, literal, rule, run, structure, value};
 use crate::Severity;
+use crate::base::text::spaced;
 use crate::checks::outcome::Rule;
 
 pub(super) static RULE: Rule = rule("secret/credential-assignment", Severity::ShouldFix);
@@ -70,7 +71,7 @@ pub(super) fn judge(source: &Source<'_>, name: Name<'_>, bytes: Range<usize>, is
         return None;
     }
     // A version or a part is pinned too.
-    if name::spaced(name.written).ends_with("pin") && !written.contains(|c: char| c.is_ascii_digit()) {
+    if spaced(name.written).ends_with("pin") && !written.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
     let is_random = written.len() >= 12 && !written.contains(' ') && value::looks_random(written);
@@ -116,7 +117,7 @@ pub(super) fn reported(name: &str, bytes: Range<usize>, severity: Severity) -> S
 
 /// Whether the value is made to be committed: it is encrypted, or only says which secret to use.
 fn guards_nothing(source: &Source<'_>, name: Name<'_>, bytes: Range<usize>) -> bool {
-    let (written, words) = (&source.text[bytes.clone()], name::spaced(name.written));
+    let (written, words) = (&source.text[bytes.clone()], spaced(name.written));
     let names_a_store = words.ends_with("secret") || words.ends_with("key");
     // In an environment file, a key is often a few words that someone made up.
     let is_own_value = source.is_env_file() && !words.contains("password") && !written.contains('/');
@@ -155,7 +156,7 @@ fn loosely_given(source: &Source<'_>, name: Name<'_>, bytes: Range<usize>) -> Op
     if let Some(length) = opened_variable(lead) {
         return Some(bytes.start - length..bytes.end + after.find('}')? + 1);
     }
-    let words = name::spaced(name.written);
+    let words = spaced(name.written);
     // As in `put("password", "…")`.
     let call = lead.strip_suffix(literal::is_quote).and_then(|lead| lead.trim_end().strip_suffix('('));
     if call.is_some_and(|call| call.ends_with(char::is_alphanumeric)) {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use crate::base::text::spaced;
+
 use super::{ahead, behind, run};
 
 const NAME_BYTES: usize = 64;
@@ -89,20 +91,6 @@ pub(super) fn is_in(list: &str, word: &str) -> bool {
 
 pub(super) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
-}
-
-/// The words of a name in lower case, with spaces between them.
-pub(super) fn spaced(name: &str) -> String {
-    let mut spaced = String::with_capacity(name.len() + 4);
-    let mut previous = ' ';
-    for c in name.chars() {
-        if c.is_ascii_uppercase() && previous.is_ascii_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
-        previous = c;
-    }
-    spaced
 }
 
 /// What finds the words of these lists, in either case.

@@ -14,7 +14,7 @@ use super::name::{self, Name, is_in};
 use super::{
     Secret, Source, ahead, assignment, line_before, lines, literal, password, run, shape, table, value, words,
 };
-use crate::base::text::indent;
+use crate::base::text::{indent, spaced};
 
 /// How far before and after a telling word its statement is read.
 const BEFORE_BYTES: usize = 160;
@@ -146,7 +146,7 @@ pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], foun
     let mut named: Vec<Range<usize>> = names.iter().map(|(bytes, _)| statement(text, bytes)).collect();
     let mut signing = Vec::new();
     if (!source.is_prose() || source.name.ends_with(".txt"))
-        && name::spaced(&source.name).split(' ').any(|word| is_in(CREDENTIALS, word) || word == "userlist")
+        && spaced(&source.name).split(' ').any(|word| is_in(CREDENTIALS, word) || word == "userlist")
     {
         signing.push(0..text.len());
     }
@@ -156,7 +156,7 @@ pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], foun
     let is_verb = |bytes: &Range<usize>| ["pass \"", "pass '"].iter().any(|verb| text[bytes.start..].starts_with(verb));
     placed.extend(own_names.filter(|(bytes, _)| !is_verb(bytes)).filter_map(|(bytes, _)| next_word(source, bytes)));
     for bytes in name::holding(FINDER.as_ref(), text) {
-        let (written, spaced) = (&text[bytes.clone()], name::spaced(&text[bytes.clone()]).replace("wi fi", "wifi"));
+        let (written, spaced) = (&text[bytes.clone()], spaced(&text[bytes.clone()]).replace("wi fi", "wifi"));
         let has = |list: &str| spaced.split(' ').any(|word| is_in(list, word));
         let program = PROGRAMS.iter().find(|(programs, _)| is_in(programs, written));
         if let Some((_, flag)) = program.filter(|(_, flag)| !flag.is_empty()) {

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use base64::Engine;
 use regex::Regex;
 
-use super::name::{self, is_in, is_name_char};
+use super::name::{is_in, is_name_char};
 use super::{Secret, Source, ahead, assignment, behind, line_before, lines, literal, run, value};
-use crate::base::text::indent;
+use crate::base::text::{indent, spaced};
 
 /// How far from a name its record is read.
 const RECORD_BYTES: usize = 1000;
@@ -164,7 +164,7 @@ fn data_of_secret(text: &str, record: Range<usize>, column: usize, found: &mut V
         }
         let decoded = base64::engine::general_purpose::STANDARD.decode(stored).ok().filter(|_| section == "data");
         let meant = decoded.as_deref().map_or(stored.into(), String::from_utf8_lossy);
-        let is_open = name::spaced(key).rsplit(' ').next().is_some_and(|last| is_in(OPEN_KEYS, last));
+        let is_open = spaced(key).rsplit(' ').next().is_some_and(|last| is_in(OPEN_KEYS, last));
         let is_likely = is_entry && !is_open && !value::is_ciphertext(stored) && is_credential(meant.trim_end());
         found.push(match is_likely {
             true => assignment::reported(key, bytes, assignment::RULE.severity),

@@ -41,12 +41,18 @@ struct Group {
 
 pub(super) fn find<'a>(sheets: &mut Sheets<'a>, gaps: Vec<Gap<'a>>, cancel: &Cancel) -> Result<Vec<Found<'a>>> {
     let stretches = pairs::stretches(sheets, gaps);
-    let mut found = Vec::new();
+    let (mut found, mut stated): (Vec<Found<'a>>, HashMap<Vec<Rule<'a>>, usize>) = Default::default();
     for cut in [Cut::Hunks, Cut::Statements, Cut::Rest] {
         cancel.check()?;
         let folds = fold(sheets, &pairs::cut(sheets, &stretches, cut), cut);
         folds.iter().for_each(|fold| sheets.take(&fold.sites));
-        found.extend(folds);
+        for fold in folds {
+            // One edit may be found in two cuts, or both as a whole line and inside one. It is to be judged once.
+            match *stated.entry(fold.rules.iter().map(Rule::anywhere).collect()).or_insert(found.len()) {
+                same if same < found.len() => join(&mut found[same], fold),
+                _ => found.push(fold),
+            }
+        }
     }
     // A later cut may have accounted for what an earlier one found odd.
     for fold in &mut found {
@@ -67,6 +73,19 @@ pub(super) fn find<'a>(sheets: &mut Sheets<'a>, gaps: Vec<Gap<'a>>, cancel: &Can
         fold.sites.len() > 1 && fold.sites.iter().any(|site| site.is_typical)
     });
     Ok(found)
+}
+
+fn join<'a>(fold: &mut Found<'a>, other: Found<'a>) {
+    let order = |rows: &Rows| (rows.file, rows.rows.start);
+    fold.sites.extend(other.sites);
+    fold.sites.sort_by_key(|site| site.place().map(order));
+    fold.places.extend(other.places);
+    fold.places.sort_by_key(order);
+    fold.exceptions.extend(other.exceptions);
+    fold.exceptions.sort_by_key(|odd| (odd.file, odd.row));
+    fold.exceptions.dedup_by_key(|odd| (odd.file, odd.row));
+    fold.rules.extend(other.rules.into_iter().filter(|rule| !fold.rules.contains(rule)).collect::<Vec<_>>());
+    fold.is_quotable &= other.is_quotable;
 }
 
 fn fold<'a>(sheets: &Sheets<'a>, pairs: &[Pair<'a>], cut: Cut) -> Vec<Found<'a>> {

@@ -47,6 +47,13 @@ impl<'a> Rule<'a> {
         self.from.iter().filter_map(Piece::text).max_by_key(|text| (is_word(text), text.len())).unwrap_or(START)
     }
 
+    /// Without what ties it to a line's start or end, as a summary gives it.
+    pub fn anywhere(&self) -> Self {
+        let is_kept = |piece: &Piece<'_>| !matches!(piece, Piece::Text(START | END));
+        let [from, to] = [&self.from, &self.to].map(|side| side.iter().copied().filter(is_kept).collect());
+        if self.is_one_sided() { self.clone() } else { Self { from, to } }
+    }
+
     /// Whether it is about whole lines that it only adds, or only removes.
     pub fn is_one_sided(&self) -> bool {
         [&self.from, &self.to].iter().any(|side| side[..] == [Piece::Text(START), Piece::Text(END)])

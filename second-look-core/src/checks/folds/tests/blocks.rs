@@ -128,3 +128,32 @@ fn a_finding_inside_a_copy_stays_in_sight() {
     assert_eq!((case.review.folds.len(), case.review.findings.len()), (1, 2));
     assert_eq!(case.in_sight().iter().filter(|line| *line == "+audit()  # noqa").count(), 2);
 }
+
+#[test]
+fn a_bracket_that_stays_behind_shows_where_its_block_has_changed() {
+    // Each line is indented, and `grant` comes under the test whose closing bracket the diff takes for unchanged.
+    let diff = "
+ function admit(user, room) {
+-  const account = accounts.find(user.name);
+-  journal.write('admitting', account.id);
+-  if (account.isGuest || account.isBanned) {
+-    mailer.warnOwner(room, account.id);
++  if (room.isOpen) {
++    const account = accounts.find(user.name);
++    journal.write('admitting', account.id);
++    if (account.isGuest || account.isBanned) {
++      mailer.warnOwner(room, account.id);
++    permissions.grant(room, account.id);
++    journal.write('admitted', account.id);
++    counters.increase(room.name, 'members');
++    }
+   }
+-  permissions.grant(room, account.id);
+-  journal.write('admitted', account.id);
+-  counters.increase(room.name, 'members');
+ }
+";
+    let case = Case::new(&[("a.js", diff)]);
+    assert!(case.in_sight().contains(&"+permissions.grant(room, account.id);".to_owned()), "{:?}", case.in_sight());
+    assert_eq!(case.review.folds.len(), 1, "{:?}", case.summaries());
+}

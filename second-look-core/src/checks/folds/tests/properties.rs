@@ -7,6 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use regex::Regex;
+use testkit::fuzz::rounds;
 use testkit::property::check;
 
 use super::Case;
@@ -209,7 +210,7 @@ fn numbered(texts: &[String]) -> BTreeMap<At, String> {
 #[test]
 fn the_head_is_rebuilt_from_the_base_the_lines_in_sight_and_the_folds() {
     let seen = [FoldKind::Repeated, FoldKind::Moved, FoldKind::Copied].map(|kind| (kind, Cell::new(0)));
-    check(200, programs(), |(base, head)| {
+    check(rounds(200).max(200), programs(), |(base, head)| {
         let (base, head) = (texts(&base), texts(&head));
         let (case, head) = (reviewed(&base, &head), numbered(&head));
         let rebuilt = rebuild(&case, &numbered(&base), |at| head[at].clone());
@@ -236,7 +237,7 @@ fn the_head_is_rebuilt_from_the_base_the_lines_in_sight_and_the_folds() {
 
 #[test]
 fn a_folded_line_is_in_one_fold_and_one_part_and_unfolds_when_altered() {
-    check(150, (programs(), any::<Index>(), any::<Index>()), |((base, head), which, place)| {
+    check(rounds(150), (programs(), any::<Index>(), any::<Index>()), |((base, head), which, place)| {
         let (base, mut head) = (texts(&base), texts(&head));
         let review = reviewed(&base, &head).review;
         let folded = |review: &Review, side| lines(review.folds.iter().flat_map(|fold| &fold.lines), side);
@@ -255,4 +256,47 @@ fn a_folded_line_is_in_one_fold_and_one_part_and_unfolds_when_altered() {
         *file = rows.join("\n") + "\n";
         assert!(!folded(&reviewed(&base, &head).review, Side::Head).contains(at), "{at:?}");
     });
+}
+
+/// What a reviewer is shown beside the folds' summaries: the lines in no fold, and those that a copy leaves out.
+fn shown(case: &Case) -> Vec<String> {
+    let copies = case.review.folds.iter().filter(|fold| fold.kind == FoldKind::Copied).flat_map(|fold| &fold.blocks);
+    let left_out = copies.flat_map(|FoldBlock { from, same, .. }| {
+        let text = case.text(&from.path, from.side);
+        let is_kept = |line: &u32| same.iter().any(|same| (same.from..same.from + same.count).contains(line));
+        (from.from..=from.to).filter(move |line| !is_kept(line)).map(move |line| text[line as usize - 1].clone())
+    });
+    case.in_sight().into_iter().chain(left_out).collect()
+}
+
+#[test]
+fn a_folded_line_that_is_dropped_doubled_or_put_after_the_next_comes_into_sight() {
+    let tried = Cell::new(0);
+    check(rounds(100), (programs(), any::<Index>(), 0..3), |((base, head), which, how)| {
+        let (base, mut head) = (texts(&base), texts(&head));
+        let (before, text) = (reviewed(&base, &head), numbered(&head));
+        let folds = &before.review.folds;
+        // A copy that loses a line near one of its ends is only a shorter copy.
+        let copies = folds.iter().filter(|fold| fold.kind == FoldKind::Copied).flat_map(|fold| &fold.blocks);
+        let is_at_end = |(path, line): &At| {
+            let mut own = copies.clone().map(|block| &block.to).filter(|to| to.path.to_string() == *path);
+            how == 0 && own.any(|to| (to.from..=to.to).contains(line) && (line - to.from).min(to.to - line) < 2)
+        };
+        let has_next = |(path, line): &At| text.get(&(path.clone(), line + 1)).is_some_and(|it| it.starts_with(' '));
+        let folded = lines(folds.iter().flat_map(|fold| &fold.lines), Side::Head).into_iter();
+        let folded: Vec<At> = folded.filter(|at| !text[at].is_empty() && has_next(at) && !is_at_end(at)).collect();
+        let Some((path, line)) = (!folded.is_empty()).then(|| which.get(&folded)) else { return };
+        let file = &mut head[PATHS.iter().position(|own| own == path).unwrap()];
+        let (mut rows, row) = (Vec::from_iter(file.lines()), *line as usize - 1);
+        match how {
+            0 => _ = rows.remove(row),
+            1 => rows.insert(row, rows[row]),
+            _ => rows.swap(row, row + 1),
+        }
+        *file = rows.join("\n") + "\n";
+        let after = reviewed(&base, &head);
+        assert_ne!(shown(&before), shown(&after), "{path}:{line} {how} {:#?}", after.summaries());
+        tried.update(|count| count + 1);
+    });
+    assert!(tried.get() >= rounds(100) / 4, "{tried:?}");
 }
