@@ -1,4 +1,5 @@
 //! Tests of the whole crate.
 
 mod layers;
+mod mutated;
 mod properties;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use testkit::fuzz::rounds;
 use testkit::property::check;
 
 use crate::*;
@@ -64,24 +65,29 @@ fn change_of(files: &[File]) -> Change {
     Change::new(side(|file| &file.1), side(|file| &file.2))
 }
 
+/// Each line in which the two texts differ is in exactly one part.
+pub(super) fn assert_covered(review: &Review, path: &str, base: &str, head: &str) {
+    let path = RepoPath::from(path);
+    let kept = [(Side::Base, base), (Side::Head, head)].map(|(side, text)| {
+        let mut lines: Vec<Option<&str>> = text.split_inclusive('\n').map(Some).collect();
+        let ranges = review.parts.iter().flat_map(|part| &part.lines);
+        for range in ranges.filter(|range| range.path == path && range.side == side) {
+            for line in range.from..=range.to {
+                assert!(lines[line as usize - 1].take().is_some(), "{path}:{line} is in two parts");
+            }
+        }
+        lines.into_iter().flatten().collect::<Vec<_>>()
+    });
+    assert_eq!(kept[0], kept[1], "{path} differs outside the parts");
+    assert_eq!(review.parts.iter().any(|part| part.paths.contains(&path)), base != head, "{path}");
+}
+
 #[test]
 fn every_changed_line_is_in_exactly_one_part() {
-    check(150, files(), |files| {
+    check(rounds(150), files(), |files| {
         let review = review(&change_of(&files), &Options::new()).unwrap();
         for (path, base, head) in &files {
-            let path = RepoPath::from(*path);
-            let kept = [(Side::Base, base), (Side::Head, head)].map(|(side, text)| {
-                let mut lines: Vec<Option<&str>> = text.split_inclusive('\n').map(Some).collect();
-                let ranges = review.parts.iter().flat_map(|part| &part.lines);
-                for range in ranges.filter(|range| range.path == path && range.side == side) {
-                    for line in range.from..=range.to {
-                        assert!(lines[line as usize - 1].take().is_some(), "{path}:{line} is in two parts");
-                    }
-                }
-                lines.into_iter().flatten().collect::<Vec<_>>()
-            });
-            assert_eq!(kept[0], kept[1], "{path} differs outside the parts");
-            assert_eq!(review.parts.iter().any(|part| part.paths.contains(&path)), base != head, "{path}");
+            assert_covered(&review, path, base, head);
         }
         let ids: BTreeSet<&str> = review.parts.iter().map(|part| part.id.as_str()).collect();
         assert_eq!(ids.len(), review.parts.len(), "two parts share an id");
