@@ -28,6 +28,8 @@ pub struct Change {
     pub(crate) head: Arc<dyn Snapshot>,
     pub(crate) base_commit: Option<String>,
     pub(crate) head_commit: Option<String>,
+    /// Whether the head is the reviewer's own index or working tree.
+    pub(crate) is_uncommitted: bool,
     pub(crate) compared: String,
     pub(crate) passed_over: Vec<String>,
     pub(crate) passed_over_commits: u32,
@@ -68,6 +70,7 @@ impl Change {
             head,
             base_commit: None,
             head_commit: None,
+            is_uncommitted: false,
             compared: "two snapshots".to_owned(),
             passed_over: Vec::new(),
             passed_over_commits: 0,

@@ -34,7 +34,8 @@ impl Engine {
 
     /// A request's options over the settings'.
     pub(crate) fn agent_options(&self, asked: &AgentOptions) -> Result<AgentOptions> {
-        let options = asked.over(&self.settings().agent);
+        let mut options = asked.over(&self.settings().agent);
+        options.egress = asked.over(&self.settings_now()?.agent).egress;
         options.check().map(|()| options)
     }
 
@@ -57,7 +58,8 @@ impl Engine {
 
     /// How the gate and a session work on this review, but for the budget and the cache.
     pub(crate) fn gate_options(&self, open: &Open, options: &AgentOptions, control: &Control) -> SessionOptions {
-        let asked = open.held.latest().exclude.clone();
+        let mut asked = self.settings_now().map(|now| now.exclude).unwrap_or_default();
+        asked.extend(open.held.latest().exclude.iter().cloned());
         let mut session =
             self.settings().exclude.iter().chain(&asked).fold(SessionOptions::new(), SessionOptions::exclude);
         session = options.egress.iter().cloned().fold(session, SessionOptions::egress);

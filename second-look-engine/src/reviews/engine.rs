@@ -18,6 +18,7 @@ use crate::{ExcerptsRequest, ReviewRequest, Reviewed};
 /// Answers requests, from any number of threads at once. Each call blocks until it is done.
 pub struct Engine {
     environment: Environment,
+    overrides: Overrides,
     settings: Settings,
     cache: Cache,
     store: Store,
@@ -30,16 +31,21 @@ impl Engine {
     /// An engine with its settings read: `overrides` beat `environment`, which beats the user's
     /// `config.toml`. It reads that one file, and writes nothing.
     pub fn new(environment: Environment, overrides: Overrides) -> Result<Self> {
-        let settings = Settings::read(&environment, overrides)?;
+        let settings = Settings::read(&environment, overrides.clone())?;
         let cache = Cache::new(settings.cache_dir.clone(), settings.cache_size);
         let store = Store::new(settings.data_dir.clone(), settings.cache_dir.as_deref());
         let (open, removed) = Default::default();
-        Ok(Self { environment, settings, cache, store, open, removed, own_agents: HashMap::new() })
+        Ok(Self { environment, overrides, settings, cache, store, open, removed, own_agents: HashMap::new() })
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The settings as they would be read now. A rule that keeps a file from a model must not wait for a restart.
+    pub(crate) fn settings_now(&self) -> Result<Settings> {
+        Settings::read(&self.environment, self.overrides.clone())
     }
 
     /// Reviews a change, and saves the review. The 16 reviews that were used last stay open for requests that name one.

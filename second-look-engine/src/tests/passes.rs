@@ -153,3 +153,24 @@ fn a_stale_review_runs_no_passes() {
     assert_eq!(error.kind, ErrorKind::Stale);
     assert!(error.message.contains("the working tree has changed"), "{error}");
 }
+
+#[test]
+fn a_rule_that_is_added_while_the_engine_runs_holds_at_once() {
+    for rule in ["[egress]\ndeny = ['src/']", "exclude = ['src/']"] {
+        let (repo, sent) = (repo(), Arc::new(Mutex::new(String::new())));
+        let (config, heard) = (repo.beside("config.toml"), sent.clone());
+        std::fs::write(&config, "").unwrap();
+        let environment = Environment::empty(repo.path()).with("SECOND_LOOK_CONFIG", &config);
+        let finder = Finder(Box::new(move |run| heard.lock().unwrap().push_str(run.prompt.task())));
+        let engine = Engine::new(environment, Overrides::new().data_dir(repo.beside("data"))).unwrap();
+        let engine = engine.with_agent("finder", Arc::new(finder));
+        let plain = engine.review(&ReviewRequest::new(Source::new(Target::named("HEAD"))), &Control::new()).unwrap();
+        let is_sent = || {
+            engine.passes(&request(&plain), &Control::new()).unwrap();
+            std::mem::take(&mut *sent.lock().unwrap()).contains("1 / 0")
+        };
+        assert!(is_sent());
+        std::fs::write(&config, rule).unwrap();
+        assert!(!is_sent(), "{rule}");
+    }
+}

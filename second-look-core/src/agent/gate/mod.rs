@@ -67,6 +67,8 @@ impl Gate {
     /// It fails if a rule is malformed, or if the repository has rules that cannot be read.
     pub fn new(change: &Change, review: &Review, options: &SessionOptions) -> Result<Self> {
         let settings = Settings::read(change, &options.of_review(), &mut Vec::new())?;
+        // Any other head may be someone else's, who could then keep their own code from the model.
+        let settings = if change.is_uncommitted { settings.tightened_by(&*change.head) } else { settings };
         let policy = Policy::new(change, options, settings, &review.files)?;
         let entries = change.changed_entries(&options.cancel)?;
         let policy = Arc::new(policy.knowing_copies(change, &entries));

@@ -78,6 +78,9 @@ const DENIED_ENDINGS: &[&str] = &[
 ];
 /// An ending that only says that a file is a copy of another.
 const COPIES: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", "~"];
+/// The endings of exports and dumps, and the words in the names of such files that a tool acts on.
+const RECORD_ENDINGS: &[&str] = &["json", "jsonl", "ndjson", "csv", "tsv", "log"];
+const OBEYED: &[&str] = &["package", "composer", "deno", "lock", "shrinkwrap", "config", "settings", "manifest"];
 const KEY_NAMES: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 
 pub(super) const IS_A_COPY: &str = "it is a copy of a denied file";
@@ -112,7 +115,7 @@ impl Policy {
         let (rules, root) = (&options.egress, options.root.as_deref());
         let unknown = |why: &str| {
             Error::Invalid(format!(
-                "nothing is sent to a model, since the egress rules in the base's .second-look.toml are not known: \
+                "nothing is sent to a model, since the egress rules in .second-look.toml are not known: \
                  {why}. Correct that file"
             ))
         };
@@ -154,7 +157,7 @@ impl Policy {
         let is_denied = |file: &Entry| file.kind.is_file() && self.by_rules(&file.path).is_err();
         let added = || changed.clone().filter(|&(side, _)| side == Side::Head).map(|(_, file)| file);
         if added().any(is_denied) {
-            let shown = added().filter(|file| file.kind.is_file() && !is_denied(file) && !is_prose(&file.path));
+            let shown = added().filter(|file| file.kind.is_file() && !is_denied(file) && !is_inert(&file.path));
             shown.for_each(|file| code.add(&change.head, file.clone()));
         }
         let is_twin = |side: Side, file: &Entry| {
@@ -223,8 +226,12 @@ impl Policy {
     }
 }
 
-fn is_prose(path: &RepoPath) -> bool {
-    Role::of(path) == Role::Docs && syntax::language_of(path, "").is_none()
+/// Whether it is prose or plain data, which no tool is known to act on.
+fn is_inert(path: &RepoPath) -> bool {
+    let (whole, name) = (path.lossy().to_lowercase(), path.lower_name());
+    let is_data = name.rsplit_once('.').is_some_and(|(_, ending)| RECORD_ENDINGS.contains(&ending));
+    let is_obeyed = whole.split('/').any(|name| name.starts_with('.')) || OBEYED.iter().any(|word| name.contains(word));
+    Role::of(path) == Role::Docs && syntax::language_of(path, "").is_none() || is_data && !is_obeyed
 }
 
 fn usual(path: &RepoPath) -> Access {

@@ -86,6 +86,42 @@ fn a_change_cannot_hide_its_code_behind_a_denied_twin() {
 }
 
 #[test]
+fn an_export_that_comes_with_its_denied_original_is_withheld() {
+    for path in ["export.json", "out/all.csv"] {
+        let made = added(&[("secrets/a.json", "[\"canary\"]\n"), (path, "[\"canary\"]\n")], &SessionOptions::new());
+        assert!(!diff(&made).contains("canary") && read(&made.1, path, 1).is_error, "{path}");
+    }
+}
+
+#[test]
+fn nothing_is_sent_if_a_rule_stands_under_the_wrong_name() {
+    let wrong =
+        ["[egres]\ndeny = ['a']", "deny = 'a'", "[noise]\negress = { redact = 'a' }", "[[x]]\nDeny = 'a'", "deny = ["];
+    for settings in wrong {
+        let base = [(".second-look.toml", settings)];
+        let change = Change::new(snapshot(&base), snapshot(&[base[0], ("a", "canary")]));
+        let refused = Gate::new(&change, &review(&change, &Options::new()).unwrap(), &SessionOptions::new()).err();
+        assert!(refused.is_some_and(|why| why.to_string().contains("nothing is sent")), "{settings}");
+    }
+}
+
+#[test]
+fn a_rule_that_is_not_committed_yet_holds_for_what_is_not_either() {
+    let repo = testkit::Repo::new();
+    repo.write("a.txt", "old\n").commit("Start");
+    repo.write(".second-look.toml", "[egress]\ndeny = ['customers/']\n").write("customers/a.txt", "canary\n");
+    repo.git(&["add", "."]);
+    let is_sent = |target| {
+        let change = crate::Repository::open(repo.path()).unwrap().change(&target).unwrap();
+        diff(&gate_of(&change, &SessionOptions::new())).contains("canary")
+    };
+    assert!(!is_sent(crate::Target::Staged) && !is_sent(crate::Target::Worktree));
+    // A commit may be anyone's, and must not keep its own files from the model.
+    repo.commit("Add");
+    assert!(is_sent(crate::Target::Revision("HEAD".into())));
+}
+
+#[test]
 fn a_copy_of_a_denied_file_is_withheld_under_any_name() {
     let (text, edited) = ("one canary\n", "one canary\nand more\n");
     type Files<'a> = &'a [(&'a str, &'a str)];

@@ -65,7 +65,7 @@ impl Repository {
     /// The change from a commit, or from nothing, to these files.
     fn until(&self, base: Option<&Commit>, mut files: Files) -> Result<Change> {
         let unheld = std::mem::take(&mut files.unheld);
-        Ok(Change { unheld, ..self.since(base, Arc::new(Flat::new(&self.objects, files)?))? })
+        Ok(Change { unheld, is_uncommitted: true, ..self.since(base, Arc::new(Flat::new(&self.objects, files)?))? })
     }
 
     pub(super) fn paths(&self, history: &History<'_>, named: &[PathBuf]) -> Result<Change> {

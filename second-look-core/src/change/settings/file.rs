@@ -32,7 +32,12 @@ impl Written {
     pub fn parse(text: &str, rules: &[&str]) -> (Self, Vec<NotDone>) {
         let mut reader = Reader { rules, ..Reader::default() };
         match text.parse::<Table>() {
-            Ok(table) => table.iter().for_each(|(key, value)| reader.top(key, value)),
+            Ok(table) => {
+                table.iter().for_each(|(key, value)| reader.top(key, value));
+                let stray = table.iter().find(|(key, value)| plain(key) != "egress" && has_rule(key, value));
+                let why = stray.map(|(key, _)| format!("`{key}` has a rule that belongs under `[egress]`"));
+                reader.written.unknown_egress = reader.written.unknown_egress.or(why);
+            }
             Err(error) => {
                 reader.problems.push(NotDone::new(ALL_SETTINGS, toml_problem(text, error.span(), error.message())))
             }
@@ -170,6 +175,13 @@ impl Reader<'_> {
     fn refuse(&mut self, key: &str, why: impl Into<String>) {
         self.problems.push(NotDone::new(format!("the setting `{key}`"), why));
     }
+}
+
+/// Whether an egress rule stands anywhere in a setting.
+fn has_rule(key: &str, value: &Value) -> bool {
+    matches!(plain(key).as_str(), "egress" | "deny" | "redact")
+        || value.as_table().into_iter().flatten().any(|(key, value)| has_rule(key, value))
+        || value.as_array().into_iter().flatten().any(|value| has_rule("", value))
 }
 
 /// A key as the manual spells it.

@@ -45,12 +45,23 @@ impl Settings {
             Ok(text) => Written::parse(text, rules),
             Err(why) => (Written::default(), vec![NotDone::new(file::ALL_SETTINGS, why)]),
         };
-        let may_have_rules = text.as_ref().map_or(true, |text| text.to_lowercase().contains("egress"));
+        let may_have_rules = text
+            .as_ref()
+            .map_or(true, |text| ["egress", "deny", "redact"].iter().any(|word| text.to_lowercase().contains(word)));
         let loses_rules = |problem: &&NotDone| problem.what == file::ALL_SETTINGS && may_have_rules;
         if let Some(problem) = problems.iter().find(loses_rules) {
             written.unknown_egress = Some(problem.why.clone());
         }
         (Self { written, sources: text.unwrap_or_default(), ..Self::default() }, problems)
+    }
+
+    /// Adds the egress rules that another snapshot holds.
+    pub fn tightened_by(mut self, snapshot: &dyn Snapshot) -> Self {
+        let (Self { written, sources, .. }, _) = Self::of(snapshot, &[]);
+        self.written.egress.extend(written.egress);
+        self.sources += &sources;
+        self.written.unknown_egress = self.written.unknown_egress.or(written.unknown_egress);
+        self
     }
 
     /// The repository's egress rules, each with its patterns as they were written.

@@ -233,3 +233,16 @@ fn another_systems_checkout_is_not_taken_for_the_repository_around_it() {
     assert!(refusal(repo.path().join("ws/two")).contains("Mercurial"));
     assert!(refusal(repo.beside("alone")).contains("jj workspace"));
 }
+
+#[test]
+fn edits_inside_a_submodule_are_said_to_be_left_out() {
+    let repo = committed(&[("a", "1\n")]);
+    repo.git(&["init", "-q", "lib"]);
+    repo.write("lib/f", "1\n").git(&["-C", "lib", "add", "f"]);
+    repo.git(&["-C", "lib", "commit", "-qm", "Start"]);
+    repo.commit("Add lib");
+    let left = || of(&repo, Target::Worktree).not_done.into_iter().filter_map(|left| left.path).collect::<Vec<_>>();
+    assert_eq!(left(), []);
+    repo.write("lib/f", "22\n");
+    assert_eq!(left(), ["lib".into()]);
+}

@@ -68,6 +68,13 @@ pub(super) fn scan(
         )
         .collect();
 
+    let submodules = tracked.iter().map(|tracked| &tracked.entry).filter(|entry| entry.kind == EntryKind::Submodule);
+    let edited = submodules.filter(|entry| is_wanted(&entry.path) && disk.has_edits(&entry.path));
+    not_done.extend(edited.map(|entry| {
+        NotDone::new("the edits inside this submodule", "only its commit is compared; review it from its own folder")
+            .at(&entry.path)
+    }));
+
     let indexed = tracked.into_iter().map(Some).chain(std::iter::repeat_with(|| None));
     for (found, tracked) in found.into_iter().zip(indexed) {
         match (found?, tracked) {
@@ -221,12 +228,27 @@ impl Disk<'_> {
             && tracked.stat.matches(stat, self.stat)
     }
 
-    /// The commit of the repository in this folder. Its own working tree is not looked at.
+    /// The repository of its own that this folder holds.
+    fn inner(&self, folder: &Path) -> Option<Repository> {
+        folder.join(".git").symlink_metadata().ok().filter(|_| !folder.is_symlink())?;
+        let mut options = self.repository.options.clone();
+        options.index_file = None;
+        options.open(folder).ok().filter(|inner| inner.git_dir() != self.repository.git_dir())
+    }
+
     fn checked_out_commit(&self, folder: &Path) -> Option<crate::ContentId> {
-        folder.join(".git").symlink_metadata().ok()?;
-        let inner = self.repository.options.clone().open(folder).ok()?;
-        let head = super::history::History::new(&inner).head().ok()??;
-        (inner.git_dir() != self.repository.git_dir()).then(|| crate::ContentId::new(head.id.as_bytes()))
+        let head = super::history::History::new(&self.inner(folder)?).head().ok()??;
+        Some(crate::ContentId::new(head.id.as_bytes()))
+    }
+
+    /// Whether a submodule's working tree differs from its commit.
+    fn has_edits(&self, path: &RepoPath) -> bool {
+        let folder = self.place(path);
+        let is_own =
+            |inner: &Repository| inner.work_dir().and_then(|it| it.canonicalize().ok()) == folder.canonicalize().ok();
+        let change =
+            self.inner(&folder).filter(is_own).and_then(|it| it.worktree(&super::history::History::new(&it)).ok());
+        change.is_some_and(|it| it.pairs.is_some_and(|pairs| !pairs.is_empty()) || !it.not_done.is_empty())
     }
 }
 
