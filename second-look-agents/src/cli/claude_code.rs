@@ -1,11 +1,13 @@
 //! Claude Code.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use second_look_core::{AgentError, Probe};
 use serde_json::{Value, json};
 
 use super::bridge::{NAME, TOKEN_VARIABLE};
+use super::program::home;
 use super::{Cli, Driver, Heard, Job, Program, keep_listed_efforts, note_effort};
 use crate::api::anthropic::{CACHED_TOKENS, INPUT_TOKENS, WORKSPACE};
 use crate::words::{self, failed, list, string, text_of, tokens, unusable};
@@ -46,6 +48,7 @@ const LOCK: &[&str] = &[
     "--disable-slash-commands",
     "--no-session-persistence",
 ];
+const PROVIDERS: [&str; 3] = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
 const HEADERS: &str = "ANTHROPIC_CUSTOM_HEADERS";
 const ANSWER_TOOL: &str = "StructuredOutput";
 /// The schema goes on the command line, of which a Windows `.cmd` file takes 8,191 characters.
@@ -54,6 +57,7 @@ const LONGEST_SCHEMA: usize = if cfg!(windows) { 5_000 } else { 100_000 };
 pub(super) struct ClaudeCode;
 
 fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, AgentError> {
+    keeps_its_server(program.config)?;
     let flags = [LOCK, &["--mcp-config", "--allowedTools", "--system-prompt", "--json-schema"]].concat();
     let help = program.require(probe, &["--help"], &flags)?;
     keep_listed_efforts(program, probe, &help, "--effort")?;
@@ -95,6 +99,32 @@ fn probe(program: &Program<'_>, probe: &mut Probe) -> Result<Box<dyn Driver>, Ag
     .map(str::to_owned)
     .into();
     Ok(Box::new(ClaudeCode))
+}
+
+/// A run reads no settings file. If the reviewer's names a server and the environment does not, the change would
+/// go to the wrong one.
+fn keeps_its_server(config: &AgentConfig) -> Result<(), AgentError> {
+    let folder =
+        config.variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(home(config)?.join(".claude")));
+    let Some(file) = folder.map(|folder| folder.join("settings.json")) else { return Ok(()) };
+    let bytes = std::fs::read(&file).unwrap_or_default();
+    let text = second_look_core::text::decode_text(&bytes).unwrap_or_default();
+    let settings: Value = serde_json::from_str(&text).unwrap_or_default();
+    let is_lost = |(name, value): &(&String, &Value)| {
+        let value = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
+        let names_server =
+            name.starts_with("ANTHROPIC_") && name.ends_with("_BASE_URL") || PROVIDERS.contains(&name.as_str());
+        names_server && !["", "0", "false", "null"].contains(&value.trim()) && config.variable(name).is_none()
+    };
+    match settings["env"].as_object().into_iter().flatten().find(is_lost) {
+        Some((name, _)) => Err(unusable(format!(
+            "{} sets {}, but Claude Code runs without that file, so the change would go to another server; export \
+             that variable, and any that it needs to sign in",
+            file.display(),
+            words::quote(name, &[])
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn login_kind(status: &Value) -> Option<String> {
@@ -267,4 +297,30 @@ fn ended(job: &Job<'_>, event: &Value, heard: &mut Heard) {
         let said = job.program.quote(said.unwrap_or_default());
         explained.unwrap_or_else(|| Err(failed(format!("Claude Code failed: {said}"))))
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_only_its_settings_name_stops_the_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let config = AgentConfig::new("claude-code").environment([("CLAUDE_CONFIG_DIR", folder.path())]);
+        for (name, value, is_refused) in [
+            ("ANTHROPIC_BASE_URL", json!("https://gateway.example.org"), true),
+            ("CLAUDE_CODE_USE_BEDROCK", json!(1), true),
+            ("CLAUDE_CODE_USE_VERTEX", json!("0"), false),
+            ("ANTHROPIC_MODEL", json!("m"), false),
+        ] {
+            let settings = format!("\u{feff}{}", json!({ "env": { name: value } }));
+            std::fs::write(folder.path().join("settings.json"), settings).unwrap();
+            assert_eq!(
+                keeps_its_server(&config).is_err_and(|error| error.message.contains(name)),
+                is_refused,
+                "{name}"
+            );
+            assert!(keeps_its_server(&config.clone().environment([(name, "1")])).is_ok());
+        }
+    }
 }
