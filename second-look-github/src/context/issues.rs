@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{IssueCriterion, NotRead, criteria};
-use crate::nodes::{About, Connection, RepositoryNode, naming};
+use crate::nodes::{About, Actor, Connection, RepositoryNode, login, naming};
 use crate::{Client, PullRequest, Result};
 
 const QUERY: &str = "query LinkedIssues($owner: String!, $name: String!, $number: Int!) {
@@ -18,7 +18,7 @@ const QUERY: &str = "query LinkedIssues($owner: String!, $name: String!, $number
     }
   }
 }
-fragment Linked on Issue { number title url body closed repository { nameWithOwner } }";
+fragment Linked on Issue { number title url body closed author { login } authorAssociation repository { nameWithOwner } }";
 
 /// A pull request's issues.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -106,7 +106,15 @@ impl Client {
         for (link, issue) in closing.items().map(|issue| (IssueLink::Closes, issue)).chain(referring) {
             let name = format!("{}#{}", issue.repository.name_with_owner, issue.number);
             if issues.iter().all(|known| known.name != name) {
-                let body = self.masked(&super::with_plain_endings(&issue.body));
+                let is_at_home = owner(&name) == owner(&pull.name.repository().to_string());
+                let counts = link == IssueLink::Closes
+                    || is_at_home && ["OWNER", "MEMBER", "COLLABORATOR"].contains(&&*issue.author_association)
+                    || issue.author.is_some() && login(issue.author) == pull.author;
+                if !counts {
+                    let why = "it only refers to the pull request, and is by neither its author nor a maintainer";
+                    not_read.push(NotRead::new(format!("the text of {name}"), why));
+                }
+                let body = if counts { self.masked(&super::with_plain_endings(&issue.body)) } else { String::new() };
                 let (criteria, has_hidden_text) = criteria::read(&body, heading);
                 let (title, url, closed) = (self.masked(&issue.title), issue.url, issue.closed);
                 issues.push(LinkedIssue { name, title, url, closed, link, body, has_hidden_text, criteria });
@@ -114,6 +122,10 @@ impl Client {
         }
         Ok(LinkedIssues { issues, criteria_heading: heading.to_owned(), note })
     }
+}
+
+fn owner(name: &str) -> String {
+    name.split('/').next().unwrap_or(name).to_lowercase()
 }
 
 #[derive(Deserialize)]
@@ -137,11 +149,16 @@ enum Source {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Issue {
     number: u64,
     title: String,
     url: String,
     body: String,
     closed: bool,
+    author: Option<Actor>,
+    /// Its author's standing in its own repository.
+    #[serde(default)]
+    author_association: String,
     repository: RepositoryNode,
 }

@@ -198,6 +198,8 @@ fn linked_issues(world: &mut World, variables: &Value) -> Result<Value, Refusal>
             "url": format!("{}/{repository}/issues/{number}", world.url),
             "body": issue.body,
             "closed": false,
+            "author": { "__typename": "User", "login": repository.split('/').next() },
+            "authorAssociation": "OWNER",
             "repository": { "nameWithOwner": repository },
         })
     };

@@ -81,6 +81,17 @@ fn issues_come_from_any_repository_once_each_in_one_query() {
 }
 
 #[test]
+fn an_outsiders_issue_sets_no_criteria_by_referring_to_the_pull_request() {
+    let shop = Shop::new();
+    let issue = |name| Issue { name, body: format!("## Acceptance criteria\n- Wanted by {name}\n") };
+    shop.surround(|context| context.referred_by = vec![issue("acme/plans#3"), issue("other/app#7")]);
+    let context = shop.context();
+    let issues = context["linkedIssues"].to_string();
+    assert!(issues.contains("Wanted by acme/plans#3") && !issues.contains("Wanted by other"), "{issues}");
+    assert_says(&context["notRead"].to_string(), &["the text of other/app#7"]);
+}
+
+#[test]
 fn an_issue_that_the_token_may_not_see_hides_no_other() {
     let shop = Shop::new();
     let seen = json!({ "number": 7, "title": "T", "url": "u", "body": "", "closed": false, "repository": { "nameWithOwner": SHOP } });
