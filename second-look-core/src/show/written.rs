@@ -12,6 +12,8 @@ const CONTEXT: usize = 3;
 const GROWTH: usize = 40;
 /// A place is known only by lines with this many bytes that are not white space.
 const EVIDENCE: usize = 8;
+/// An edited line has this share of its pairs of letters in common with its old form.
+const ALIKE: f64 = 0.7;
 
 /// Lines as they were when a comment was written on them, as [`shown_lines`](super::versions::shown_lines) gives them.
 #[derive(Debug, Clone, Default)]
@@ -48,7 +50,7 @@ impl Written {
 
     /// What has become of them in `all`, the file's lines today.
     pub fn revision(&self, all: &[String]) -> Revision {
-        let Some(rows) = self.place(all) else {
+        let Some(rows) = self.place(all).or_else(|| self.edited(all)) else {
             let diff = self.lines.iter().map(|line| format!("-{line}")).collect();
             return Revision { state: RevisionState::Gone, line: None, lines: Vec::new(), diff };
         };
@@ -108,6 +110,18 @@ impl Written {
             (std::cmp::Reverse(*evidence), (rows.start + 1).abs_diff(self.line as usize), rows.len().abs_diff(count))
         };
         places.min_by_key(cost).map(|(_, rows)| rows)
+    }
+
+    /// The rows that start with a line much like the first, near any of its old neighbours.
+    fn edited(&self, all: &[String]) -> Option<Range<usize>> {
+        let first = self.lines.first().filter(|line| weight(line) >= EVIDENCE)?;
+        let is_neighbour =
+            |line: &String| weight(line) >= EVIDENCE && (self.before.contains(line) || self.after.contains(line));
+        let near = |row: usize| &all[row.saturating_sub(CONTEXT)..all.len().min(row + self.lines.len() + CONTEXT)];
+        let rows = (0..all.len()).filter(|&row| !is_neighbour(&all[row]) && near(row).iter().any(is_neighbour));
+        let alike = rows.filter(|&row| strsim::sorensen_dice(first, &all[row]) >= ALIKE);
+        let row = alike.min_by_key(|row| (row + 1).abs_diff(self.line as usize))?;
+        Some(row..all.len().min(row + self.lines.len()))
     }
 }
 
@@ -182,6 +196,16 @@ mod tests {
             (Nearby, Some(8), "-return None +raise Stop".into())
         );
         assert_eq!(after(3, FILE, "x = 1"), (Gone, None, "-charge(total)".into()));
+    }
+
+    #[test]
+    fn an_edited_line_is_found_though_the_lines_above_it_have_gone() {
+        let lines = |text: &str| text.lines().map(str::to_owned).collect::<Vec<_>>();
+        let before = lines("def total(items, coupon):\n    print(items)\n    print(coupon)");
+        let written = Written { line: 4, before, lines: lines("    return sum(items) - coupon"), after: Vec::new() };
+        let now = |last: &str| written.revision(&lines(&format!("def total(items, coupon):\n    {last}"))).state;
+        assert_eq!(now("return max(sum(items) - coupon, 0)"), RevisionState::Changed);
+        assert_eq!(now("raise NotImplementedError"), RevisionState::Gone);
     }
 
     #[test]
