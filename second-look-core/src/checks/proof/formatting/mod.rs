@@ -23,8 +23,7 @@ use crate::checks::outcome::{Proven, Rows};
 use crate::lang::examined::{Examined, Trees};
 use crate::{Noise, NoiseLabel, Side};
 
-const BLIND_SPOT: &str =
-    "only layout changed; not checked: code and tools that read the source itself, its comments or its line numbers";
+const BLIND_SPOT: &str = "only layout changed; not checked: code and tools that read the source itself, its comments, docstrings or line numbers";
 
 /// The changed rows of a source file that differ only in layout. `standard` are the Rust macros that are
 /// taken to be the standard library's.
