@@ -26,6 +26,7 @@ fn is_declaration(reading: &Reading<'_>, side: Side, line: &Line<'_>, name: &str
 
 fn calls<'a>(reading: &Reading<'_>, side: Side, line: &Line<'a>) -> Vec<&'a str> {
     let is_code = reading.examined.language.is_some() && !reading.examined.outline(side).is_import(line.row);
+    let is_code = is_code && !matches!(line.tokens[..], ["#", "if" | "elif", ..]);
     called(line).filter(|name| is_code && !is_declaration(reading, side, line, name)).collect()
 }
 
@@ -166,6 +167,10 @@ fn member<'a>(reading: &Reading<'_>, side: Side, line: &Line<'a>) -> Option<&'a 
         && line.tokens.strip_prefix(&["#"]).unwrap_or(&line.tokens).first().is_some_and(|first| is_word(first))
         && !line.has(&["del", "struct", "enum", "class", "interface", "where"]);
     let language = reading.examined.language.filter(|_| is_member)?.name;
+    // The body of a class in Ruby is code that runs.
+    if language == "ruby" && line.tokens.get(1) != Some(&"=") {
+        return None;
+    }
     let tokens = line.tokens.strip_prefix(&["pub", "(", "crate", ")"]).unwrap_or(&line.tokens);
     let lead = tokens.split(|token| matches!(*token, ":" | "=" | ";" | "(" | "{")).next()?;
     let mut names = lead.iter().copied().filter(|token| is_operand(token));

@@ -120,3 +120,17 @@ fn nothing_is_quoted_from_a_part_with_a_hidden_value() {
     let diff = format!(" def f(a):\n-    if a == '{token}':\n-        go(a)\n     stop()");
     check(&[("a.py", &diff, "changed code")]);
 }
+
+#[test]
+fn a_condition_is_no_member_and_no_call() {
+    for (path, diff) in [
+        (
+            "a.rb",
+            " class A\n   include B\n-  ruby2_keywords(:call)\n+  private :call unless method_defined?(:call)\n end",
+        ),
+        ("a.c", " int f(void) {\n-#if WINDOWS\n+#if defined(CYGWIN)\n   g();\n #endif\n }"),
+    ] {
+        let reason = diffed(&[(path, diff)]).parts.remove(0).reason;
+        assert!(!reason.contains("the member") && !reason.contains("calls `defined`"), "{reason}");
+    }
+}
