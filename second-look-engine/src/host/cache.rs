@@ -82,6 +82,7 @@ impl Cache {
             create(&folder).map_err(|error| failed(format!("cannot make the cache in {}: {error}", root.display())))?;
         }
         self.ours.fetch_or(u8::from(tag.exists()) << area as u8, Ordering::Relaxed);
+        // Not every request ends with a trim, which does this for a folder that was deleted meanwhile.
         self.mend_tags(root);
         self.may_have_downloaded.fetch_or(matches!(area, Area::Repositories | Area::Libraries), Ordering::Relaxed);
         Ok(folder)
