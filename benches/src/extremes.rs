@@ -21,6 +21,17 @@ const EXTREMES: &[Extreme] = &[
     ("10,000 files", || files(10_000)),
     ("a new 100 MB file", || [Vec::new(), one("data.py", statements(4_200_000, 0))]),
     ("a 100 MB file, one line in 50 edited", || [0, 1].map(|edit| one("data.py", statements(4_200_000, edit)))),
+    ("8 million lines, all edited", || {
+        ["a", "b"].map(|word| one("data.txt", (0..8_000_000).map(|n| format!("{word}{n}\n")).collect()))
+    }),
+    ("4 MiB of code, one line in 50 edited", || {
+        let call = |n: usize, edit: usize| format!("go_{}({n})\n", if n.is_multiple_of(50) { n * edit } else { 0 });
+        [0, 1].map(|edit| one("run.py", (0..300_000).map(|n| call(n, edit)).collect()))
+    }),
+    ("four files of 4 MiB, a token in each byte", || {
+        let dense = |edit: usize| format!("x = {edit};\n") + &"f(a,b);\n".repeat(520_000);
+        [0, 1].map(|edit| ["a.js", "a.py", "a.rb", "a.ts"].map(|name| (name.to_owned(), dense(edit))).into())
+    }),
     ("100 MB of line breaks", || [Vec::new(), one("empty.txt", "\n".repeat(100_000_000))]),
     ("a 10 MB line, in four kinds of file", || {
         let line = |edit: usize| format!("[{}{edit}]\n", "\"token\",1,".repeat(1_000_000));

@@ -41,7 +41,7 @@ impl State {
     fn lines(&self, marks: &HashSet<String>, is_read: bool) -> BTreeSet<(Side, u32)> {
         let units = self.keys.units(&self.review).into_iter().flatten();
         let units = units.filter(|unit| unit.keys.iter().any(|key| marks.contains(key)) == is_read);
-        units.filter_map(|unit| unit.line).map(|(range, line)| (range.side, line)).collect()
+        units.flat_map(|unit| unit.lines()).map(|(range, line)| (range.side, line)).collect()
     }
 }
 
@@ -206,4 +206,18 @@ fn a_function_that_comes_elsewhere_by_an_edit_or_a_rebase_loses_no_mark() {
         let expected = [other + 1, other + 2].map(|line| (Side::Head, line)).into_iter().filter(|_| !is_rebased);
         assert_eq!(unread, expected.collect::<BTreeSet<_>>());
     });
+}
+
+#[test]
+fn a_file_of_too_many_lines_has_a_key_for_each_range_and_loses_no_line() {
+    let state = |last: &str| {
+        let head = MemorySnapshot::new().file("a.txt", "\n".repeat(500_001) + last).file("b.txt", "one\ntwo\n");
+        State::of(Change::new(MemorySnapshot::new(), head), |_| ())
+    };
+    let (first, edited) = (state("x\n"), state("y\n"));
+    assert!(first.keys.fits(&first.review));
+    assert_eq!(Vec::from_iter(first.keys.files.iter().map(|file| file.lines[1].len())), [1, 2]);
+    let marks = first.marks(|_| true);
+    assert_eq!(first.lines(&marks, false).len(), 0);
+    assert_eq!((edited.lines(&marks, true).len(), edited.lines(&marks, false).len()), (2, 500_002));
 }

@@ -31,15 +31,16 @@ impl<'a> Coverage<'a> {
     pub fn against_read_version(&self, same: &[LineRange]) -> BTreeMap<String, Reread> {
         let same: HashSet<_> =
             same.iter().flat_map(|it| (it.from..=it.to).map(|line| (&it.path, it.side, line))).collect();
-        let is_same =
-            |unit: &&Unit<'_>| unit.line.is_some_and(|(range, line)| same.contains(&(&range.path, range.side, line)));
+        let is_same = |unit: &&Unit<'_>| {
+            unit.line.is_some() && unit.lines().all(|(range, line)| same.contains(&(&range.path, range.side, line)))
+        };
         let reread = |(part, (covered, left)): (&Part, &(Vec<Unit<'_>>, Vec<Unit<'_>>))| {
             // If no text differs, the news is that some lines have other neighbours.
             let has_news = !left.iter().all(|unit| is_same(&unit));
             let mut lines: Vec<_> = covered
                 .iter()
                 .chain(left.iter().filter(|unit| has_news && is_same(unit)))
-                .filter_map(|it| it.line)
+                .flat_map(Unit::lines)
                 .collect();
             lines.sort_by_key(|&(range, line)| (&range.path, range.side, line));
             let of_range = lines.chunk_by(|a, b| a.0 == b.0);
@@ -65,7 +66,7 @@ impl<'a> Coverage<'a> {
     /// For each part that is covered only in part, by its id, the lines that are left.
     pub fn remainders(&self) -> BTreeMap<String, Vec<LineRange>> {
         let remainder = |left: &[Unit<'_>]| {
-            let lines: Vec<(&LineRange, u32)> = left.iter().filter_map(|unit| unit.line).collect();
+            let lines: Vec<(&LineRange, u32)> = left.iter().flat_map(Unit::lines).collect();
             let of_range = lines.chunk_by(|a, b| a.0 == b.0);
             of_range.flat_map(|own| LineRange::runs(&own[0].0.path, own[0].0.side, own.iter().map(|it| it.1))).collect()
         };

@@ -164,7 +164,8 @@ pub(super) fn record(
     let in_sight: HashSet<RepoPath> = named().flat_map(|part| folds.in_sight(part)).map(|range| range.path).collect();
     let (own, changed) = (by_file(named()), by_file(review.parts.iter()));
     store.update(&saved.subject, VERSIONS, |File { files }| {
-        for file in review.files.iter().filter(|file| in_sight.contains(&file.path)) {
+        let keyed = review.files.iter().zip(&saved.keys.files).filter(|(_, keys)| !keys.by_range);
+        for file in keyed.map(|(file, _)| file).filter(|file| in_sight.contains(&file.path)) {
             let at = files.iter().position(|version| version.path == file.path);
             let blank = Version::default();
             let old = at.map_or(&blank, |at| &files[at]);

@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 use second_look_core::EntryKind;
 use second_look_core::text::decode_text;
 
-use super::outline::{Conditions, Row, rows};
+use super::outline::{Conditions, Row, lineage, rows};
 use super::{FileKeys, Hashed, Versions, among_equals, digest, hash, side_name};
 use crate::{EntityChange, FileChange, LineRange, Part, Side};
 
@@ -76,6 +76,16 @@ pub(in crate::store) fn pinned(file: &FileChange, ids: [&Option<String>; 2], run
     keys
 }
 
+/// Keys for more lines than can each have one. They too hold only for exactly these two contents.
+pub(super) fn by_range(file: &FileChange, runs: &[Run<'_>]) -> FileKeys {
+    let mut keys = FileKeys { by_range: true, ..pinned(file, [&file.base_id, &file.head_id], &[]) };
+    for &LineRange { side, from, to, .. } in runs.iter().map(|run| run.range) {
+        let key = digest([keys.whole[0].as_str(), side_name(side), &from.to_string(), &to.to_string()]);
+        keys.lines[side as usize].push((from, vec![key]));
+    }
+    keys
+}
+
 pub(super) fn keys(file: &FileChange, versions: &Versions<'_>, runs: &[Run<'_>]) -> Option<FileKeys> {
     let identity = identity(file, versions);
     let [base, head] = versions.each_ref().map(|side| side.as_ref().map_or(&[][..], |side| side.entry.id.as_bytes()));
@@ -98,7 +108,7 @@ pub(super) fn keys(file: &FileChange, versions: &Versions<'_>, runs: &[Run<'_>])
             let context = |&(row, run): &(usize, &Run<'_>)| {
                 // To remove a line is not the same as to replace it.
                 let is_replaced = filled.contains(&sheet.gaps[row]) && (!is_lenient || run.stands == Stands::InPlace);
-                let Row { text, lineage, .. } = sheet.rows[row];
+                let (text, lineage) = (sheet.rows[row].text, lineage(&sheet.rows, row));
                 let above = sheet.neighbours(row, run, (0..row).rev(), is_lenient);
                 let below = sheet.neighbours(row, run, row + 1..sheet.rows.len(), is_lenient);
                 let condition = conditions.at(row as u32 + 1).unwrap_or_default();
@@ -147,7 +157,7 @@ impl<'a> Sheet<'a> {
         let mut rows = rows(text);
         if rows.is_empty() {
             // To git, a byte order mark alone is a line.
-            rows.push(Row { text, indent: 0, has_word: false, parent: None, lineage: None });
+            rows.push(Row::blank(text));
         }
         let mut runs = vec![None; rows.len()];
         for run in all.iter().filter(|run| run.range.side == side) {
@@ -194,7 +204,7 @@ impl<'a> Sheet<'a> {
                     _ => {}
                 }
             }
-            found.extend(self.rows[at].lineage.into_iter().flatten());
+            found.extend(lineage(&self.rows, at).into_iter().flatten());
             if has_word {
                 return found;
             }

@@ -26,6 +26,10 @@ pub(super) use self::outline::{Conditions, has_word};
 use super::Salt;
 use crate::{FileChange, GoneLines, LineRange, Part, RepoPath, Review, Side};
 
+/// No more lines of one review have keys of their own, since each takes some 250 bytes of memory. Past this, the files
+/// with the most changed lines have a key for each range of a part.
+const KEYED_LINES: u64 = 500_000;
+
 /// The keys of a review's files and findings, in its order.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Keys {
@@ -54,13 +58,38 @@ pub(crate) struct FileKeys {
     pub whole: Vec<String>,
     /// The number and the keys of each changed line, in order, on the base and on the head.
     pub lines: [Vec<(u32, Vec<String>)>; 2],
+    /// Whether only the first line of each part's range is listed, and stands for the rest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_range: bool,
 }
 
 /// One thing to read: a changed line, a file of which a part has no lines, or lines that have gone.
 pub(crate) struct Unit<'a> {
     pub line: Option<(&'a LineRange, u32)>,
+    /// How many lines it stands for, from that one on.
+    count: u32,
     pub gone: Option<&'a GoneLines>,
     pub keys: &'a [String],
+}
+
+impl<'a> Unit<'a> {
+    pub fn lines(&self) -> impl Iterator<Item = (&'a LineRange, u32)> + use<'a> {
+        let count = self.count;
+        self.line.into_iter().flat_map(move |(range, first)| (first..first + count).map(move |line| (range, line)))
+    }
+}
+
+/// For each file, whether it is among the largest that take the review past [`KEYED_LINES`].
+fn past_limit(files: &[FileChange]) -> Vec<bool> {
+    let size = |at: &usize| u64::from(files[*at].added) + u64::from(files[*at].removed);
+    let mut order: Vec<usize> = (0..files.len()).collect();
+    order.sort_by_key(size);
+    let (mut is_past, mut lines) = (vec![false; files.len()], 0);
+    for at in order {
+        lines += size(&at);
+        is_past[at] = lines > KEYED_LINES;
+    }
+    is_past
 }
 
 impl Keys {
@@ -69,8 +98,12 @@ impl Keys {
         let contents = Contents::of(change);
         let mut keys = Self::default();
         let mut sealer = Sealer::new(salt, &mut keys.former);
-        for (file, runs) in review.files.iter().zip(runs_by_file(&review.files, pieces)) {
-            let plain = contents.versions(file).and_then(|versions| FileKeys::of(file, &versions, &runs));
+        let (is_past, ranges) = (past_limit(&review.files), runs_by_file(&review.files, &review.parts));
+        for (at, (file, runs)) in review.files.iter().zip(runs_by_file(&review.files, pieces)).enumerate() {
+            let plain = match is_past[at] {
+                true => Some(lines::by_range(file, &ranges[at])),
+                false => contents.versions(file).and_then(|versions| FileKeys::of(file, &versions, &runs)),
+            };
             // A file that was written to a moment ago is known only by the ids that it had.
             let plain = plain.unwrap_or_else(|| pinned(file, [&file.base_id, &file.head_id], &runs));
             keys.files.push(sealer.file(contents.hides(file), plain));
@@ -99,15 +132,18 @@ impl Keys {
             let mut units = Vec::new();
             for range in &part.lines {
                 bare.remove(&&range.path);
-                let lines = files.get(&range.path).map_or(&[][..], |file| file.within(range));
-                units.extend(lines.iter().map(|(number, keys)| Unit {
+                let Some(file) = files.get(&range.path) else { continue };
+                let lines = file.within(range);
+                let next = lines.iter().skip(1).map(|(number, _)| *number).chain([range.to + 1]);
+                units.extend(lines.iter().zip(next).map(|((number, keys), next)| Unit {
                     line: Some((range, *number)),
+                    count: if file.by_range { next - number } else { 1 },
                     gone: None,
                     keys,
                 }));
             }
             let bare = part.paths.iter().filter_map(|path| bare.get(&path));
-            units.extend(bare.map(|file| Unit { line: None, gone: None, keys: &file.whole }));
+            units.extend(bare.map(|file| Unit { line: None, count: 0, gone: None, keys: &file.whole }));
             units
         };
         let mut units: Vec<Vec<Unit<'a>>> = review.parts.iter().map(of_part).collect();
@@ -124,7 +160,7 @@ impl Keys {
             });
             // If their file has no changed lines now, the first part shows them.
             if let Some(units) = units.get_mut(gaps.min().map_or(0, |(.., part)| part)) {
-                units.push(Unit { line: None, gone: Some(lines), keys });
+                units.push(Unit { line: None, count: 0, gone: Some(lines), keys });
             }
         }
         units
@@ -134,7 +170,7 @@ impl Keys {
     pub fn fits(&self, review: &Review) -> bool {
         let is_whole = |(part, units): (&Part, Vec<Unit<'_>>)| {
             let lines: u64 = part.lines.iter().map(|range| u64::from(range.count())).sum();
-            !units.is_empty() && units.iter().filter(|unit| unit.line.is_some()).count() as u64 == lines
+            !units.is_empty() && units.iter().map(|unit| u64::from(unit.count)).sum::<u64>() == lines
         };
         (self.files.len(), self.findings.len()) == (review.files.len(), review.findings.len())
             && review.parts.iter().zip(self.units(review)).all(is_whole)

@@ -1,5 +1,7 @@
 //! What encloses each line of a text. It goes by layout alone, so that no grammar's release can change a key.
 
+use std::cell::Cell;
+
 use super::{Hashed, digest, hash};
 
 pub(super) struct Row<'a> {
@@ -9,8 +11,25 @@ pub(super) struct Row<'a> {
     pub has_word: bool,
     /// The row that opens its block.
     pub parent: Option<usize>,
-    /// Stands for its words and those of all the rows that enclose it. A blank row has none.
-    pub lineage: Option<Hashed>,
+    lineage: Cell<Option<Hashed>>,
+}
+
+impl<'a> Row<'a> {
+    pub fn blank(text: &'a str) -> Self {
+        Self { text, indent: 0, has_word: false, parent: None, lineage: Cell::default() }
+    }
+}
+
+/// Stands for a row's words and those of all the rows that enclose it. A blank row has none. Few rows are asked for.
+pub(super) fn lineage(rows: &[Row<'_>], at: usize) -> Option<Hashed> {
+    let outwards = std::iter::successors(Some(&rows[at]), |row| Some(&rows[row.parent?]));
+    let unknown: Vec<&Row<'_>> =
+        outwards.take_while(|row| row.lineage.get().is_none() && !row.text.trim_ascii().is_empty()).collect();
+    for row in unknown.into_iter().rev() {
+        let outer = row.parent.and_then(|parent| rows[parent].lineage.get()).unwrap_or_default();
+        row.lineage.set(Some(hash([&outer[..], row.text.trim_ascii().as_bytes()])));
+    }
+    rows[at].lineage.get()
 }
 
 /// A row is enclosed by the nearest less indented row above it that has a word. A bracket, and a row that starts by
@@ -21,16 +40,15 @@ pub(super) fn rows(text: &str) -> Vec<Row<'_>> {
     for text in text.split_inclusive('\n') {
         let (words, indent) = (text.trim_ascii(), text.len() - text.trim_ascii_start().len());
         if words.is_empty() {
-            rows.push(Row { text, indent: 0, has_word: false, parent: None, lineage: None });
+            rows.push(Row::blank(text));
             continue;
         }
         let has_word = has_word(words.as_bytes());
         let continues = !has_word || words.starts_with([')', ']', '}']);
         while open.pop_if(|&mut at| rows[at].indent >= indent + usize::from(continues)).is_some() {}
         let parent = open.last().copied();
-        let outer = parent.and_then(|at| rows[at].lineage).unwrap_or_default();
         open.extend(has_word.then_some(rows.len()));
-        rows.push(Row { text, indent, has_word, parent, lineage: Some(hash([&outer[..], words.as_bytes()])) });
+        rows.push(Row { text, indent, has_word, parent, lineage: Cell::default() });
     }
     rows
 }
