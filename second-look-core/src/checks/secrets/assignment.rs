@@ -197,7 +197,8 @@ fn loosely_given(source: &Source<'_>, name: Name<'_>, bytes: Range<usize>) -> Op
     let is_last = value[word.len()..].trim().is_empty();
     let is_value = if assigned.is_some() {
         // A word that holds the name again is a variable.
-        let is_variable = word.contains(['.', '[']) || value::is_wordy(word) && name::all(word).next().is_some();
+        let is_variable = word.contains(['.', '['])
+            || value::is_wordy(word) && name::all(word, &super::Cues::of(word)).next().is_some();
         (is_tight || is_last && after.starts_with([':', '*'])) && !is_variable && !value[word.len()..].starts_with('(')
     } else {
         // A line of settings, as in `requirepass …` and in `machine … login … password …`.

@@ -3,19 +3,18 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::{Secret, Source, name, value};
+use super::{Cues, Secret, Source, value};
 
 /// What a server says of a cookie, after its value.
 const ATTRIBUTES: &[&str] = &["domain", "expires", "max-age", "path", "priority", "samesite"];
 
 /// Each form of [`WRITTEN`] holds one of these.
-static CUES: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| name::finder(&["cookie curl"]));
+pub(super) const CUES: [&str; 2] = ["cookie", "curl"];
 
 /// Where cookies are written out. The first group is a list of them, and any other one value.
-static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
     let before = r#"(?:["']?\]?[ \t]*[:=][ \t]*["'`]?|["'], ?["'`]| ["'])"#;
     let pair = r#"[[:word:].-]+=[^[:space:];"'`=][^[:space:];"'`]*"#;
     let forms = [
@@ -27,17 +26,16 @@ static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&forms.join("|")).expect("the tests compile it")
 });
 
-pub(super) fn scan(source: &Source<'_>, found: &mut Vec<Secret>) {
+pub(super) fn scan(source: &Source<'_>, cues: &Cues, found: &mut Vec<Secret>) {
+    if !cues.has_cookie {
+        return;
+    }
     let values = values(source.text).into_iter().filter(|bytes| !value::is_reference(&source.text[bytes.clone()]));
     found.extend(values.map(|bytes| Secret::hidden("cookie", bytes)));
 }
 
 fn values(text: &str) -> Vec<Range<usize>> {
     let mut values = Vec::new();
-    // Compiling the expression costs more than most scans.
-    if CUES.as_ref().is_some_and(|cues| !cues.is_match(text)) {
-        return values;
-    }
     for groups in WRITTEN.captures_iter(text) {
         values.extend(groups.iter().skip(2).flatten().map(|value| value.range()));
         let Some(list) = groups.get(1) else { continue };

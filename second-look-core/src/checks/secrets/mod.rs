@@ -7,7 +7,7 @@ mod assignment;
 mod chance;
 mod change;
 mod cookie;
-mod cued;
+mod cues;
 mod environment;
 #[cfg(test)]
 mod forms;
@@ -39,6 +39,7 @@ pub(crate) use mask::{MASK, Masker, Reader, has_mark, mask};
 pub use mask::{mask_secrets, reads_as, with_plain_marks};
 pub(crate) use report::{drop_moved, examine};
 
+use self::cues::Cues;
 use crate::checks::outcome::Rule;
 use crate::lang::role::Role;
 use crate::{RepoPath, Severity};
@@ -122,14 +123,15 @@ impl<'a> Source<'a> {
         private_key::scan(self, &mut found);
         token::scan(self, &mut found);
         url::scan(self, &mut found);
-        let names: Vec<_> = name::all(self.text).collect();
+        let cues = Cues::of(self.text);
+        let names: Vec<_> = name::all(self.text, &cues).collect();
         assignment::scan(self, &names, &mut found);
         // The names in a lock file are those of packages.
         if !self.is_lockfile {
             structure::scan(self, &mut found);
             table::scan(self, &names, &mut found);
-            cookie::scan(self, &mut found);
-            sign_in::scan(self, &names, &mut found);
+            cookie::scan(self, &cues, &mut found);
+            sign_in::scan(self, &cues, &names, &mut found);
         }
         shape::scan(self, &mut found);
         without_repeats(found)

@@ -1,13 +1,10 @@
 //! What a name says of the value that it is given.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use crate::base::text::spaced;
 
-use super::{ahead, behind, run};
+use super::{Cues, ahead, behind, run};
 
 const NAME_BYTES: usize = 64;
 
@@ -27,8 +24,6 @@ const UNSURE: &str = "clave community contrasena creds haslo kennwort masterauth
                       passwort pepper pin psk pswd psw pw rootpw bindpw salt senha wachtwoord";
 /// Every credential's name holds one of these, or of [`UNSURE`].
 const STEMS: &str = "pass secret token key credential auth phrase securestring api_hash apihash";
-
-static FINDER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| finder(&[STEMS, UNSURE]));
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -93,28 +88,20 @@ pub(super) fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
-/// What finds the words of these lists, in either case.
-pub(super) fn finder(lists: &[&str]) -> Option<AhoCorasick> {
-    let words = lists.iter().flat_map(|list| list.split(' '));
-    AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(words).ok()
+/// The words of which every credential's name holds one.
+pub(super) fn stems() -> impl Iterator<Item = &'static str> {
+    [STEMS, UNSURE].into_iter().flat_map(|list| list.split(' '))
 }
 
-/// Each name in `text` that holds one of `finder`'s words, once.
-pub(super) fn holding(finder: Option<&AhoCorasick>, text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut seen_to = 0;
-    finder.into_iter().flat_map(move |finder| finder.find_iter(text)).filter_map(move |stem| {
-        if stem.start() < seen_to {
-            return None;
-        }
-        let before = behind(text, stem.start(), NAME_BYTES);
-        let start = stem.start() - (before.len() - before.trim_end_matches(is_name_char).len());
-        let is_escape = text[..start].ends_with('\\') && start < stem.start();
-        seen_to = stem.end() + run(ahead(text, stem.end(), NAME_BYTES), is_name_char);
-        Some(start + usize::from(is_escape)..seen_to)
-    })
+/// The whole name that holds the bytes of `stem`.
+pub(super) fn around(text: &str, stem: Range<usize>) -> Range<usize> {
+    let before = behind(text, stem.start, NAME_BYTES);
+    let start = stem.start - (before.len() - before.trim_end_matches(is_name_char).len());
+    let is_escape = text[..start].ends_with('\\') && start < stem.start;
+    start + usize::from(is_escape)..stem.end + run(ahead(text, stem.end, NAME_BYTES), is_name_char)
 }
 
 /// Each credential's name in `text`, with its place.
-pub(super) fn all(text: &str) -> impl Iterator<Item = (Range<usize>, Name<'_>)> {
-    holding(FINDER.as_ref(), text).filter_map(|bytes| Some((bytes.clone(), Name::of(&text[bytes])?)))
+pub(super) fn all<'t>(text: &'t str, cues: &Cues) -> impl Iterator<Item = (Range<usize>, Name<'t>)> {
+    cues.credentials.iter().filter_map(|bytes| Some((bytes.clone(), Name::of(&text[bytes.clone()])?)))
 }

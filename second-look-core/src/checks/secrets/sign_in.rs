@@ -6,11 +6,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::cued::{Cued, Form};
-use super::name::{self, Name, is_in};
+use super::cues::{Cues, Form};
+use super::name::{Name, is_in};
 use super::{
     Secret, Source, ahead, assignment, line_before, lines, literal, password, run, shape, table, value, words,
 };
@@ -109,7 +108,6 @@ const USUAL_PLACES: &[Form] = &[
     (&["user "], r"(?m)^[ \t]*(?:quote )?(?:user|USER) [!-~]+ ([!-~]+)\r?$"),
 ];
 
-static PLACED: LazyLock<Cued> = LazyLock::new(|| Cued::new(PLACES.iter().chain(USUAL_PLACES).copied()));
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r"^[ -~]{0,40}?[\[{(][[:space:]]*((?:(?:\(byte\) ?)?-?(?:0x[[:xdigit:]]{1,2}|[0-9]{1,3}),?[[:space:]]*){16,})",
@@ -125,15 +123,57 @@ static ENCODED: LazyLock<Regex> = LazyLock::new(|| {
     ))
     .expect("the tests compile it")
 });
-static FINDER: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
-    let programs = PROGRAMS.iter().map(|(programs, _)| *programs);
-    name::finder(&programs.chain([CREDENTIALS, TRANSLATED, SIGNS_IN, CONNECTS, TAKES_ONE, KEYED]).collect::<Vec<_>>())
-});
 
-pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], found: &mut Vec<Secret>) {
+pub(super) fn forms() -> impl Iterator<Item = Form> {
+    PLACES.iter().chain(USUAL_PLACES).copied()
+}
+
+/// Every word that may have to do with signing in.
+pub(super) fn words_for() -> impl Iterator<Item = &'static str> {
+    let programs = PROGRAMS.iter().map(|(programs, _)| *programs);
+    programs.chain([CREDENTIALS, TRANSLATED, SIGNS_IN, CONNECTS, TAKES_ONE, KEYED]).flat_map(|list| list.split(' '))
+}
+
+/// What a name says of the text after it.
+struct Says {
+    /// The flag after which this program takes a password.
+    flag: Option<&'static str>,
+    signs_in: bool,
+    connects: bool,
+    takes_words: bool,
+    is_password: bool,
+    takes_bytes: bool,
+    takes_text: bool,
+    names_credential: bool,
+    is_near_one: bool,
+}
+
+impl Says {
+    fn of(written: &str) -> Self {
+        let spaced = spaced(written).replace("wi fi", "wifi");
+        let has = |list: &str| spaced.split(' ').any(|word| is_in(list, word));
+        let last_is = |list: &str| spaced.rsplit(' ').take(2).any(|word| is_in(list, word));
+        let program = PROGRAMS.iter().find(|(programs, _)| is_in(programs, written));
+        let signs_in = last_is(SIGNS_IN) || spaced.contains("sign in") || spaced.contains("log in");
+        let is_plural = || last_is("keys tokens") && Name::of(&written[..written.len() - 1]).is_some();
+        Self {
+            flag: program.map(|(_, flag)| *flag).filter(|flag| !flag.is_empty()),
+            signs_in,
+            connects: last_is(CONNECTS),
+            takes_words: last_is(KEYED) || spaced.ends_with("cookie parser"),
+            is_password: has("password passwords passwd") && !has(ABOUT),
+            takes_bytes: last_is("key secret"),
+            takes_text: last_is("key secret cookie") || last_is(KEYED),
+            names_credential: has(CREDENTIALS) || !written.is_ascii() || signs_in || is_plural(),
+            is_near_one: program.is_some() || has(SIGNS_IN) || has(CONNECTS) || has(TAKES_ONE),
+        }
+    }
+}
+
+pub(super) fn scan(source: &Source<'_>, cues: &Cues, names: &[(Range<usize>, Name<'_>)], found: &mut Vec<Secret>) {
     let text = source.text;
     let mut placed: Vec<Range<usize>> = Vec::new();
-    for (form, groups) in PLACED.matches(text) {
+    for (form, groups) in cues.matches(text) {
         let values = groups.iter().skip(1).flatten();
         let values = values.filter(|value| form < PLACES.len() || password::is_possible(value.as_str()));
         placed.extend(values.map(|value| value.range()));
@@ -155,38 +195,30 @@ pub(super) fn scan(source: &Source<'_>, names: &[(Range<usize>, Name<'_>)], foun
     // As in `do not pass "this" to it`.
     let is_verb = |bytes: &Range<usize>| ["pass \"", "pass '"].iter().any(|verb| text[bytes.start..].starts_with(verb));
     placed.extend(own_names.filter(|(bytes, _)| !is_verb(bytes)).filter_map(|(bytes, _)| next_word(source, bytes)));
-    for bytes in name::holding(FINDER.as_ref(), text) {
-        let (written, spaced) = (&text[bytes.clone()], spaced(&text[bytes.clone()]).replace("wi fi", "wifi"));
-        let has = |list: &str| spaced.split(' ').any(|word| is_in(list, word));
-        let program = PROGRAMS.iter().find(|(programs, _)| is_in(programs, written));
-        if let Some((_, flag)) = program.filter(|(_, flag)| !flag.is_empty()) {
-            placed.extend(after_flag(text, bytes.end, flag, is_in(GLUED, written)));
+    let mut known: foldhash::HashMap<&str, Says> = Default::default();
+    for bytes in &cues.signing_in {
+        let written = &text[bytes.clone()];
+        let says = known.entry(written).or_insert_with(|| Says::of(written));
+        placed.extend(says.flag.and_then(|flag| after_flag(text, bytes.end, flag, is_in(GLUED, written))));
+        if says.signs_in || says.connects {
+            placed.extend(arguments(text, bytes.end, says.signs_in));
         }
-        let last_is = |list: &str| spaced.rsplit(' ').take(2).any(|word| is_in(list, word));
-        let signs_in = last_is(SIGNS_IN) || spaced.contains("sign in") || spaced.contains("log in");
-        if signs_in || last_is(CONNECTS) {
-            placed.extend(arguments(text, bytes.end, signs_in));
-        }
-        if last_is(KEYED) || spaced.ends_with("cookie parser") {
+        if says.takes_words {
             placed.extend(plain_words_given(text, bytes.end));
         }
-        if spaced.split(' ').any(|word| is_in("password passwords passwd", word)) && !has(ABOUT) {
-            placed.extend(next_word(source, &bytes));
+        if says.is_password {
+            placed.extend(next_word(source, bytes));
         }
-        if last_is("key secret") {
+        if says.takes_bytes {
             found.extend(bytes_of_key(text, bytes.end));
         }
-        if last_is("key secret cookie") || last_is(KEYED) {
+        if says.takes_text {
             placed.extend(text_as_bytes(text, bytes.end));
         }
-        if has(CREDENTIALS)
-            || !written.is_ascii()
-            || signs_in
-            || last_is("keys tokens") && Name::of(&written[..written.len() - 1]).is_some()
-        {
-            named.push(statement(text, &bytes));
-        } else if program.is_some() || has(SIGNS_IN) || has(CONNECTS) || has(TAKES_ONE) {
-            signing.push(statement(text, &bytes));
+        if says.names_credential {
+            named.push(statement(text, bytes));
+        } else if says.is_near_one {
+            signing.push(statement(text, bytes));
         }
     }
     let placed = placed.into_iter().filter(|bytes| !value::is_reference(&text[bytes.clone()]));
@@ -339,17 +371,16 @@ fn next_word(source: &Source<'_>, name: &Range<usize>) -> Option<Range<usize>> {
         // As in `password: x, role: "reviewer"`.
         let is_anothers =
             before.split_once(',').is_some_and(|(_, rest)| rest.contains([':', '='])) || before.contains(';');
-        let is_name = FINDER.as_ref().is_some_and(|finder| finder.is_match(word)) || word.contains(char::is_uppercase);
-        (word.len() >= 8 && !is_key && !is_anothers && !is_name).then_some(name.end + at..name.end + at + word.len())
+        let is_name = || word.contains(char::is_uppercase) || !Cues::of(word).signing_in.is_empty();
+        (word.len() >= 8 && !is_key && !is_anothers && !is_name()).then_some(name.end + at..name.end + at + word.len())
     })
 }
 
 /// A key that is written as a list of numbers, after its name. Each line of it is a piece.
 fn bytes_of_key(text: &str, end: usize) -> Option<Secret> {
-    let list = NUMBERS
-        .captures(ahead(text, end, AFTER_BYTES))?
-        .get(1)
-        .filter(|list| list.as_str().matches(',').count() >= 15)?;
+    let after =
+        Some(ahead(text, end, AFTER_BYTES)).filter(|after| after.bytes().filter(|&byte| byte == b',').count() >= 15)?;
+    let list = NUMBERS.captures(after)?.get(1).filter(|list| list.as_str().matches(',').count() >= 15)?;
     let pieces = lines(list.as_str()).filter(|(_, line)| !line.trim().is_empty()).map(|(at, line)| {
         let start = end + list.start() + at;
         start + line.len() - line.trim_start().len()..start + line.trim_end().len()
@@ -382,13 +413,5 @@ fn in_password_file(source: &Source<'_>, placed: &mut Vec<Range<usize>>) {
         if !line.contains([' ', '=']) && !line.starts_with(['#', '[']) {
             placed.push(start + line.rfind(':').map_or(0, |at| at + 1)..start + line.len());
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn no_place_is_missed_for_want_of_a_cue() {
-        super::PLACED.check();
     }
 }

@@ -68,6 +68,7 @@ fn rows(text: &str, start: usize, delimiter: &str, width: usize) -> Vec<Vec<Rang
 /// The table of the `INSERT` or `COPY` whose list of columns holds the offset `at`.
 fn in_sql(text: &str, at: usize) -> Option<Table> {
     let is_listed = |c: char| name::is_name_char(c) || c.is_whitespace() || ",\"`[]".contains(c);
+    ahead(text, at, HEADING_BYTES + 1).find(')')?;
     let close = at + run(ahead(text, at, HEADING_BYTES), is_listed);
     let after = ahead(text, close, 80).strip_prefix(')')?.trim_start().to_ascii_lowercase();
     let before = behind(text, at, HEADING_BYTES);

@@ -137,18 +137,21 @@ pub(super) fn merged(spans: &[Span], reader: Reader) -> Vec<Span> {
 fn key_lines(text: &str) -> Vec<Range<usize>> {
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
     let (mut found, mut start, mut follows_one) = (Vec::new(), 0, false);
-    for line in text.split_inclusive('\n') {
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]) {
+        let line = &text[std::mem::replace(&mut start, end)..end];
+        if line.len() < KEY_LINE_BYTES && !follows_one {
+            continue;
+        }
         let from = line.trim_start().trim_start_matches(['"', '\'', '`']);
         let body = from.trim_end().trim_end_matches([' ', ',', '+', '\\']).trim_end_matches(['"', '\'', '`']);
         let body = body.trim_end_matches("\\n").trim_end_matches("\\r");
         let has = |kind: fn(&u8) -> bool| body.bytes().filter(kind).count() >= body.len() / 5;
         let is_long = || body.len() >= KEY_LINE_BYTES && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
-        let is_key =
-            body.chars().all(is_base64) && (is_long() || follows_one && body.len() % 4 == 0 && body.len() >= 8);
+        let is_key = body.chars().all(is_base64)
+            && (is_long() || follows_one && body.len().is_multiple_of(4) && body.len() >= 8);
         follows_one = is_key && is_long();
-        let at = start + line.len() - from.len();
+        let at = end - from.len();
         found.extend(is_key.then_some(at..at + body.len()));
-        start += line.len();
     }
     found
 }
