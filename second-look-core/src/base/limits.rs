@@ -13,6 +13,12 @@ pub(crate) const SHOWN_BYTES: u64 = 32 << 20;
 /// A larger file is compared, but not parsed.
 pub(crate) const PARSED_BYTES: usize = 4 << 20;
 
+/// No parse takes more steps. Each may leave a node, and so this bounds a tree's memory.
+pub(crate) const PARSE_STEPS: usize = 3_000_000;
+
+/// The trees of only one larger changed file are held at a time, however many threads there are.
+pub(crate) const SIDE_BY_SIDE_BYTES: usize = 256 << 10;
+
 /// A larger file is not searched for folds.
 pub(crate) const FOLDED_BYTES: usize = 4 << 20;
 

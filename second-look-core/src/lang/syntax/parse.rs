@@ -97,7 +97,7 @@ pub(super) fn parse_within(
         parser
             .set_included_ranges(&ranges)
             .map_err(|error| format!("its code cannot be told from the rest: {error}"))?;
-        let mut reports_left = (source.len() / 1024 + 10) * REPORTS_PER_KIB;
+        let mut reports_left = ((source.len() / 1024 + 10) * REPORTS_PER_KIB).min(limits::PARSE_STEPS / 100);
         let mut on_report = |_: &ParseState| {
             reports_left = reports_left.saturating_sub(1);
             if reports_left == 0 || cancel.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -105,7 +105,7 @@ pub(super) fn parse_within(
         let options = ParseOptions::new().progress_callback(&mut on_report);
         let tree = parser.parse_with_options(&mut |at, _| source.get(at..).unwrap_or_default(), old, Some(options));
         parser.reset();
-        tree.ok_or_else(|| "parsing it takes more steps than its size allows".to_owned())
+        tree.ok_or_else(|| "parsing it takes more steps than the limit allows".to_owned())
     })
 }
 
@@ -175,6 +175,12 @@ mod tests {
             let tree = parse(language_of(&path.into(), "").unwrap(), source, &Cancel::new()).unwrap();
             assert_eq!(first_error_row(&tree), None, "{path}");
         }
+    }
+
+    #[test]
+    fn a_tree_too_large_to_hold_is_given_up() {
+        let (language, source) = (language_of(&"a.js".into(), "").unwrap(), "f(a,b);\n".repeat(520_000));
+        assert!(parse(language, &source, &Cancel::new()).unwrap_err().contains("more steps"));
     }
 
     #[test]

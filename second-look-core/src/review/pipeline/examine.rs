@@ -3,12 +3,14 @@
 //! The result depends on little but the file's two versions, so it is kept in the cache. A review after one more edit
 //! then parses only the edited file.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::base::digest::Digest;
+use crate::base::limits;
 use crate::change::diff::ChangedFile;
 use crate::change::settings::Settings;
 use crate::checks::outcome::Outcome;
@@ -17,7 +19,7 @@ use crate::checks::{proof, rules, secrets};
 use crate::lang::examined::{Examined, Parsed};
 use crate::lang::names::{self, Symbols};
 use crate::lang::stash::{self, Stash};
-use crate::{Cancel, Change, FileContent, Noise, Options, Result, Stage};
+use crate::{Cancel, Change, FileContent, Noise, Options, Result, Side, Stage};
 
 /// What each file showed alone, by the file's index.
 #[derive(Default)]
@@ -58,6 +60,8 @@ struct Examiner<'a> {
     stash: Stash,
     masker: &'a Masker,
     cancel: &'a Cancel,
+    /// Held while a large file's trees are alive.
+    large: Mutex<()>,
 }
 
 /// It scans the change for secrets on the way, and gives what hides them.
@@ -81,7 +85,8 @@ pub(super) fn examine<'a>(
     let masker = &**change.masker_knowing(changed, &clean, cancel)?;
 
     let (crates, symbols) = (proof::Crates::new(&*change.head), names::Store::new(change, options));
-    let (examiner, done) = (Examiner { crates, symbols, stash, masker, cancel }, AtomicUsize::new(0));
+    let (examiner, done) =
+        (Examiner { crates, symbols, stash, masker, cancel, large: Mutex::default() }, AtomicUsize::new(0));
     let one = |Waiting { mut examined, key, kept }: Waiting<'a>| {
         cancel.check()?;
         let recalled = kept.and_then(|kept| examiner.recall(&mut examined, kept));
@@ -118,6 +123,8 @@ fn key(examined: &Examined<'_>) -> Option<Digest> {
 
 impl Examiner<'_> {
     fn look(&self, examined: &mut Examined<'_>, key: Option<Digest>) -> Seen {
+        let is_large = |side| examined.file.text(side).is_some_and(|it| it.as_str().len() > limits::SIDE_BY_SIDE_BYTES);
+        let _alone = Side::BOTH.into_iter().any(is_large).then(|| self.large.lock());
         let trees = examined.parse(self.cancel);
         let proofs = proof::examine(examined, &trees, &self.crates, self.cancel);
         let rules = rules::examine(examined, &trees);

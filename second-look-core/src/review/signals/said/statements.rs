@@ -1,5 +1,7 @@
 //! Calls, arguments, members and imports that come and go.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
 use super::{Lines, Said, Tells, quoted};
@@ -80,14 +82,15 @@ fn words_of<'a>(reading: &Reading<'a>, side: Side) -> HashSet<&'a str> {
 }
 
 pub(super) fn say<'a>(reading: &Reading<'_>, lines: &Lines<'a>, said: &mut Said) {
-    let (before, after) = (words_of(reading, Side::Base), words_of(reading, Side::Head));
-    let members = |side: Side, lines: &[&'_ Line<'_>], other: &HashSet<&str>| -> Vec<String> {
+    let known = Side::BOTH.map(|side| LazyCell::new(move || words_of(reading, side)));
+    let [before, after] = &known;
+    let members = |side: Side, lines: &[&'_ Line<'_>]| -> Vec<String> {
         let names = lines.iter().filter_map(|line| member(reading, side, line));
-        names.filter(|name| !other.contains(name)).map(str::to_owned).collect()
+        names.filter(|name| !known[side.other() as usize].contains(name)).map(str::to_owned).collect()
     };
     let (added, removed): (Vec<_>, Vec<_>) = (lines.added().collect(), lines.removed().collect());
-    said.nouns(Tells::Logic, "removes the member", members(Side::Base, &removed, &after).iter().map(String::as_str));
-    said.nouns(Tells::Logic, "adds the member", members(Side::Head, &added, &before).iter().map(String::as_str));
+    said.nouns(Tells::Logic, "removes the member", members(Side::Base, &removed).iter().map(String::as_str));
+    said.nouns(Tells::Logic, "adds the member", members(Side::Head, &added).iter().map(String::as_str));
 
     let come = lines.added().flat_map(|line| calls(reading, Side::Head, line)).filter(|name| !before.contains(name));
     let went = lines.removed().flat_map(|line| calls(reading, Side::Base, line)).filter(|name| !after.contains(name));
