@@ -282,9 +282,14 @@ fn a_folded_line_that_is_dropped_doubled_or_put_after_the_next_comes_into_sight(
             let mut own = copies.clone().map(|block| &block.to).filter(|to| to.path.to_string() == *path);
             how == 0 && own.any(|to| (to.from..=to.to).contains(line) && (line - to.from).min(to.to - line) < 2)
         };
-        let has_next = |(path, line): &At| text.get(&(path.clone(), line + 1)).is_some_and(|it| it.starts_with(' '));
-        let folded = lines(folds.iter().flat_map(|fold| &fold.lines), Side::Head).into_iter();
-        let folded: Vec<At> = folded.filter(|at| !text[at].is_empty() && has_next(at) && !is_at_end(at)).collect();
+        let all = lines(folds.iter().flat_map(|fold| &fold.lines), Side::Head);
+        // A line in sight that changes its place is seen there.
+        let has_next = |(path, line): &At| {
+            let next = (path.clone(), line + 1);
+            text.get(&next).is_some_and(|it| it.starts_with(' ')) && (how < 2 || all.contains(&next))
+        };
+        let folded: Vec<&At> =
+            all.iter().filter(|at| !text[*at].is_empty() && has_next(at) && !is_at_end(at)).collect();
         let Some((path, line)) = (!folded.is_empty()).then(|| which.get(&folded)) else { return };
         let file = &mut head[PATHS.iter().position(|own| own == path).unwrap()];
         let (mut rows, row) = (Vec::from_iter(file.lines()), *line as usize - 1);
