@@ -18,7 +18,7 @@ type Scores = [f64; 4];
 /// Fits the rank's weights to a file of cases, and validates them by leaving one repository out
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// One JSON object a line, with `repo`, `head`, `method`, `defect` and `code`; see docs/contributing/testing.md
+    /// One JSON object a line, with `repo`, `head`, `method`, `defect` and `code`; see docs/contributing/evaluation.md
     cases: PathBuf,
     /// Where each clone is: {0} stands for its owner, and {1} for its name
     #[arg(long)]

@@ -1,4 +1,4 @@
-//! The rank's numbers. `docs/contributing/testing.md` says how to fit them.
+//! The rank's numbers. `docs/contributing/evaluation.md` says how to fit them.
 
 use crate::review::signals::traits::{COUNT, Values};
 
