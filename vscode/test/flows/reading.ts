@@ -119,7 +119,7 @@ export const reading: Flow = {
     const parts = await editor.step("parts");
     const [name = "", , reason = ""] = await row(parts, "Cart.total").locator(".main > span").allTextContents();
     const page = await editor.part();
-    await says(page, name, reason, "shop/cart.py", "shop/checkout.py");
+    await says(page, name, reason, "Tested in part", "shop/cart.py", "shop/checkout.py");
     await says(card(page, "claim/refuted"), "only you see it", "Why:");
     await editor.picture("4-parts");
     await editor.checkAccessibility("steps");
