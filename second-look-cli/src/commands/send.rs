@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, engine: &Engine, terminal: &Terminal<'_>) -> R
     let preview = terminal.with_progress(|control| engine.preview(&request, control))?;
     let is_json = arguments.format == Plain::Json;
     if !is_json {
-        terminal.print(sending::preview(&preview, terminal.page()).as_bytes())?;
+        terminal.print(sending::preview(&preview, &[], terminal.page()).as_bytes())?;
     }
 
     let goes = !preview.is_empty() && !arguments.dry_run && (arguments.yes || terminal.confirm("Send it?")?);

@@ -98,7 +98,7 @@ impl Content {
             Self::Line(file, line) => return around(file, *line, reader, width),
             Self::Overview => overview(reader, page),
             Self::Outline(outline) => outline.human(page()),
-            Self::Preview(preview) => render::sending::preview(preview, page()),
+            Self::Preview(preview) => render::sending::preview(preview, reader.remarks().threads, page()),
             Self::Sent(sent) => render::sending::sent(sent, page()),
             Self::Fixes(fixes) => render::fixes::preview(fixes, page(), &way),
         };

@@ -71,7 +71,7 @@ fn level(level: AnnotationLevel) -> Entry {
     }
 }
 
-fn place(path: &str, line: Option<u32>) -> String {
+pub(super) fn place(path: &str, line: Option<u32>) -> String {
     line.filter(|&line| line > 0).map_or(path.to_owned(), |line| format!("{path}:{line}"))
 }
 

@@ -1,6 +1,6 @@
 //! Pending comments, and a review before and after it is sent.
 
-use second_look_engine::{Comment, Comments, Place, Preview, RevisionState, Sent, Side, SubmitAs};
+use second_look_engine::{Comment, Comments, Place, Preview, RevisionState, Sent, Side, SubmitAs, Thread};
 
 use super::page::{Line, Page, style};
 use super::words::count;
@@ -55,7 +55,12 @@ pub fn removed(comments: &[Comment], mut page: Page) -> String {
     page.finish()
 }
 
-pub fn preview(preview: &Preview, mut page: Page) -> String {
+/// A thread that is among `threads` is named by its place, and any other by its id.
+pub fn preview(preview: &Preview, threads: &[Thread], mut page: Page) -> String {
+    let named = |id: &String| match threads.iter().find(|thread| thread.id == *id) {
+        Some(thread) => format!("the thread at {}", super::context::place(&thread.path, thread.line)),
+        None => id.clone(),
+    };
     let Preview { pull_request, commit, .. } = preview;
     if let Some(head) = &preview.moved_to {
         let text = format!(
@@ -81,11 +86,19 @@ pub fn preview(preview: &Preview, mut page: Page) -> String {
             Some(_) => comment.moved.as_ref().map(|why| format!("moved here: {why}")),
             None => Some("from your pending review in the browser".to_owned()),
         };
-        entry(&mut page, comment.number, &comment.place, note.as_deref(), &comment.text);
+        let place = match &comment.place {
+            &Place::Reply { ref thread, resolve } => Place::Reply { thread: named(thread), resolve },
+            place => place.clone(),
+        };
+        entry(&mut page, comment.number, &place, note.as_deref(), &comment.text);
     }
     if !preview.resolve.is_empty() {
         page.gap();
-        say(&mut page, 0, &format!("To be resolved: {}.", preview.resolve.join(", ")));
+        say(
+            &mut page,
+            0,
+            &format!("To be resolved: {}.", Vec::from_iter(preview.resolve.iter().map(named)).join(", ")),
+        );
     }
     if !preview.held.is_empty() {
         page.gap();

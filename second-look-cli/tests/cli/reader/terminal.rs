@@ -23,7 +23,10 @@ fn a_whole_pull_request_is_read_from_the_list_to_the_sent_review() {
     pty.keys(" /円\r").shows("2 lines left").shows("def label").keys("cWhich").shows("Which");
     pty.resize(&cli, 120, 30).shows("test_empty").keys("\u{7}").shows("Which unit?").keys("\u{13}");
     pty.shows("3 pending comments").keys(" ").shows("nothing left to read");
-    pty.keys("S3").shows("A request for changes to acme/shop#12").shows("y sends it");
+    pty.keys("S3")
+        .shows("A request for changes to acme/shop#12")
+        .shows("reply in the thread at cart.py:9")
+        .shows("y sends it");
     assert!(github.take_log().iter().all(|exchange| !exchange.request.is_write()));
     assert_says(&pty.keys("y").shows("Sent, with 3 comments").keys("qq").end(), &["Reviewed 7 of 7 lines"]);
 

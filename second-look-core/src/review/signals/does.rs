@@ -25,7 +25,9 @@ pub(super) const CHANGED: &str = "changed code";
 pub(crate) fn does(examined: &Examined<'_>, row: u32, hides: bool) -> String {
     let Some(line) = Line::at(examined, Side::Head, row) else { return NEW.to_owned() };
     let removed = examined.file.hunk_at(Side::Head, row).into_iter().flat_map(|hunk| hunk.base.clone()).take(REMOVED);
-    let is_edit = removed.filter_map(|row| Line::at(examined, Side::Base, row)).any(|old| is_version_of(&old, &line));
+    let returns = |line: &Line<'_>| line.tokens.first() == Some(&"return");
+    let is_old_form = |old: Line<'_>| is_version_of(&old, &line) || returns(&old) && returns(&line);
+    let is_edit = removed.filter_map(|row| Line::at(examined, Side::Base, row)).any(is_old_form);
     let (verb, either) = (if is_edit { "changes" } else { "adds" }, |new, old| if is_edit { old } else { new });
     let outline = examined.outline(Side::Head);
     let declared = outline.item_at(row).map(|index| &outline.items[index]).filter(|item| {

@@ -81,6 +81,7 @@ fn bodies() {
         ("a.py", " def f(a):\n-    go(a)\n+    go(a, a.zone)", "passes `a.zone` to `go`"),
         ("a.py", " def f(a):\n     go(\n         a,\n+        a.zone,\n     )", "passes `a.zone` to `go`"),
         ("a.py", " def f(a):\n-    return a.net + a.fee\n+    return a.gross + a.fee", "`net` becomes `gross`"),
+        ("a.py", " def f(a, b):\n-    return a\n+    return [n * 2 for n in b]", "changes what is returned"),
         ("a.py", "-RETRIES = 3\n+RETRIES = 10", "raises `RETRIES` from 3 to 10"),
         ("a.py", "-from a import b\n+from a import b, c\n x = 1", "now imports `c`"),
         (
