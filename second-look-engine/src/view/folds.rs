@@ -39,7 +39,7 @@ pub(super) fn listed(review: &Review, options: &ViewOptions) -> Vec<FoldView> {
         let first = fold.example.last().or(fold.lines.iter().find(|range| range.side == Side::Head));
         let first = first.or(fold.lines.first());
         let part = first.and_then(|at| Some(*owners.range(..=(&at.path, at.side, at.from)).next_back()?.1));
-        let exceptions = exceptions(&Vec::from_iter(&fold.exceptions), options);
+        let exceptions = exceptions(&Vec::from_iter(&fold.exceptions), options, |odd| odd.note.clone());
         FoldView { id: fold.id.clone(), part, places: places(fold, options), exceptions }
     };
     review.folds.iter().map(view).collect()
@@ -59,13 +59,18 @@ fn places(fold: &Fold, options: &ViewOptions) -> Option<String> {
         .then(|| format!("at {}", named.iter().map(of_file).chain(more).collect::<Vec<_>>().join("; ")))
 }
 
-fn exceptions(all: &[&FoldException], options: &ViewOptions) -> Vec<String> {
+fn exceptions(all: &[&FoldException], options: &ViewOptions, note: impl Fn(&FoldException) -> String) -> Vec<String> {
     let (named, rest) = split(all, options.limit(EXCEPTIONS));
-    let mut said: Vec<String> = named.iter().map(|odd| format!("{}:{} {}", odd.path, odd.line, odd.note)).collect();
+    let mut said: Vec<String> = named.iter().map(|odd| format!("{}:{} {}", odd.path, odd.line, note(odd))).collect();
     if let Some(last) = said.last_mut().filter(|_| !rest.is_empty()) {
         *last += &format!("; and {}", count(rest.len(), "more exception"));
     }
     said
+}
+
+fn changes(part: &Part, odd: &FoldException) -> bool {
+    let holds = |own: &LineRange| own.side == Side::Head && (own.from..=own.to).contains(&odd.line);
+    part.lines.iter().any(|own| holds(own) && own.path == odd.path)
 }
 
 /// The folds of one review, for making rows.
@@ -75,6 +80,7 @@ pub(super) struct Folding<'a> {
     pub closed: ClosedFolds<'a>,
     reread: Option<&'a BTreeMap<String, Reread>>,
     options: &'a ViewOptions,
+    parts: &'a [Part],
     views: HashMap<&'a String, &'a FoldView>,
     /// The folds of each part's number that has their example or first place.
     homes: HashMap<usize, Vec<&'a Fold>>,
@@ -103,6 +109,7 @@ impl<'a> Folding<'a> {
             reread,
             all: ClosedFolds::new(&review.folds),
             closed,
+            parts: &review.parts,
             options,
             views: views.iter().map(|view| (&view.id, view)).collect(),
             homes,
@@ -126,13 +133,14 @@ impl<'a> Folding<'a> {
                 (_, false) => format!("{} folded", count(lines, "line")),
             };
             let see = home.filter(|_| !fold.example.is_empty()).map(|home| format!(" (see part {home})"));
-            // One on the part's own lines is said under its line.
-            let is_elsewhere = |odd: &&FoldException| {
-                let holds = |own: &LineRange| own.side == Side::Head && (own.from..=own.to).contains(&odd.line);
-                !part.lines.iter().any(|own| holds(own) && own.path == odd.path)
+            // What is odd about a changed line is said under that line.
+            let elsewhere = Vec::from_iter(fold.exceptions.iter().filter(|odd| home.is_none() && !changes(part, odd)));
+            let note = |odd: &FoldException| match self.parts.iter().position(|other| changes(other, odd)) {
+                Some(index) => format!("(see part {})", index + 1),
+                None => odd.note.clone(),
             };
-            let elsewhere = Vec::from_iter(fold.exceptions.iter().filter(|odd| home.is_none() && is_elsewhere(odd)));
-            let exceptions = exceptions(&elsewhere, self.options).into_iter().map(|text| format!("except: {text}"));
+            let exceptions =
+                exceptions(&elsewhere, self.options, note).into_iter().map(|text| format!("except: {text}"));
             Row::Fold {
                 fold: fold.id.clone(),
                 lines,
