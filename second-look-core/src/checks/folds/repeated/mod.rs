@@ -126,7 +126,10 @@ fn fold<'a>(sheets: &Sheets<'a>, pairs: &[Pair<'a>], cut: Cut) -> Vec<Found<'a>>
         let rules = statement::of(&rules.all, &group.rules, places);
         let mut places: Vec<Rows> = places.iter().filter_map(|(pair, _)| pair.site.place().cloned()).collect();
         places.sort_by_key(order);
-        let summary = rules.iter().map(Rule::to_string).collect::<Vec<_>>().join(", and ");
+        // Several rules on white space read alike.
+        let mut said = BTreeSet::new();
+        let sentences: Vec<String> = rules.iter().map(Rule::to_string).filter(|it| said.insert(it.clone())).collect();
+        let summary = sentences.join(", and ");
         let is_quotable = sites.iter().any(|site| site.is_typical && sheets.is_quotable(site));
         Found { rules, places, is_quotable, ..Found::new(FoldKind::Repeated, summary, sites) }
     };

@@ -147,3 +147,9 @@ fn byte_order_marks_are_one_edit() {
     assert_eq!(case.summaries(), ["a byte order mark is removed, in 4 places"]);
     assert_eq!(case.review.parts.len(), 1);
 }
+
+#[test]
+fn a_summary_says_once_that_white_space_changes() {
+    let files = ["a.txt", "b.txt", "c.txt"].map(|path| (path, "-g(1);\n+g( 1 );"));
+    assert_eq!(Case::new(&files).summaries(), ["only white space changes, in 3 places"]);
+}
