@@ -41,8 +41,8 @@ impl<'a> Project<'a> {
         self
     }
 
-    /// The pin of `name`. The folders above `near` come first, nearest first, and then the others. In each
-    /// folder the ecosystems that `near` could use are asked in their order.
+    /// The pin of `name`. The folders above `near` come first, nearest first, and then the others of its
+    /// project. In each folder the ecosystems that `near` could use are asked in their order.
     pub(crate) fn pin(&self, name: &str, near: Option<&RepoPath>) -> Result<(&'static Ecosystem, Pin)> {
         let ecosystems = ecosystems::of_file(near);
         let (mut search, above) = (self.search(), self.down_to(near)?);
@@ -65,13 +65,16 @@ impl<'a> Project<'a> {
             }
             Ok(None)
         };
-        for folder in above.iter().rev() {
+        // The depth of the file's own project. What another project pins says nothing of this one.
+        let mut own = None;
+        for (depth, folder) in above.iter().enumerate().rev() {
             if let Some(found) = ask(&mut search, folder, true)? {
                 return Ok(found);
             }
+            own = own.or((!search.read.is_empty()).then_some(depth));
         }
         let mut left = limits::SEARCHED_FOLDERS;
-        for start in above.iter().rev() {
+        for start in above[own.unwrap_or(0)..].iter().rev() {
             let is_other = |entry: &&Entry| is_searched(entry) && !above.contains(entry);
             let mut pending: VecDeque<Entry> = self.list(start)?.iter().filter(is_other).cloned().collect();
             while let Some(folder) = pending.pop_front().filter(|_| left > 0) {

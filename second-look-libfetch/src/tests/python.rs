@@ -114,6 +114,10 @@ fn the_search_starts_nearest_the_claims_file() {
     assert_eq!(pinned(project, "tiny-http", ""), "tiny-http 1 in a/requirements.txt");
     // Its own project leaves it open, so another project's pin says nothing of it.
     assert_has(pinned(project, "tiny-http", "d/x.py"), "d/requirements.txt names no exact version");
+    // Nor does it if its own project lacks the library.
+    let apart: &[(&str, &str)] = &[("a/requirements.txt", &one), ("b/requirements.txt", "other>=1")];
+    assert_has(pinned(apart, "tiny-http", "b/x.py"), "nothing pins `tiny-http`");
+    assert_eq!(pinned(apart, "tiny-http", "c/x.py"), "tiny-http 1 in a/requirements.txt");
     assert_has(pinned(project, "other", ""), "e/uv.lock cannot be read");
     assert_has(pinned(&[("node_modules/a/requirements.txt", &one)], "tiny-http", ""), "no lock file");
 }
